@@ -1,0 +1,203 @@
+package ceilings
+
+import (
+	"context"
+	"math"
+	"time"
+)
+
+const (
+	// Reading the heap takes about a microsecond, so it is done once per this
+	// many reserved bytes, or this many instructions.
+	bytesPerReading        = 256 << 10
+	instructionsPerReading = 8_000
+
+	// maxAllocation bounds one allocation where there is no ceiling, because the
+	// Go runtime dies on a request that the system refuses.
+	maxAllocation = math.MaxInt32
+)
+
+// Meter counts what one script, or one block of it, has used. Only the
+// goroutine that runs the script may call it.
+type Meter struct {
+	parent  *Meter
+	block   string
+	limits  Limits
+	heap    *heap
+	started time.Time
+	ctx     context.Context
+	cancel  context.CancelFunc
+
+	instructions Count
+	nextReading  Count
+	baseline     int64 // the heap when a block opened
+	collectAbove int64 // the heap, garbage included, at which it pays to collect
+	breach       *Breach
+}
+
+// NewMeter starts the clock on a script. Close releases its timer.
+func NewMeter(ctx context.Context, limits Limits) *Meter {
+	return start(ctx, &Meter{limits: limits, heap: newHeap()})
+}
+
+// Nest starts a meter for the named block. What it counts, m counts too, so a
+// block can't raise a ceiling. Its memory limit bounds the growth of the heap.
+func (m *Meter) Nest(block string, limits Limits) *Meter {
+	child := &Meter{parent: m, block: block, limits: limits, heap: m.heap}
+	if limits.Memory != 0 {
+		child.baseline = m.heap.live()
+	}
+	return start(m.Context(), child)
+}
+
+func start(ctx context.Context, m *Meter) *Meter {
+	m.started, m.ctx, m.nextReading = time.Now(), ctx, instructionsPerReading
+	m.collectAbove = m.baseline + int64(m.limits.Memory)
+	if m.limits.Timeout != 0 {
+		m.ctx, m.cancel = context.WithTimeoutCause(ctx, time.Duration(m.limits.Timeout), &Breach{Ceiling: Time, Meter: m})
+	}
+	return m
+}
+
+// Close stops the clock. A coroutine that outlives a block still draws on the
+// block's instructions, but its time and memory are the parent's from here on.
+func (m *Meter) Close() {
+	if m.cancel != nil {
+		m.cancel()
+	}
+	m.ctx = nil
+}
+
+func (m *Meter) closed() bool { return m.ctx == nil }
+
+// Context ends when time is up. Everything that waits must wait on it too.
+func (m *Meter) Context() context.Context {
+	for ; m != nil; m = m.parent {
+		if !m.closed() {
+			return m.ctx
+		}
+	}
+	return context.Background()
+}
+
+// Limits returns the ceilings in force: the lowest of m's and its parents'.
+func (m *Meter) Limits() Limits {
+	if m.parent == nil {
+		return m.limits
+	}
+	return m.limits.Lower(m.parent.Limits())
+}
+
+// Within reports whether m is outer or is nested in it.
+func (m *Meter) Within(outer *Meter) bool {
+	for m != nil && m != outer {
+		m = m.parent
+	}
+	return m != nil
+}
+
+// OnCollect sets a function that runs around each forced collection. It drops
+// dead references, and reports whether collecting again would free more.
+func (m *Meter) OnCollect(release func() bool) { m.heap.release = release }
+
+// Charge counts n instructions and checks every ceiling. It skips the meters
+// that counted, if not nil, has already charged. The breach is final: the
+// outermost one is returned from then on.
+func (m *Meter) Charge(n int, counted *Meter) *Breach {
+	var outermost *Breach
+	for ; m != nil && !counted.Within(m); m = m.parent {
+		m.instructions += Count(min(n, math.MaxInt32))
+		if m.breach == nil {
+			m.breach = m.check()
+		}
+		if m.breach != nil {
+			outermost = m.breach
+		}
+	}
+	return outermost
+}
+
+func (m *Meter) check() *Breach {
+	if limit := m.limits.Instructions; limit != 0 && m.instructions > limit {
+		return &Breach{Ceiling: Instructions, Meter: m}
+	}
+	if m.closed() {
+		return nil
+	}
+	if limit := m.limits.Timeout; limit != 0 && time.Since(m.started) >= time.Duration(limit) {
+		return &Breach{Ceiling: Time, Meter: m}
+	}
+	if m.instructions >= m.nextReading {
+		m.nextReading = m.instructions + instructionsPerReading
+		if !m.fits(0) {
+			return &Breach{Ceiling: Memory, Meter: m}
+		}
+	}
+	return nil
+}
+
+// Reserve asks for n bytes before they are allocated. A refusal is not final,
+// unless the heap has passed the ceiling without them.
+func (m *Meter) Reserve(n int) *Breach {
+	if n < 0 {
+		n = math.MaxInt // the caller's arithmetic overflowed
+	}
+	if n < bytesPerReading {
+		if m.heap.unseen += int64(n); m.heap.unseen < bytesPerReading {
+			return nil
+		}
+	}
+	m.heap.unseen = 0
+	root := m
+	for ; m != nil; m = m.parent {
+		root = m
+		if m.closed() || m.fits(n) {
+			continue
+		}
+		if !m.fits(0) {
+			m.breach = &Breach{Ceiling: Memory, Meter: m}
+			return m.breach
+		}
+		return &Breach{Ceiling: Memory, Meter: m, Refused: n}
+	}
+	if root.limits.Memory == 0 && n > maxAllocation {
+		return &Breach{Ceiling: Memory, Meter: root, Refused: n}
+	}
+	return nil
+}
+
+// fits reports whether n more bytes stay under m's own ceiling, garbage aside.
+func (m *Meter) fits(n int) bool {
+	limit := int64(m.limits.Memory)
+	switch {
+	case limit == 0:
+		return true
+	case int64(n) > limit:
+		return false
+	case m.heap.read()+int64(n) <= m.collectAbove:
+		return true
+	}
+	wanted := m.heap.live() + int64(n)
+	if wanted-m.baseline > limit {
+		m.collectAbove = m.baseline + limit
+		return false
+	}
+	// The slack keeps a script that lives just under the ceiling from
+	// collecting at every reading.
+	m.collectAbove = max(m.baseline+limit, wanted+limit/8)
+	return true
+}
+
+// Usage is what a script has used so far.
+type Usage struct {
+	Instructions int64
+	// PeakMemory is the highest reading of the heap, garbage included.
+	PeakMemory int64
+	Elapsed    time.Duration
+}
+
+// Usage reads the meter.
+func (m *Meter) Usage() Usage {
+	m.heap.read()
+	return Usage{Instructions: int64(m.instructions), PeakMemory: m.heap.peak, Elapsed: time.Since(m.started)}
+}
