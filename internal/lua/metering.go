@@ -1,0 +1,79 @@
+package lua
+
+import (
+	"context"
+
+	golua "github.com/Shopify/go-lua"
+
+	"airsl/ceilings"
+)
+
+const (
+	// hookInterval is how many instructions run between two looks at the meter.
+	hookInterval = 1000
+	// bytesPerInstruction prices bulk work: about what can be scanned or copied
+	// in the time of one instruction.
+	bytesPerInstruction = 32
+)
+
+// countHook only ever panics, because go-lua runs hooks with hooks off.
+func countHook(l *golua.State, _ golua.Debug) {
+	t := threadOf(l)
+	t.debt += hookInterval
+	t.Settle()
+	if t.top > t.stackLimit {
+		t.allowHook = true
+		panic(t.newError("stack overflow"))
+	}
+}
+
+// Charge counts n instructions' worth of work done in Go. It is cheap, and
+// halts the script at a ceiling.
+func (t *Thread) Charge(n int) {
+	if t.debt += n; t.debt >= hookInterval {
+		t.Settle()
+	}
+}
+
+// ChargeBytes counts the work of examining n bytes.
+func (t *Thread) ChargeBytes(n int) { t.Charge(n / bytesPerInstruction) }
+
+// Settle brings the meter up to date and halts the script if it is past a
+// ceiling. Call it after a wait that the context cut short.
+func (t *Thread) Settle() {
+	n := t.debt
+	t.debt = 0
+	// A coroutine also answers to the blocks that are waiting for it.
+	var counted *ceilings.Meter
+	for waiting := t; waiting != nil; waiting = waiting.resumer {
+		if waiting.meter == counted {
+			continue
+		}
+		if breach := waiting.meter.Charge(n, counted); breach != nil {
+			t.Halt(breach)
+		}
+		counted = waiting.meter
+	}
+}
+
+// flushCount turns the instructions since the last hook into debt. Without it,
+// a short coroutine or block would run for free.
+func (t *Thread) flushCount() {
+	t.debt += hookInterval - t.hookCount
+	t.hookCount = hookInterval
+}
+
+// Reserve must precede an allocation of n bytes that a script controls. It
+// charges for writing them too. A refusal raises a catchable error.
+func (t *Thread) Reserve(n int) {
+	if breach := t.meter.Reserve(n); breach != nil {
+		t.Fail(breach)
+	}
+	t.ChargeBytes(n)
+}
+
+// Meter returns the meter of the innermost block that t is in.
+func (t *Thread) Meter() *ceilings.Meter { return t.meter }
+
+// Context ends when the script's or the block's time is up.
+func (t *Thread) Context() context.Context { return t.meter.Context() }
