@@ -1,0 +1,81 @@
+// Package hosts speaks to the programs that start hooks: git and four coding agents.
+// It turns their payloads into one kind of Event, and a Verdict into the reply that each expects.
+package hosts
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Name identifies a host program.
+type Name string
+
+// The hosts that airsl knows.
+const (
+	Git    Name = "git"
+	Claude Name = "claude"
+	Codex  Name = "codex"
+	Cursor Name = "cursor"
+	Gemini Name = "gemini"
+)
+
+// IsAgent reports whether n is a coding agent, which sends JSON and reads stdout as its answer.
+func (n Name) IsAgent() bool {
+	return n == Claude || n == Codex || n == Cursor || n == Gemini
+}
+
+// Host is the value of --host. The zero Host means that none was named.
+type Host struct {
+	Name Name
+	// GitEvent is the hook that git is running. Agents name their event in the payload.
+	GitEvent string
+}
+
+// IsAgent reports whether the host is a coding agent.
+func (h Host) IsAgent() bool { return h.Name.IsAgent() }
+
+// String returns the host as --host spells it.
+func (h Host) String() string {
+	if h.Name == Git {
+		return "git:" + h.GitEvent
+	}
+	return string(h.Name)
+}
+
+// UnmarshalText parses claude, codex, cursor, gemini or git:EVENT.
+func (h *Host) UnmarshalText(text []byte) error {
+	name, event, hasEvent := strings.Cut(string(text), ":")
+	switch host := Name(name); {
+	case host == Git && event == "":
+		return fmt.Errorf("%q needs the event, which git does not send: write git:pre-commit, for example", text)
+	case host.IsAgent() && hasEvent:
+		return fmt.Errorf("%q: an agent names the event in its payload, so write just %s", text, name)
+	case host != Git && !host.IsAgent():
+		return fmt.Errorf("unknown host %q: want claude, codex, cursor, gemini or git:EVENT", text)
+	}
+	*h = Host{Name: Name(name), GitEvent: event}
+	return nil
+}
+
+// gitEvents lists the hooks of githooks(5) that answer with an exit code. The two that speak a
+// protocol on stdout, proc-receive and fsmonitor-watchman, can't be shared between scripts.
+var gitEvents = []string{
+	"applypatch-msg", "commit-msg", "p4-changelist", "p4-post-changelist", "p4-pre-submit",
+	"p4-prepare-changelist", "post-applypatch", "post-checkout", "post-commit", "post-index-change",
+	"post-merge", "post-receive", "post-rewrite", "post-update", "pre-applypatch", "pre-auto-gc",
+	"pre-commit", "pre-merge-commit", "pre-push", "pre-rebase", "pre-receive", "prepare-commit-msg",
+	"push-to-checkout", "reference-transaction", "sendemail-validate", "update",
+}
+
+// Events lists the events of n that airsl knows. An agent may send others.
+func (n Name) Events() []string {
+	if n == Git {
+		return slices.Clone(gitEvents)
+	}
+	var names []string
+	for _, c := range n.contracts() {
+		names = append(names, c.event)
+	}
+	return names
+}
