@@ -1,0 +1,30 @@
+package grants
+
+import (
+	"slices"
+	"strings"
+)
+
+// CheckEnv returns a *Denial unless s allows reading the variable.
+func (s Set) CheckEnv(name string) error { return s.check(Env, name) }
+
+// CheckSetEnv returns a *Denial unless s allows setting the variable for children.
+// A loader variable injects code into every child, so `*` does not cover it.
+func (s Set) CheckSetEnv(name string) error {
+	if err := s.check(Env, name); err != nil || !isLoaderVariable(name) {
+		return err
+	}
+	policy := s.innermost(func(l *layer) bool {
+		return l.label == "" && l != &everything && !slices.Contains(l.scopes[Env].names, name)
+	})
+	if policy == nil {
+		return nil
+	}
+	d := s.deny(policy, Env, name)
+	d.Reason = "makes programs load other code, so only a grant that names it may set it"
+	return d
+}
+
+func isLoaderVariable(name string) bool {
+	return strings.HasPrefix(name, "LD_") || strings.HasPrefix(name, "DYLD_")
+}

@@ -1,0 +1,89 @@
+package grants
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"strings"
+)
+
+// procfs is never granted: /proc/*/environ would hand over every variable.
+const (
+	procfs       = "/proc"
+	procfsReason = "is in procfs, which no grant covers because it exposes other processes and their variables"
+)
+
+// CheckPath returns the real path that name leads to, or a *Denial unless s
+// grants it for that kind. With no grant of the kind it touches no disk.
+//
+// The answer is stale as soon as it is given, so the result must be opened
+// without following links. Package disk does that.
+func (s Set) CheckPath(kind Kind, name string) (string, error) {
+	return s.checkResolved(kind, name, followLinks)
+}
+
+// CheckEntry is CheckPath for the folder entry itself: a final link is not followed.
+func (s Set) CheckEntry(kind Kind, name string) (string, error) {
+	return s.checkResolved(kind, name, func(abs string) (string, error) {
+		dir, base := path.Split(strings.TrimRight(abs, "/"))
+		if base == "" || base == "." || base == ".." {
+			return followLinks(abs)
+		}
+		dir, err := followLinks(dir)
+		return Join(dir, base), err
+	})
+}
+
+// CheckTree is CheckEntry for moving, replacing or removing an entry with all
+// that lies below it.
+func (s Set) CheckTree(name string) (string, error) {
+	resolved, err := s.CheckEntry(Write, name)
+	if err != nil {
+		return "", err
+	}
+	return resolved, s.checkGit(resolved, gitGuard.areasBelow)
+}
+
+// Guess returns what CheckPath would if name passes through no link, and false if
+// that takes more than a look at its text. It spares the common case a system
+// call for each folder: an open that follows no links proves the guess right.
+func (s Set) Guess(kind Kind, name string) (string, bool) {
+	if s.emptyLayer(kind) != nil {
+		return "", false
+	}
+	abs, err := Absolute(name)
+	if err != nil || strings.Contains(abs, "/..") {
+		return "", false
+	}
+	abs = path.Clean(abs)
+	return abs, s.Allows(kind, abs) && (kind != Write || s.checkGit(abs, gitGuard.areasAround) == nil)
+}
+
+func (s Set) checkResolved(kind Kind, name string, resolve func(string) (string, error)) (string, error) {
+	if l := s.emptyLayer(kind); l != nil {
+		if policy := s.stack()[0]; (Set{[]*layer{policy}}).emptyLayer(kind) != nil {
+			l = policy // Narrow drops paths that the policy lacks, so no block is to blame
+		}
+		return "", s.deny(l, kind, name)
+	}
+	abs, err := Absolute(name)
+	if err != nil {
+		return "", err
+	}
+	resolved, err := resolve(abs)
+	if denial := s.check(kind, resolved); denial != nil {
+		return "", denial
+	}
+	switch {
+	case errors.Is(err, ErrParentOfNoFolder) && !s.IsUnrestricted():
+		return "", &Denial{
+			Kind: kind, Subject: name, Granted: s.List(kind), Final: true,
+			Reason: "can't be checked: " + err.Error(),
+		}
+	case err != nil:
+		return "", &fs.PathError{Op: "resolve", Path: name, Err: err}
+	case kind == Write:
+		return resolved, s.checkGit(resolved, gitGuard.areasAround)
+	}
+	return resolved, nil
+}

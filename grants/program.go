@@ -1,0 +1,86 @@
+package grants
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// ErrNotFound reports a granted program that is not installed.
+var ErrNotFound = errors.New("program not found")
+
+// CheckExec returns the absolute path to start for a program, named exactly as it
+// was granted. The error is a *Denial, or wraps ErrNotFound.
+//
+// A script's changes to PATH live in its overlay and never reach the process, so
+// a program that only `*` grants is also looked up in the launch-time PATH.
+func (s Set) CheckExec(name string) (string, error) {
+	if err := s.check(Exec, name); err != nil {
+		return "", err
+	}
+	path := s.locate(name)
+	if path == "" {
+		return "", fmt.Errorf("%s: %w", Quote(name), ErrNotFound)
+	}
+	return path, nil
+}
+
+func (s Set) locate(name string) string {
+	for _, l := range s.stack() {
+		if path, ok := l.pinned[name]; ok {
+			return path
+		}
+	}
+	return lookPath(name)
+}
+
+// A Program is a program granted by name.
+type Program struct {
+	Name string // as written
+	Path string // absolute, links unresolved; empty if it is not installed
+}
+
+// Programs returns the programs that s grants by name, sorted.
+func (s Set) Programs() []Program {
+	var programs []Program
+	for _, name := range s.List(Exec) {
+		programs = append(programs, Program{name, s.locate(name)})
+	}
+	return programs
+}
+
+func pinPrograms(names []string) map[string]string {
+	pinned := make(map[string]string, len(names))
+	for _, name := range names {
+		pinned[name] = lookPath(name)
+	}
+	return pinned
+}
+
+// lookPath finds a program as a shell would, or returns "". Unlike exec.LookPath
+// it neither trusts $PWD nor cleans `link/..` out of a PATH entry.
+func lookPath(name string) string {
+	dirs := []string{""}
+	if !strings.Contains(name, "/") {
+		dirs = filepath.SplitList(os.Getenv("PATH"))
+	}
+	for _, dir := range dirs {
+		path, err := Absolute(Join(dir, name))
+		if err != nil || !isRegular(path) || unix.Access(path, unix.X_OK) != nil {
+			continue
+		}
+		if strings.Contains(path, "/../") {
+			parent, base := filepath.Split(path)
+			if parent, err = RealPath(parent); err != nil {
+				continue
+			}
+			path = parent + "/" + base
+		}
+		return filepath.Clean(path)
+	}
+	return ""
+}

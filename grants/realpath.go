@@ -1,0 +1,106 @@
+package grants
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+	"syscall"
+)
+
+// The limits that Linux puts on a path.
+const (
+	maxLinks      = 40
+	maxPathLength = 4096
+)
+
+// Why a string names no file.
+var (
+	ErrEmptyPath        = errors.New("the path is empty")
+	ErrNULInPath        = errors.New("the path holds a NUL byte")
+	ErrParentOfNoFolder = errors.New("`..` follows a folder that does not exist")
+)
+
+// Join returns name as seen from dir. It cleans nothing, since the meaning of
+// `link/..` depends on the disk.
+func Join(dir, name string) string {
+	if dir == "" || path.IsAbs(name) {
+		return name
+	}
+	return strings.TrimSuffix(dir, "/") + "/" + name
+}
+
+// Absolute returns name as seen from the physical working folder, uncleaned.
+func Absolute(name string) (string, error) {
+	switch {
+	case name == "":
+		return "", ErrEmptyPath
+	case len(name) > maxPathLength:
+		return "", syscall.ENAMETOOLONG
+	case strings.ContainsRune(name, 0):
+		return "", ErrNULInPath
+	case path.IsAbs(name):
+		return name, nil
+	}
+	cwd, err := syscall.Getwd()
+	if err != nil {
+		return "", os.NewSyscallError("getwd", err)
+	}
+	return Join(cwd, name), nil
+}
+
+// RealPath returns the absolute path, free of links, `.` and `..`, that name
+// leads to. It need not exist; a dangling link counts as its target.
+func RealPath(name string) (string, error) {
+	abs, err := Absolute(name)
+	if err != nil {
+		return "", err
+	}
+	return followLinks(abs)
+}
+
+// followLinks resolves an absolute path. With an error it returns how far it got.
+func followLinks(rest string) (string, error) {
+	resolved, links := "/", 0
+	exists, isDir := true, true
+	for rest != "" {
+		var name string
+		name, rest, _ = strings.Cut(rest, "/")
+		switch {
+		case name == "" || name == ".":
+			continue
+		case name == ".." && !(exists && isDir):
+			return resolved, ErrParentOfNoFolder
+		case name == "..":
+			resolved = path.Dir(resolved)
+			continue
+		}
+		parent := resolved
+		resolved = Join(parent, name)
+		if !exists {
+			continue
+		}
+		// What can't be examined is taken as written. If it is a link after all,
+		// opening the result fails, because that follows no links.
+		info, err := os.Lstat(resolved)
+		if exists = err == nil; !exists {
+			continue
+		}
+		if isDir = info.IsDir(); info.Mode()&fs.ModeSymlink == 0 {
+			continue
+		}
+		if links++; links > maxLinks {
+			return resolved, syscall.ELOOP
+		}
+		target, err := os.Readlink(resolved)
+		if err != nil { // replaced just now: look again
+			target = name
+		}
+		resolved, rest, isDir = parent, target+"/"+rest, true
+		if path.IsAbs(target) {
+			resolved = "/"
+		}
+	}
+	return resolved, nil
+}

@@ -1,0 +1,196 @@
+package grants
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+)
+
+// Wildcard, as an exec, env or net value, grants that whole kind.
+const Wildcard = "*"
+
+// A Request is authority as a user wrote it.
+type Request struct {
+	Read, Write, Exec, Env, Net, Embed []string
+
+	Access       Access
+	ChildSockets bool
+}
+
+// Values returns the list in r that holds that kind, which must not be None.
+func (r *Request) Values(kind Kind) *[]string {
+	return [kindCount]*[]string{
+		Read: &r.Read, Write: &r.Write, Exec: &r.Exec, Env: &r.Env, Net: &r.Net, Embed: &r.Embed,
+	}[kind]
+}
+
+// Plus returns a Request for all that r or other asks for.
+func (r Request) Plus(other Request) Request {
+	for kind := range Kinds() {
+		*r.Values(kind) = slices.Concat(*r.Values(kind), *other.Values(kind))
+	}
+	r.Access |= other.Access
+	r.ChildSockets = r.ChildSockets || other.ChildSockets
+	return r
+}
+
+// Origin says where a Request's relative paths start. An empty or relative
+// field is itself taken from the working folder.
+type Origin struct {
+	Dir       string // for read and write
+	ScriptDir string // for embed
+}
+
+// A ValueError reports a value that can't be granted.
+type ValueError struct {
+	Kind  Kind
+	Value string
+	Err   error
+}
+
+func (e *ValueError) Error() string {
+	return fmt.Sprintf("%s grant %s: %v", e.Kind, Quote(e.Value), e.Err)
+}
+
+func (e *ValueError) Unwrap() error { return e.Err }
+
+// Resolve turns a policy's Request into a Set: paths become real, programs are
+// pinned, and the repositories around the write grants are found. Call it before
+// the process is confined. A bad value gives a *ValueError.
+func Resolve(req Request, origin Origin) (Set, error) {
+	l, err := newLayer("", req, origin)
+	if err != nil {
+		return Set{}, err
+	}
+	for kind := range Kinds() {
+		for _, name := range l.scopes[kind].names {
+			if kind.IsPath() && Within(name, procfs) {
+				return Set{}, &ValueError{kind, name, errors.New("it " + procfsReason)}
+			}
+		}
+	}
+	l.pinned = pinPrograms(l.scopes[Exec].names)
+	l.git = guardRepositories(l.scopes[Write].names)
+	return Set{[]*layer{l}}, nil
+}
+
+// Narrow returns what s and req both allow; a kind that req leaves out is not
+// granted. Denials name the label, such as "the sandbox.run block".
+func (s Set) Narrow(label string, req Request, origin Origin) (Set, error) {
+	for kind := range Kinds() {
+		if kind.IsPath() && s.emptyLayer(kind) != nil {
+			*req.Values(kind) = nil // they would grant nothing, so leave the disk alone
+		}
+	}
+	l, err := newLayer(label, req, origin)
+	if err != nil {
+		return Set{}, err
+	}
+	return s.Intersect(Set{[]*layer{l}}), nil
+}
+
+// Only is Narrow for a single kind: every other kind stays as it is in s.
+// Paths are literal, as in CheckPath, with no `~` and no check for globs.
+func (s Set) Only(label string, kind Kind, values ...string) (Set, error) {
+	l := everything
+	l.label = label
+	l.scopes[kind] = scope{}
+	if !kind.IsPath() || s.emptyLayer(kind) == nil {
+		var err error
+		if l.scopes[kind], err = newScope(kind, values, RealPath); err != nil {
+			return Set{}, err
+		}
+	}
+	return s.Intersect(Set{[]*layer{&l}}), nil
+}
+
+// Covers reports whether s allows all that one value of a Request asks for.
+func (s Set) Covers(kind Kind, value string) (bool, error) {
+	sc, err := newScope(kind, []string{value}, grantedPathsFrom(""))
+	if err != nil {
+		return false, err
+	}
+	if sc.all {
+		return s.All(kind), nil
+	}
+	return !slices.ContainsFunc(sc.names, func(name string) bool { return !s.Allows(kind, name) }), nil
+}
+
+func newLayer(label string, req Request, origin Origin) (*layer, error) {
+	l := &layer{label: label, access: req.Access, childSockets: req.ChildSockets}
+	for kind := range Kinds() {
+		dir := origin.Dir
+		if kind == Embed {
+			dir = origin.ScriptDir
+		}
+		var err error
+		if l.scopes[kind], err = newScope(kind, *req.Values(kind), grantedPathsFrom(dir)); err != nil {
+			return nil, err
+		}
+	}
+	return l, nil
+}
+
+func newScope(kind Kind, values []string, realPath func(string) (string, error)) (scope, error) {
+	var sc scope
+	for _, value := range values {
+		var err error
+		names := []string{value}
+		switch {
+		case value == "":
+			err = errors.New("the value is empty (is a variable unset?)")
+		case strings.ContainsRune(value, 0):
+			err = errors.New("the value holds a NUL byte")
+		case kind.IsPath():
+			names[0], err = realPath(value)
+		case value == Wildcard:
+			sc.all, names = true, nil
+		case strings.Contains(value, Wildcard):
+			err = errors.New("patterns are not supported; give each name, or * alone for all")
+		case kind == Net:
+			names, err = parseEndpoints(value)
+		case kind == Env && strings.Contains(value, "="):
+			err = errors.New("give the variable's name alone, without a value")
+		}
+		if err != nil {
+			return scope{}, &ValueError{kind, value, err}
+		}
+		sc.names = append(sc.names, names...)
+	}
+	slices.Sort(sc.names)
+	sc.names = slices.Compact(sc.names)
+	return sc, nil
+}
+
+// grantedPathsFrom returns the resolver for paths that a user wrote in dir.
+func grantedPathsFrom(dir string) func(string) (string, error) {
+	return func(value string) (string, error) {
+		path := value
+		if IsHomeRelative(value) {
+			home, err := os.UserHomeDir()
+			if err != nil {
+				return "", err
+			}
+			path = home + value[1:]
+		}
+		path = Join(dir, path)
+		if looksLikeGlob(value) {
+			if _, err := os.Lstat(path); err != nil {
+				return "", errors.New("a grant is a file or a folder, not a glob; name the folder that holds the files")
+			}
+		}
+		return RealPath(path)
+	}
+}
+
+// IsHomeRelative reports whether a granted path starts from the home folder.
+func IsHomeRelative(value string) bool { return value == "~" || strings.HasPrefix(value, "~/") }
+
+// looksLikeGlob leaves out brackets, which are common in real folder names.
+func looksLikeGlob(value string) bool {
+	_, braced, _ := strings.Cut(value, "{")
+	alternatives, _, closed := strings.Cut(braced, "}")
+	return strings.ContainsAny(value, "*?") || closed && strings.Contains(alternatives, ",")
+}

@@ -1,0 +1,175 @@
+// Package grants decides whether a path, program, variable or host is allowed,
+// narrows that authority, and words the refusal.
+package grants
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Set is an immutable amount of authority. The zero Set grants nothing.
+//
+// It is a stack of layers: the policy's, then one for each block or handle that
+// narrowed it. A subject is allowed only if every layer allows it, so adding a
+// layer can't widen a Set, and a refusal knows which layer it came from.
+type Set struct{ layers []*layer }
+
+type layer struct {
+	label        string // the block or handle; empty for a policy
+	scopes       [kindCount]scope
+	access       Access
+	childSockets bool
+
+	// Only a policy has these.
+	pinned map[string]string // program as written → absolute path, "" if missing
+	git    gitGuard
+}
+
+// A scope is what one layer grants of one kind.
+type scope struct {
+	all   bool
+	names []string // sorted real paths, programs, variables or host:port pairs
+}
+
+var (
+	everything = layer{
+		scopes: [kindCount]scope{
+			Read: {all: true}, Write: {all: true}, Exec: {all: true},
+			Env: {all: true}, Net: {all: true}, Embed: {all: true},
+		},
+		access:       AllAccess,
+		childSockets: true,
+	}
+	everythingStack = []*layer{&everything}
+	nothingStack    = []*layer{{}}
+)
+
+// Unrestricted returns the Set that allows everything.
+func Unrestricted() Set { return Set{everythingStack} }
+
+// IsUnrestricted reports whether s is Unrestricted and has not been narrowed.
+func (s Set) IsUnrestricted() bool { return len(s.layers) == 1 && s.layers[0] == &everything }
+
+func (s Set) stack() []*layer {
+	if s.layers == nil {
+		return nothingStack
+	}
+	return s.layers
+}
+
+// Intersect returns the Set that allows just what both s and other allow.
+// It allocates nothing when one of them was narrowed from the other.
+func (s Set) Intersect(other Set) Set {
+	long, short := s.stack(), other.stack()
+	if len(short) > len(long) {
+		long, short = short, long
+	}
+	merged := slices.Clip(long)
+	for i, l := range short {
+		if l != long[i] && !slices.Contains(long, l) {
+			merged = append(merged, l)
+		}
+	}
+	return Set{merged}
+}
+
+func (l *layer) allows(kind Kind, subject string) bool {
+	sc := &l.scopes[kind]
+	switch {
+	case sc.all:
+		return true
+	case !kind.IsPath():
+		return slices.Contains(sc.names, subject)
+	case Within(subject, procfs):
+		return false
+	}
+	return slices.ContainsFunc(sc.names, func(root string) bool { return Within(subject, root) })
+}
+
+// Allows reports whether s covers a subject that is already in canonical form: a
+// real path, a program, a variable or host:port. It touches no disk. A write must
+// go through CheckPath instead, which also protects git's hooks and config.
+func (s Set) Allows(kind Kind, subject string) bool { return s.refuser(kind, subject) == nil }
+
+// refuser returns the innermost layer that refuses the subject, or nil.
+func (s Set) refuser(kind Kind, subject string) *layer {
+	return s.innermost(func(l *layer) bool { return !l.allows(kind, subject) })
+}
+
+// emptyLayer returns the innermost layer that grants nothing of that kind, or nil.
+func (s Set) emptyLayer(kind Kind) *layer {
+	return s.innermost(func(l *layer) bool { return !l.scopes[kind].all && len(l.scopes[kind].names) == 0 })
+}
+
+func (s Set) innermost(match func(*layer) bool) *layer {
+	for _, l := range slices.Backward(s.stack()) {
+		if match(l) {
+			return l
+		}
+	}
+	return nil
+}
+
+// All reports whether s grants the whole kind, through `*` or by being unrestricted.
+func (s Set) All(kind Kind) bool {
+	return s.innermost(func(l *layer) bool { return !l.scopes[kind].all }) == nil
+}
+
+// Holds reports whether s grants anything of that kind.
+func (s Set) Holds(kind Kind) bool { return s.All(kind) || len(s.List(kind)) > 0 }
+
+// List returns what s grants by name, sorted and never nil: real paths, programs
+// as written, variables or host:port pairs. All tells whether there is more.
+func (s Set) List(kind Kind) []string {
+	names := []string{}
+	for _, l := range s.stack() {
+		for _, name := range l.scopes[kind].names {
+			if s.Allows(kind, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Access returns the ambient facilities that s holds.
+func (s Set) Access() Access {
+	access := AllAccess
+	for _, l := range s.stack() {
+		access &= l.access
+	}
+	return access
+}
+
+// ChildSockets reports whether child processes may open sockets.
+func (s Set) ChildSockets() bool {
+	return s.innermost(func(l *layer) bool { return !l.childSockets }) == nil
+}
+
+// CheckAccess returns a *Denial unless s holds every member of want.
+func (s Set) CheckAccess(want Access) error {
+	l := s.innermost(func(l *layer) bool { return want&^l.access != 0 })
+	if l == nil {
+		return nil
+	}
+	return &Denial{
+		Subject: (want &^ l.access).Names()[0],
+		Granted: s.Access().Names(),
+		By:      l.label,
+	}
+}
+
+// check returns a *Denial unless s allows the canonical subject.
+func (s Set) check(kind Kind, subject string) error {
+	if l := s.refuser(kind, subject); l != nil {
+		return s.deny(l, kind, subject)
+	}
+	return nil
+}
+
+// Within reports whether the clean absolute path is root or lies below it.
+func Within(path, root string) bool {
+	rest, ok := strings.CutPrefix(path, root)
+	return ok && (rest == "" || rest[0] == '/' || root == "/")
+}
