@@ -1,0 +1,211 @@
+package regex
+
+import (
+	"regexp/syntax"
+	"unicode/utf8"
+)
+
+type opcode uint8
+
+const (
+	opFail opcode = iota
+	opConsume
+	opSplit // try out, then arg
+	opSave  // store the position in slot arg
+	opAssert
+	opJump
+	opMatch
+)
+
+type instruction struct {
+	op        opcode
+	assertion assertion
+	out, arg  uint32
+	visited   int // the machine's step when it last came here
+	class     class
+}
+
+// A machine runs all the ways through a program in lockstep, one character at
+// a time (Pike's algorithm), so a search is linear in the text. It stands in
+// for package regexp's matcher, whose \b knows only ASCII, which cannot resume
+// where a prefilter points, and which cannot be stopped by a meter.
+type machine struct {
+	program  []instruction
+	start    uint32
+	anchored bool    // a match can only start at the start of the text
+	first    byteSet // the bytes that a match can start at
+
+	text string
+	pos  int
+	char rune // at pos
+	step int
+	work int
+
+	// A thread is a program counter followed by its slots. Each list is in
+	// order of preference, and holds only threads that consumed a character.
+	current, next []int
+	blank, match  []int // slots: a start and an end for each group wanted
+}
+
+func (m *machine) load(t *translator, prog *syntax.Prog) {
+	m.program = make([]instruction, len(prog.Inst))
+	m.start = uint32(prog.Start)
+	m.anchored = prog.StartCond()&syntax.EmptyBeginText != 0
+	for pc, from := range prog.Inst {
+		in := &m.program[pc]
+		in.out, in.arg = from.Out, from.Arg
+		switch from.Op {
+		case syntax.InstRune, syntax.InstRune1, syntax.InstRuneAny, syntax.InstRuneAnyNotNL:
+			in.op = opConsume
+			if len(from.Rune) == 1 {
+				in.class = t.literalClass(from.Rune[0], syntax.Flags(from.Arg))
+			} else {
+				in.class = t.classOf(from.Rune)
+			}
+		case syntax.InstAlt, syntax.InstAltMatch:
+			in.op = opSplit
+		case syntax.InstCapture:
+			switch mark := t.markers[from.Arg/2-1]; {
+			case mark.assertion == 0:
+				in.op, in.arg = opSave, uint32(2*mark.group)+from.Arg%2
+			case from.Arg%2 == 0:
+				in.op, in.assertion = opAssert, mark.assertion
+			default:
+				in.op = opJump
+			}
+		case syntax.InstEmptyWidth:
+			in.op, in.assertion = opAssert, textEnd
+			if syntax.EmptyOp(from.Arg) == syntax.EmptyBeginText {
+				in.assertion = textStart
+			}
+		case syntax.InstNop:
+			in.op = opJump
+		case syntax.InstMatch:
+			in.op = opMatch
+		}
+	}
+	m.step++
+	m.collectFirst(m.start)
+}
+
+func (m *machine) collectFirst(pc uint32) {
+	for in := &m.program[pc]; in.visited != m.step && in.op != opFail; in = &m.program[in.out] {
+		in.visited = m.step
+		switch in.op {
+		case opConsume:
+			m.first.merge(in.class.bytes())
+			return
+		case opMatch:
+			m.first = anyByte
+			return
+		case opSplit:
+			m.collectFirst(in.arg)
+		}
+	}
+}
+
+// chargeEvery is how much work the machine does between reports to the meter.
+const chargeEvery = 1 << 16
+
+// find leaves in m.match the leftmost match that starts at or after pos.
+func (m *machine) find(pos int, filter *prefilter, meter Meter) (found bool) {
+	text, stride := m.text, 1+len(m.match)
+	m.current = m.current[:0]
+	from, until := pos, -1 // no match starts before from; ask again after until
+	for {
+		if pos > until && !found {
+			if m.anchored {
+				from, until = 0, len(text)
+			} else {
+				from, until = filter.next(text, pos)
+			}
+		}
+		if len(m.current) == 0 {
+			if found || from > len(text) || m.anchored && pos > 0 {
+				return found
+			}
+			for pos = max(pos, from); pos < until && text[pos] < utf8.RuneSelf && !m.first.has(text[pos]) && !m.anchored; {
+				pos++
+			}
+		}
+		size := 1
+		if pos < len(text) && text[pos] < utf8.RuneSelf {
+			m.char = rune(text[pos])
+		} else {
+			m.char, size = decode(text, pos)
+		}
+		m.pos, m.next = pos, m.next[:0]
+		m.step++
+		for i := 0; i < len(m.current); i += stride {
+			if m.follow(uint32(m.current[i]), m.current[i+1:i+stride]) {
+				found = true
+				break // the threads after this one are less preferred
+			}
+		}
+		if !found && pos >= from && (size == 0 || m.first.has(text[pos])) {
+			m.blank[0] = pos
+			found = m.follow(m.start, m.blank)
+		}
+		if size == 0 {
+			return found
+		}
+		m.current, m.next = m.next, m.current
+		pos += size
+		if m.work > chargeEvery {
+			meter(m.work)
+			m.work = 0
+		}
+	}
+}
+
+// follow takes one thread as far as it goes at this position, and reports
+// whether it matched.
+func (m *machine) follow(pc uint32, slots []int) bool {
+	for {
+		in := &m.program[pc]
+		if in.visited == m.step {
+			return false
+		}
+		in.visited = m.step
+		m.work++
+		switch in.op {
+		case opConsume:
+			if r := m.char; uint32(r) < utf8.RuneSelf && in.class.ascii.has(byte(r)) || r >= utf8.RuneSelf && in.class.contains(r) {
+				if len(slots) == 2 { // most searches: spare them the call that copies
+					m.next = append(m.next, int(in.out), slots[0], 0)
+				} else {
+					m.next = append(append(m.next, int(in.out)), slots...)
+					m.work += len(slots) / 8
+				}
+			}
+			return false
+		case opSplit:
+			if m.follow(in.out, slots) {
+				return true
+			}
+			pc = in.arg
+			continue
+		case opSave:
+			if int(in.arg) < len(slots) {
+				old := slots[in.arg]
+				slots[in.arg] = m.pos
+				matched := m.follow(in.out, slots)
+				slots[in.arg] = old
+				return matched
+			}
+		case opAssert:
+			if !in.assertion.holds(m.text, m.pos) {
+				return false
+			}
+		case opMatch:
+			m.match[0], m.match[1] = slots[0], m.pos
+			if len(slots) > 2 {
+				copy(m.match[2:], slots[2:])
+			}
+			return true
+		case opFail:
+			return false
+		}
+		pc = in.out
+	}
+}

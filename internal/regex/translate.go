@@ -1,0 +1,325 @@
+package regex
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// SyntaxError says what is wrong with a pattern, and where.
+type SyntaxError struct {
+	Position int // in characters, from 1
+	Problem  string
+}
+
+func (e *SyntaxError) Error() string {
+	return fmt.Sprintf("invalid pattern at character %d: %s", e.Position, e.Problem)
+}
+
+const (
+	maxNesting = 250  // of groups, and of bracketed classes
+	maxRepeat  = 1000 // regexp/syntax's own limit
+)
+
+type flags uint8
+
+// The flags, in the order of flagLetters.
+const (
+	foldCase flags = 1 << iota
+	multiLine
+	dotAll
+	swapGreed
+	verbose
+	crlf
+	unicodeAware
+
+	flagLetters = "imsUxRu"
+)
+
+// A marker is what one pair of capturing parentheses in the translation stands
+// for: a group of the pattern, or an assertion that regexp/syntax cannot spell.
+type marker struct {
+	group     int
+	assertion assertion
+}
+
+// A translator rewrites a pattern in Rust's syntax into flag-free text for
+// regexp/syntax, and finds mistakes while their position is still known.
+type translator struct {
+	pattern string
+	pos     int
+	flags   flags
+	depth   int
+	out     []byte
+
+	names      []string // of each group; "" if it has none
+	markers    []marker
+	predicates [][]func(rune) bool // see writeClass
+}
+
+func translate(pattern string) (*translator, error) {
+	t := &translator{pattern: pattern, flags: unicodeAware, names: []string{""}, out: make([]byte, 0, 4*len(pattern))}
+	if err := t.alternatives(); err != nil {
+		return nil, err
+	}
+	if t.pos < len(pattern) {
+		return nil, t.errorAt(t.pos, "this ) closes no group")
+	}
+	return t, nil
+}
+
+func (t *translator) errorAt(pos int, format string, args ...any) error {
+	return &SyntaxError{utf8.RuneCountInString(t.pattern[:pos]) + 1, fmt.Sprintf(format, args...)}
+}
+
+func (t *translator) has(f flags) bool  { return t.flags&f != 0 }
+func (t *translator) at(s string) bool  { return strings.HasPrefix(t.pattern[t.pos:], s) }
+func (t *translator) write(text string) { t.out = append(t.out, text...) }
+
+func (t *translator) accept(s string) bool {
+	found := t.at(s)
+	if found {
+		t.pos += len(s)
+	}
+	return found
+}
+
+func (t *translator) next() rune {
+	r, size := decode(t.pattern, t.pos)
+	t.pos += size
+	return r
+}
+
+// until consumes and returns the text before the next end, and consumes end.
+func (t *translator) until(end string) (string, bool) {
+	text, _, found := strings.Cut(t.pattern[t.pos:], end)
+	if found {
+		t.pos += len(text) + len(end)
+	}
+	return text, found
+}
+
+// more skips the space and comments of verbose mode, and reports whether any
+// of the pattern is left.
+func (t *translator) more() bool {
+	for t.has(verbose) {
+		if r, size := decode(t.pattern, t.pos); unicode.IsSpace(r) {
+			t.pos += size
+		} else if r != '#' {
+			break
+		} else if _, found := t.until("\n"); !found {
+			t.pos = len(t.pattern)
+		}
+	}
+	return t.pos < len(t.pattern)
+}
+
+// alternatives translates up to the end of the enclosing group.
+func (t *translator) alternatives() error {
+	for t.more() && !t.at(")") {
+		if t.accept("|") {
+			t.write("|")
+			continue
+		}
+		start := len(t.out)
+		if err := t.atom(); err != nil {
+			return err
+		}
+		// Setting flags writes nothing, and leaves nothing to repeat.
+		for stacked := 0; len(t.out) > start && t.more() && strings.IndexByte("*+?{", t.pattern[t.pos]) >= 0; stacked++ {
+			if stacked == maxNesting {
+				return t.tooDeep(t.pos)
+			}
+			if stacked > 0 {
+				t.out = append(slices.Insert(t.out, start, '(', '?', ':'), ')')
+			}
+			if err := t.repetition(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (t *translator) tooDeep(pos int) error {
+	return t.errorAt(pos, "nested more than %d deep", maxNesting)
+}
+
+func (t *translator) atom() error {
+	start := t.pos
+	switch r := t.next(); r {
+	case '(':
+		return t.group(start)
+	case '*', '+', '?', '{':
+		return t.errorAt(start, `%c has nothing to repeat; write \%c to match it`, r, r)
+	case '^':
+		t.writeAnchor(`\A`, lineStart, crlfLineStart)
+	case '$':
+		t.writeAnchor(`\z`, lineEnd, crlfLineEnd)
+	case '.':
+		switch {
+		case t.has(dotAll):
+			t.write("(?s:.)")
+		case t.has(crlf):
+			return t.writeClass(start, classWhere(func(r rune) bool { return r != '\r' && r != '\n' }))
+		default:
+			t.write(".")
+		}
+	case '[':
+		c, err := t.bracketed(start)
+		if err != nil {
+			return err
+		}
+		return t.writeClass(start, c)
+	case '\\':
+		if t.escapedAssertion() {
+			return nil
+		}
+		c, _, err := t.escape(start)
+		if err != nil {
+			return err
+		}
+		return t.writeClass(start, c)
+	default:
+		if !t.has(foldCase) && isASCIIWord(r) {
+			t.out = append(t.out, byte(r))
+			return nil
+		}
+		return t.writeClass(start, t.span(r, r))
+	}
+	return nil
+}
+
+func (t *translator) writeAnchor(ofText string, ofLine, ofCRLFLine assertion) {
+	switch {
+	case !t.has(multiLine):
+		t.write(ofText)
+	case t.has(crlf):
+		t.writeAssertion(ofCRLFLine)
+	default:
+		t.writeAssertion(ofLine)
+	}
+}
+
+func (t *translator) writeAssertion(a assertion) {
+	t.markers = append(t.markers, marker{assertion: a})
+	t.write("()")
+}
+
+func (t *translator) repetition() error {
+	start := t.pos
+	if op := t.next(); op != '{' {
+		t.out = append(t.out, byte(op))
+	} else if err := t.counts(start); err != nil {
+		return err
+	}
+	if lazy := t.more() && t.accept("?"); lazy != t.has(swapGreed) {
+		t.write("?")
+	}
+	return nil
+}
+
+// counts translates the rest of {n}, {n,} or {n,m}.
+func (t *translator) counts(start int) error {
+	text, closed := t.until("}")
+	first, second, ranged := strings.Cut(text, ",")
+	second = strings.TrimSpace(second)
+	least, err := strconv.ParseUint(strings.TrimSpace(first), 10, 64)
+	most := least
+	if err == nil && second != "" {
+		most, err = strconv.ParseUint(second, 10, 64)
+	}
+	switch {
+	case !closed || err != nil:
+		return t.errorAt(start, `a repetition is {n}, {n,} or {n,m}; write \{ to match a brace`)
+	case most < least:
+		return t.errorAt(start, "the repetition {%s} runs backwards", text)
+	case most > maxRepeat:
+		return t.errorAt(start, "a repetition counts to %d at most", maxRepeat)
+	}
+	t.out = append(strconv.AppendUint(append(t.out, '{'), least, 10), ',')
+	if !ranged || second != "" {
+		t.out = strconv.AppendUint(t.out, most, 10)
+	}
+	t.write("}")
+	return nil
+}
+
+func (t *translator) group(start int) error {
+	outer := t.flags
+	switch {
+	case t.at("?=") || t.at("?!") || t.at("?<=") || t.at("?<!"):
+		return t.errorAt(start, "look-ahead and look-behind are not supported")
+	case t.accept("?P<") || t.accept("?<"):
+		name, closed := t.until(">")
+		if !closed || !isGroupName(name) {
+			return t.errorAt(start, "a group's name starts with a letter or _ and ends at >")
+		}
+		if slices.Contains(t.names, name) {
+			return t.errorAt(start, "two groups are named %q", name)
+		}
+		t.openCapture(name)
+	case t.accept("?"):
+		if err := t.setFlags(start); err != nil {
+			return err
+		}
+		if t.next() == ')' {
+			return nil
+		}
+		t.write("(?:")
+	default:
+		t.openCapture("")
+	}
+	if t.depth++; t.depth > maxNesting {
+		return t.tooDeep(start)
+	}
+	if err := t.alternatives(); err != nil {
+		return err
+	}
+	if !t.accept(")") {
+		return t.errorAt(start, "this ( is never closed")
+	}
+	t.write(")")
+	t.depth--
+	t.flags = outer
+	return nil
+}
+
+func (t *translator) openCapture(name string) {
+	t.markers = append(t.markers, marker{group: len(t.names)})
+	t.names = append(t.names, name)
+	t.write("(")
+}
+
+func isGroupName(name string) bool {
+	for i, r := range name {
+		if r != '_' && !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r) && !strings.ContainsRune(".[]", r)) {
+			return false
+		}
+	}
+	return name != ""
+}
+
+// setFlags reads flags such as i-s, and stops before the : or ) that ends them.
+func (t *translator) setFlags(start int) error {
+	for on := true; !t.at(":") && !t.at(")"); {
+		pos := t.pos
+		r := t.next()
+		switch i := strings.IndexRune(flagLetters, r); {
+		case r == endOfText:
+			return t.errorAt(start, "this ( is never closed")
+		case r == '-' && on:
+			on = false
+		case i < 0:
+			return t.errorAt(pos, "unknown flag %q; the flags are %s", r, flagLetters)
+		case on:
+			t.flags |= 1 << i
+		default:
+			t.flags &^= 1 << i
+		}
+	}
+	return nil
+}
