@@ -61,9 +61,6 @@ func (s Set) Guess(kind Kind, name string) (string, bool) {
 
 func (s Set) checkResolved(kind Kind, name string, resolve func(string) (string, error)) (string, error) {
 	if l := s.emptyLayer(kind); l != nil {
-		if policy := s.stack()[0]; (Set{[]*layer{policy}}).emptyLayer(kind) != nil {
-			l = policy // Narrow drops paths that the policy lacks, so no block is to blame
-		}
 		return "", s.deny(l, kind, name)
 	}
 	abs, err := Absolute(name)

@@ -118,6 +118,13 @@ func (s Set) Covers(kind Kind, value string) (bool, error) {
 	return !slices.ContainsFunc(sc.names, func(name string) bool { return !s.Allows(kind, name) }), nil
 }
 
+// Validate returns a *ValueError for a value that is wrong on any machine. It
+// touches no disk.
+func Validate(kind Kind, values []string) error {
+	_, err := newScope(kind, values, func(path string) (string, error) { return path, nil })
+	return err
+}
+
 func newLayer(label string, req Request, origin Origin) (*layer, error) {
 	l := &layer{label: label, access: req.Access, childSockets: req.ChildSockets}
 	for kind := range Kinds() {

@@ -96,9 +96,15 @@ func (s Set) refuser(kind Kind, subject string) *layer {
 	return s.innermost(func(l *layer) bool { return !l.allows(kind, subject) })
 }
 
-// emptyLayer returns the innermost layer that grants nothing of that kind, or nil.
+// emptyLayer returns the outermost layer that grants nothing of that kind, or nil.
+// Those inside it may be empty only because Narrow dropped their paths.
 func (s Set) emptyLayer(kind Kind) *layer {
-	return s.innermost(func(l *layer) bool { return !l.scopes[kind].all && len(l.scopes[kind].names) == 0 })
+	for _, l := range s.stack() {
+		if sc := &l.scopes[kind]; !sc.all && len(sc.names) == 0 {
+			return l
+		}
+	}
+	return nil
 }
 
 func (s Set) innermost(match func(*layer) bool) *layer {
