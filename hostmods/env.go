@@ -1,0 +1,3 @@
+package hostmods
+
+var envModule = Module{Name: "env"}

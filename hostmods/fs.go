@@ -1,0 +1,3 @@
+package hostmods
+
+var fsModule = Module{Name: "fs"}

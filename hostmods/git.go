@@ -1,0 +1,3 @@
+package hostmods
+
+var gitModule = Module{Name: "git"}

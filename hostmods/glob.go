@@ -1,0 +1,3 @@
+package hostmods
+
+var globModule = Module{Name: "glob"}

@@ -1,0 +1,3 @@
+package hostmods
+
+var hashModule = Module{Name: "hash"}

@@ -1,0 +1,3 @@
+package hostmods
+
+var httpModule = Module{Name: "http"}

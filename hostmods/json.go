@@ -1,0 +1,3 @@
+package hostmods
+
+var jsonModule = Module{Name: "json"}

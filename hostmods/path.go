@@ -1,0 +1,3 @@
+package hostmods
+
+var pathModule = Module{Name: "path"}

@@ -1,0 +1,3 @@
+package hostmods
+
+var regexModule = Module{Name: "regex"}

@@ -1,0 +1,3 @@
+package hostmods
+
+var sandboxModule = Module{Name: "sandbox"}

@@ -1,0 +1,3 @@
+package hostmods
+
+var shellModule = Module{Name: "shell"}

@@ -1,0 +1,3 @@
+package hostmods
+
+var stdioModule = Module{Name: "stdio"}

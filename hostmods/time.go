@@ -1,0 +1,3 @@
+package hostmods
+
+var timeModule = Module{Name: "time"}

@@ -1,0 +1,3 @@
+package hostmods
+
+var tomlModule = Module{Name: "toml"}

@@ -1,0 +1,3 @@
+package hostmods
+
+var yamlModule = Module{Name: "yaml"}

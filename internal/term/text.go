@@ -1,0 +1,33 @@
+// Package term is how airsl talks to a terminal: one set of styles, text that
+// stays text, and suggestions for mistyped names.
+package term
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Line escapes everything in text that could drive a terminal or start a new
+// line. Use it on paths and names.
+func Line(text string) string { return escape(text, "") }
+
+// Text is Line for a message: it keeps newlines and tabs.
+func Text(text string) string { return escape(strings.ReplaceAll(text, "\r\n", "\n"), "\n\t") }
+
+func escape(text, keep string) string {
+	var out strings.Builder
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		invalid := r == utf8.RuneError && size == 1
+		if invalid || unicode.Is(unicode.Bidi_Control, r) || (unicode.IsControl(r) && !strings.ContainsRune(keep, r)) {
+			quoted := strconv.QuoteToASCII(text[:size])
+			out.WriteString(quoted[1 : len(quoted)-1])
+		} else {
+			out.WriteString(text[:size])
+		}
+		text = text[size:]
+	}
+	return out.String()
+}
