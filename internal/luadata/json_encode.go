@@ -1,0 +1,285 @@
+package luadata
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"airsl/internal/lua"
+	"airsl/internal/lua/number"
+)
+
+// EncodeJSON returns v as compact JSON with sorted keys and no final newline.
+// It calls no metamethod. Bytes that are not UTF-8 become U+FFFD.
+func EncodeJSON(t *lua.Thread, v lua.Value) ([]byte, error) {
+	e := jsonEncoder{thread: t}
+	if err := e.value(v); err != nil {
+		return nil, err
+	}
+	return e.out, nil
+}
+
+// EncodePrettyJSON is EncodeJSON with an indent of two spaces and a final newline.
+func EncodePrettyJSON(t *lua.Thread, v lua.Value) ([]byte, error) {
+	e := jsonEncoder{thread: t, pretty: true}
+	if err := e.value(v); err != nil {
+		return nil, err
+	}
+	return append(e.out, '\n'), nil
+}
+
+type jsonEncoder struct {
+	thread *lua.Thread
+	pretty bool
+	out    []byte
+
+	open   []level
+	values []lua.Value // of the open objects' members
+	// shapes holds the sorted keys of the latest object at each depth. Its
+	// siblings mostly have the same, and then need no traversal and no sort.
+	shapes [][]key
+}
+
+// A level is an open table, and the key of the member being written.
+type level struct {
+	table *lua.Table
+	name  string
+	index int // from 1 in an array, else 0
+}
+
+type key struct {
+	value lua.Value
+	name  string
+}
+
+// fail says where in the value the encoder stands, as a script would reach it.
+func (e *jsonEncoder) fail(problem string) error {
+	const shown = 12
+	var path strings.Builder
+	for _, l := range e.open[:min(len(e.open), shown)] {
+		if l.index > 0 {
+			fmt.Fprintf(&path, "[%d]", l.index)
+		} else {
+			fmt.Fprintf(&path, "[%.40q]", l.name)
+		}
+	}
+	if len(e.open) > shown {
+		path.WriteString("...")
+	}
+	return fmt.Errorf("can't encode value%s as JSON: %s", path.String(), problem)
+}
+
+// room makes space for n bytes and the punctuation around them.
+func (e *jsonEncoder) room(n int) {
+	if n += 32; n > cap(e.out)-len(e.out) {
+		size := max(2*cap(e.out), len(e.out)+n, 256)
+		e.thread.Reserve(size)
+		e.out = append(make([]byte, 0, size), e.out...)
+	}
+}
+
+func (e *jsonEncoder) value(v lua.Value) error {
+	if text, ok := v.AsString(); ok {
+		e.string(text)
+	} else if f, ok := v.AsNumber(); ok {
+		return e.number(f)
+	} else if table, ok := v.AsTable(); ok {
+		return e.table(table)
+	} else if b, ok := v.AsBool(); ok {
+		e.out = strconv.AppendBool(e.out, b)
+	} else if v.IsNil() || v == Null() {
+		e.out = append(e.out, "null"...)
+	} else if text, ok := asExact(v); ok {
+		e.room(len(text))
+		e.out = append(e.out, text...)
+	} else {
+		return e.fail("it is a " + v.Type().String())
+	}
+	return nil
+}
+
+func (e *jsonEncoder) string(text string) {
+	const longestEscape, long = len(`\u0000`), 4096
+	size := len(text) * longestEscape
+	if len(text) > long { // worth a closer estimate
+		size = len(text)
+		for i := range len(text) {
+			if b := text[i]; b == '\n' || b == '\t' || b == '"' || b == '\\' {
+				size++
+			} else if b < ' ' {
+				size += longestEscape
+			}
+		}
+	}
+	e.room(size)
+	e.out, _ = jsontext.AppendQuote(e.out, text) // its error says that it wrote U+FFFD
+}
+
+func (e *jsonEncoder) number(f float64) error {
+	switch {
+	case number.IsInteger(f):
+		e.out = strconv.AppendInt(e.out, int64(f), 10)
+	case math.IsNaN(f):
+		return e.fail("it is NaN")
+	case math.IsInf(f, 0):
+		return e.fail("it is infinite")
+	case math.Abs(f) > number.MaxInteger: // padding with zeros would claim digits that it lacks
+		e.out = strconv.AppendFloat(e.out, f, 'e', -1, 64)
+	default:
+		e.out = jsontext.AppendFloat(e.out, f, 64)
+	}
+	return nil
+}
+
+func (e *jsonEncoder) table(table *lua.Table) error {
+	if slices.ContainsFunc(e.open, func(l level) bool { return l.table == table }) {
+		return e.fail("it is a cycle: the table holds itself")
+	}
+	if len(e.open) == MaxDepth {
+		return e.fail("it is " + tooDeep)
+	}
+	e.thread.Charge(valueCost*(1+len(table.Items())+table.KeyCount()) + len(e.open)/8)
+	if length, ok := arrayLength(table); ok {
+		return e.array(table, length)
+	}
+	if isMarkedArray(table) {
+		return e.fail("it is marked as an array, but has keys that are not positions")
+	}
+	return e.object(table)
+}
+
+// arrayLength reports whether table is an array: its keys are positions, and it
+// is marked, or else it starts at 1 and no more than half of it is holes.
+func arrayLength(table *lua.Table) (length int, ok bool) {
+	marked := isMarkedArray(table)
+	if !marked && table.Item(1).IsNil() {
+		return 0, false
+	}
+	if items := table.Items(); table.KeyCount() == 0 && !slices.ContainsFunc(items, lua.Value.IsNil) {
+		return len(items), true
+	}
+	count := 0
+	for k := range table.All() {
+		i, whole := k.AsInt()
+		if !whole || i < 1 {
+			return 0, false
+		}
+		count, length = count+1, max(length, i)
+	}
+	return length, marked || length <= 2*count
+}
+
+func (e *jsonEncoder) array(table *lua.Table, length int) error {
+	depth := e.begin('[', table)
+	for i := range length {
+		e.open[depth].index = i + 1
+		e.separate(i)
+		if err := e.value(table.Item(i + 1)); err != nil {
+			return err
+		}
+	}
+	e.end(']', length)
+	return nil
+}
+
+func (e *jsonEncoder) object(table *lua.Table) error {
+	start := len(e.values)
+	keys, err := e.gather(table)
+	if err != nil {
+		return err
+	}
+	depth := e.begin('{', table)
+	for i, k := range keys {
+		e.open[depth].name = k.name
+		e.separate(i)
+		e.string(k.name)
+		if e.out = append(e.out, ':'); e.pretty {
+			e.out = append(e.out, ' ')
+		}
+		if err := e.value(e.values[start+i]); err != nil {
+			return err
+		}
+	}
+	e.values = e.values[:start]
+	e.end('}', len(keys))
+	return nil
+}
+
+// gather returns the keys of table in order, and appends their values to e.values.
+func (e *jsonEncoder) gather(table *lua.Table) ([]key, error) {
+	for len(e.shapes) <= len(e.open) {
+		e.shapes = append(e.shapes, nil)
+	}
+	shape := &e.shapes[len(e.open)]
+	if len(table.Items()) == 0 && table.KeyCount() == len(*shape) && e.gatherValues(table, *shape) {
+		return *shape, nil
+	}
+	e.thread.Reserve((len(table.Items()) + table.KeyCount()) * fieldSize)
+	keys := (*shape)[:0]
+	for k := range table.All() {
+		name, ok := k.AsString()
+		if f, isNumber := k.AsNumber(); isNumber {
+			name = strconv.FormatFloat(f, 'f', -1, 64)
+		} else if !ok {
+			return nil, e.fail("it has a " + k.Type().String() + " as a key")
+		}
+		keys = append(keys, key{k, strings.ToValidUTF8(name, "\ufffd")})
+	}
+	slices.SortFunc(keys, func(a, b key) int { return strings.Compare(a.name, b.name) })
+	for i := 1; i < len(keys); i++ {
+		if keys[i].name == keys[i-1].name {
+			return nil, e.fail(fmt.Sprintf("two of its keys are both written %.40q", keys[i].name))
+		}
+	}
+	*shape = keys
+	e.gatherValues(table, keys)
+	return keys, nil
+}
+
+// gatherValues appends the value of every key, or none if table lacks one.
+func (e *jsonEncoder) gatherValues(table *lua.Table, keys []key) bool {
+	for i, k := range keys {
+		v := table.Get(k.value)
+		if v.IsNil() {
+			e.values = e.values[:len(e.values)-i]
+			return false
+		}
+		e.values = append(e.values, v)
+	}
+	return true
+}
+
+func (e *jsonEncoder) begin(bracket byte, table *lua.Table) (depth int) {
+	e.out = append(e.out, bracket)
+	e.open = append(e.open, level{table: table})
+	return len(e.open) - 1
+}
+
+// separate writes what comes before member i.
+func (e *jsonEncoder) separate(i int) {
+	if i > 0 {
+		e.out = append(e.out, ',')
+	}
+	e.newLine()
+}
+
+func (e *jsonEncoder) end(bracket byte, members int) {
+	if e.open = e.open[:len(e.open)-1]; members > 0 {
+		e.newLine()
+	}
+	e.out = append(e.out, bracket)
+}
+
+func (e *jsonEncoder) newLine() {
+	e.room(2 * len(e.open))
+	if e.pretty {
+		e.out = append(e.out, '\n')
+		for range e.open {
+			e.out = append(e.out, ' ', ' ')
+		}
+	}
+}

@@ -1,0 +1,271 @@
+package luadata
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"go.yaml.in/yaml/v3"
+
+	"airsl/internal/lua"
+)
+
+// DecodeYAML returns the one document in text, or Null if it has none. Keys are
+// strings, timestamps stay text, and an alias shares its anchor's table.
+func DecodeYAML(t *lua.Thread, text string) (lua.Value, error) {
+	documents, starts, err := decodeYAMLStream(t, text)
+	switch {
+	case err != nil:
+		return lua.Nil, err
+	case len(documents) == 0:
+		return Null(), nil
+	case len(documents) > 1:
+		return lua.Nil, fmt.Errorf("a second YAML document starts at line %d; yaml.decode_all reads them all", starts[1])
+	}
+	return documents[0], nil
+}
+
+// DecodeAllYAML returns an array of the documents in text that are not blank.
+func DecodeAllYAML(t *lua.Thread, text string) (lua.Value, error) {
+	documents, _, err := decodeYAMLStream(t, text)
+	if err != nil {
+		return lua.Nil, err
+	}
+	return (&builder{thread: t}).array(documents), nil
+}
+
+// Aliases may make a stream stand for this many values, and this many more for
+// each byte of its text.
+const (
+	aliasAllowance = 1_000_000
+	aliasesPerByte = 10
+)
+
+func decodeYAMLStream(t *lua.Thread, text string) (documents []lua.Value, startLines []int, err error) {
+	if text, err = documentText(t, "YAML", text); err != nil {
+		return nil, nil, err
+	}
+	parser := yaml.NewDecoder(meteredReader{t, strings.NewReader(text)})
+	d := yamlDecoder{builder: builder{thread: t}, anchors: map[*yaml.Node]anchored{}, maxWeight: aliasAllowance + aliasesPerByte*len(text)}
+	for {
+		var document yaml.Node
+		if err := parser.Decode(&document); errors.Is(err, io.EOF) {
+			return documents, startLines, nil
+		} else if err != nil {
+			return nil, nil, explainYAML(parser, text, err)
+		}
+		root := document.Content[0]
+		if root.Tag == "!!null" && root.Value == "" {
+			continue
+		}
+		v, err := d.value(root, 0)
+		if err != nil {
+			return nil, nil, err
+		}
+		documents, startLines = append(documents, v), append(startLines, document.Line)
+	}
+}
+
+// meteredReader lets the meter watch the time and heap that a parser takes.
+type meteredReader struct {
+	thread *lua.Thread
+	text   io.Reader
+}
+
+func (r meteredReader) Read(p []byte) (int, error) {
+	const instructionsPerByte = 2
+	n, err := r.text.Read(p)
+	r.thread.Charge(n * instructionsPerByte)
+	return n, err
+}
+
+// explainYAML reads the position from the parser's own state. The library's
+// message has no line for some errors, and for others one that is off by one or
+// that belongs to the start of the enclosing block.
+func explainYAML(decoder *yaml.Decoder, text string, err error) error {
+	outer := reflect.ValueOf(decoder).Elem().FieldByName("parser").Elem()
+	parser := outer.FieldByName("parser")
+	at := func(holder reflect.Value, name string) (line, column int) {
+		mark := holder.FieldByName(name)
+		return int(mark.FieldByName("line").Int()) + 1, int(mark.FieldByName("column").Int()) + 1
+	}
+	const readerError = 2
+	problem := parser.FieldByName("problem").String()
+	if parser.FieldByName("error").Int() == readerError {
+		return errorAt("YAML", text, int(parser.FieldByName("problem_offset").Int()), problem)
+	}
+	line, column := at(parser, "problem_mark")
+	if problem == "" { // the syntax is fine, but an alias has no anchor
+		problem = strings.TrimPrefix(err.Error(), "yaml: ")
+		line, column = at(outer.FieldByName("event"), "start_mark")
+	} else if strings.HasPrefix(problem, "exceeded max depth") {
+		problem = tooDeep
+	} else if context := parser.FieldByName("context").String(); context != "" {
+		if start, _ := at(parser, "context_mark"); start != line {
+			problem += fmt.Sprintf(" %s that starts at line %d", context, start)
+		}
+	}
+	return &SyntaxError{"YAML", line, column, problem}
+}
+
+type yamlDecoder struct {
+	builder
+	anchors map[*yaml.Node]anchored
+	// weight and deepest describe what has been read, as if every alias were
+	// written out. A script that walks or encodes the result pays for that.
+	weight, maxWeight, deepest int
+}
+
+type anchored struct {
+	value          lua.Value
+	weight, height int
+}
+
+func yamlError(node *yaml.Node, problem string) error {
+	return &SyntaxError{"YAML", node.Line, node.Column, problem}
+}
+
+// value converts a node that lies inside depth collections.
+func (d *yamlDecoder) value(node *yaml.Node, depth int) (v lua.Value, err error) {
+	weight, deepest := d.weight, d.deepest
+	d.weight, d.deepest = d.weight+1+len(node.Value)/itemSize, depth
+	switch {
+	case node.Kind == yaml.AliasNode:
+		v, err = d.alias(node, depth)
+	case node.Kind == yaml.ScalarNode:
+		v, err = d.scalar(node)
+	case depth == MaxDepth:
+		err = yamlError(node, tooDeep)
+	case node.Kind == yaml.SequenceNode:
+		v, err = d.sequence(node, depth+1)
+	default:
+		v, err = d.mapping(node, depth+1)
+	}
+	if node.Anchor != "" {
+		d.anchors[node] = anchored{v, d.weight - weight, d.deepest - depth}
+	}
+	d.deepest = max(d.deepest, deepest)
+	return v, err
+}
+
+func (d *yamlDecoder) alias(node *yaml.Node, depth int) (lua.Value, error) {
+	target, finished := d.anchors[node.Alias]
+	d.weight, d.deepest = d.weight+target.weight, depth+target.height
+	switch {
+	case !finished:
+		return lua.Nil, yamlError(node, "the alias *"+node.Value+" is inside its own anchor")
+	case d.weight > d.maxWeight:
+		return lua.Nil, yamlError(node, fmt.Sprintf("aliases expand the text to more than %d values", d.maxWeight))
+	case d.deepest > MaxDepth:
+		return lua.Nil, yamlError(node, tooDeep)
+	}
+	return target.value, nil
+}
+
+func (d *yamlDecoder) scalar(node *yaml.Node) (lua.Value, error) {
+	switch node.Tag {
+	case "!!null":
+		return Null(), nil
+	case "!!int", "!!float":
+		if text := jsontext.Value(node.Value); text.Kind() == '0' && text.IsValid() {
+			return d.numeral(strings.TrimSpace(node.Value)), nil
+		}
+	case "!!bool", "!!binary":
+	default:
+		return lua.String(node.Value), nil
+	}
+	var decoded any
+	if err := node.Decode(&decoded); err != nil {
+		return lua.Nil, yamlError(node, strings.TrimPrefix(err.Error(), "yaml: "))
+	}
+	return d.native(decoded), nil
+}
+
+// native converts a scalar as the YAML or TOML library gives it.
+func (b *builder) native(scalar any) lua.Value {
+	switch v := scalar.(type) {
+	case string:
+		return lua.String(v)
+	case bool:
+		return lua.Bool(v)
+	case float64:
+		return lua.Number(v)
+	case int:
+		return b.integer(int64(v))
+	case int64:
+		return b.integer(v)
+	case uint64:
+		return b.numeral(strconv.FormatUint(v, 10))
+	}
+	return lua.String(fmt.Sprint(scalar)) // TOML's local dates and times
+}
+
+func (d *yamlDecoder) sequence(node *yaml.Node, depth int) (_ lua.Value, err error) {
+	d.deepest = depth
+	items := d.items(len(node.Content))
+	for i, child := range node.Content {
+		if items[i], err = d.value(child, depth); err != nil {
+			return lua.Nil, err
+		}
+	}
+	return d.array(items), nil
+}
+
+func (d *yamlDecoder) mapping(node *yaml.Node, depth int) (lua.Value, error) {
+	d.deepest = depth
+	table := d.object(len(node.Content) / 2)
+	var merged []lua.Value
+	var mergeKey *yaml.Node
+	for i := 0; i < len(node.Content); i += 2 {
+		key := node.Content[i]
+		name, err := d.keyName(key, depth)
+		if err != nil {
+			return lua.Nil, err
+		}
+		v, err := d.value(node.Content[i+1], depth)
+		switch list, _ := v.AsTable(); {
+		case err != nil:
+			return lua.Nil, err
+		case key.Tag == "!!merge" && list != nil && isMarkedArray(list):
+			merged, mergeKey = append(merged, list.Items()...), key
+		case key.Tag == "!!merge":
+			merged, mergeKey = append(merged, v), key
+		case !table.Field(name).IsNil():
+			return lua.Nil, yamlError(key, fmt.Sprintf("the key %.40q appears twice", name))
+		default:
+			table.SetField(name, v)
+		}
+	}
+	for _, v := range merged { // a mapping's own keys win, and then earlier sources
+		source, ok := v.AsTable()
+		if !ok || isMarkedArray(source) {
+			return lua.Nil, yamlError(mergeKey, "<< takes a mapping or a list of mappings")
+		}
+		d.thread.Reserve(source.KeyCount() * fieldSize)
+		for name, inherited := range source.All() {
+			if table.Get(name).IsNil() {
+				table.Set(name, inherited)
+			}
+		}
+	}
+	return table.Value(), nil
+}
+
+func (d *yamlDecoder) keyName(key *yaml.Node, depth int) (string, error) {
+	scalar := key
+	if key.Kind == yaml.AliasNode {
+		scalar = key.Alias
+	}
+	if scalar.Kind != yaml.ScalarNode {
+		return "", yamlError(key, "a key can't be a list or a mapping")
+	}
+	if key.Anchor == "" {
+		return scalar.Value, nil
+	}
+	_, err := d.value(key, depth)
+	return scalar.Value, err
+}
