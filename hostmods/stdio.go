@@ -1,3 +1,96 @@
 package hostmods
 
-var stdioModule = Module{Name: "stdio"}
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+
+	"airsl/grants"
+	"airsl/internal/hosts"
+	"airsl/internal/lua"
+	"airsl/internal/term"
+)
+
+var stdioModule = Module{
+	Name: "stdio",
+	Doc: "The standard streams. stdin is read once, when first asked for, and every call sees all of it. " +
+		"Under an agent's `--host`, stdout carries one answer: `print` goes to stderr, and so does `write` if the script also gives a verdict.",
+	Funcs: []Func{
+		{Name: "read", Doc: "Returns all of stdin.", Result: stringType, Access: grants.Stdin, Run: stdioRead},
+		{Name: "lines", Doc: "Returns the lines of stdin, without their LF or CRLF.", Result: stringList, Access: grants.Stdin, Run: stdioLines},
+		{Name: "write", Doc: "Writes to stdout, adding no newline.", Params: []Param{{Name: "text", Type: stringType}}, Access: grants.Stdout, Run: stdioWrite},
+		{Name: "error", Doc: "Writes to stderr, adding no newline.", Params: []Param{{Name: "text", Type: stringType}}, Access: grants.Stderr, Run: stdioError},
+		{
+			Name: "isatty", Doc: "Tells whether a stream is a terminal. It needs the access of that stream.",
+			Params: []Param{{Name: "stream", Type: streamType, Optional: true, Doc: "stdin by default"}},
+			Result: booleanType, Run: stdioIsatty,
+		},
+	},
+}
+
+var streamType = &Type{Shape: ShapeString, OneOf: []string{"stdin", "stdout", "stderr"}}
+
+func stdioRead(c *Call) (lua.Value, error) {
+	input, err := readInput(c, c.Session.Exchange.Stdin)
+	return lua.String(input), err
+}
+
+func stdioLines(c *Call) (lua.Value, error) {
+	input, err := readInput(c, c.Session.Exchange.Stdin)
+	if err != nil {
+		return lua.Nil, err
+	}
+	return linesOf(c, input), nil
+}
+
+func stdioWrite(c *Call) (lua.Value, error) {
+	text := c.String(1)
+	c.ChargeBytes(len(text))
+	c.Reserve(len(text)) // An agent's output is held until the run ends.
+	_, err := io.WriteString(c.Session.Exchange.Stdout(), text)
+	return lua.Nil, err
+}
+
+func stdioError(c *Call) (lua.Value, error) {
+	text := c.String(1)
+	c.ChargeBytes(len(text))
+	_, err := io.WriteString(c.Session.Exchange.Stderr(), text)
+	return lua.Nil, err
+}
+
+func stdioIsatty(c *Call) (lua.Value, error) {
+	x := c.Session.Exchange
+	access, stream := grants.Stdin, any(x.Source())
+	switch c.String(1) {
+	case "stdout":
+		access, stream = grants.Stdout, x.Stdout()
+	case "stderr":
+		access, stream = grants.Stderr, x.Stderr()
+	}
+	if err := c.Grants().CheckAccess(access); err != nil {
+		return lua.Nil, err
+	}
+	return lua.Bool(term.IsTerminal(stream)), nil
+}
+
+// readInput calls an Exchange's Stdin or Payload within the call's ceilings.
+func readInput(c *Call, read func(context.Context, int64) ([]byte, error)) (string, error) {
+	data, err := read(c.Context(), int64(c.Meter().Limits().Memory))
+	if err != nil && !errors.Is(err, hosts.ErrTooLarge) {
+		return "", err
+	}
+	c.Reserve(len(data)) // This is also what reports an input that is too large, with the flag to raise.
+	c.ChargeBytes(len(data))
+	return string(data), err
+}
+
+func linesOf(c *Call, text string) lua.Value {
+	count := strings.Count(text, "\n") + 1
+	c.Reserve(count * 32)
+	lines := make([]lua.Value, 0, count)
+	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
+		lines = append(lines, lua.String(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")))
+	}
+	return lua.NewList(lines).Value()
+}

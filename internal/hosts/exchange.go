@@ -37,6 +37,12 @@ func NewExchange(host Host, stdin io.Reader, stdout, stderr io.Writer) *Exchange
 // Host returns the host that was named.
 func (x *Exchange) Host() Host { return x.host }
 
+// Source returns stdin itself, to be examined and not read.
+func (x *Exchange) Source() io.Reader { return x.stdin.source }
+
+// Stderr returns the stream for diagnostics, which every host leaves free.
+func (x *Exchange) Stderr() io.Writer { return x.stderr }
+
 // Stdin returns all of stdin, the same bytes on every call. More than limit bytes is ErrTooLarge; 0 is no limit.
 func (x *Exchange) Stdin(ctx context.Context, limit int64) ([]byte, error) {
 	return x.stdin.readAll(ctx, limit)

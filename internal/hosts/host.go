@@ -79,3 +79,6 @@ func (n Name) Events() []string {
 	}
 	return names
 }
+
+// Gates reports whether a deny on one of an agent's events stops an action.
+func (n Name) Gates(event string) bool { return n.contract(event).kind.gates() }

@@ -21,6 +21,11 @@ const (
 	Exit
 )
 
+// String returns the name of the hook function that gives the decision.
+func (d Decision) String() string {
+	return [...]string{NoOpinion: "no opinion", Deny: "deny", Ask: "ask", Allow: "allow", Rewrite: "rewrite", Inform: "inform", Exit: "exit"}[d]
+}
+
 // Verdict is a hook's last word.
 type Verdict struct {
 	Decision Decision
