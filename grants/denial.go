@@ -1,6 +1,7 @@
 package grants
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -22,12 +23,12 @@ type Denial struct {
 const shownGrants = 6
 
 func (s Set) deny(by *layer, kind Kind, subject string) *Denial {
+	if kind.IsPath() && Within(subject, procfs) {
+		return ProcfsDenial(kind, subject)
+	}
 	d := &Denial{Kind: kind, Subject: subject, Granted: s.List(kind), By: by.label}
 	if s.All(kind) {
 		d.Granted = []string{Wildcard}
-	}
-	if kind.IsPath() && Within(subject, procfs) {
-		d.Reason, d.Final = procfsReason, true
 	}
 	return d
 }
@@ -48,22 +49,26 @@ func (d *Denial) Flag() string {
 }
 
 func (d *Denial) Error() string {
-	kind := "access"
-	if d.Kind != None {
-		kind = d.Kind.String()
+	text := Quote(d.Subject) + " " + cmp.Or(d.Reason, d.outside())
+	if !d.Final {
+		text += " (granted: " + summarize(d.Granted) + ")"
 	}
-	reason := d.Reason
-	if reason == "" {
-		reason = "is outside the " + kind + " grants"
-		if d.By != "" {
-			reason += " of " + d.By
-		}
-	}
-	text := fmt.Sprintf("%s %s (granted: %s)", Quote(d.Subject), reason, summarize(d.Granted))
 	if flag := d.Flag(); flag != "" {
 		text += "; allow it with " + flag
 	}
 	return text
+}
+
+// outside is the usual reason.
+func (d *Denial) outside() string {
+	kind := "access"
+	if d.Kind != None {
+		kind = d.Kind.String()
+	}
+	if d.By == "" {
+		return "is outside the " + kind + " grants"
+	}
+	return "is outside the " + kind + " grants of " + d.By
 }
 
 func summarize(names []string) string {

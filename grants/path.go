@@ -73,14 +73,36 @@ func (s Set) checkResolved(kind Kind, name string, resolve func(string) (string,
 	}
 	switch {
 	case errors.Is(err, ErrParentOfNoFolder) && !s.IsUnrestricted():
-		return "", &Denial{
-			Kind: kind, Subject: name, Granted: s.List(kind), Final: true,
-			Reason: "can't be checked: " + err.Error(),
-		}
+		return "", &Denial{Kind: kind, Subject: name, Reason: "can't be checked: " + err.Error(), Final: true}
 	case err != nil:
 		return "", &fs.PathError{Op: "resolve", Path: name, Err: err}
 	case kind == Write:
 		return resolved, s.checkGit(resolved, gitGuard.areasAround)
 	}
 	return resolved, nil
+}
+
+// CheckMove returns a *Denial if moving one real path to another would make
+// readable what is not: a write grant must not turn into a read grant.
+func (s Set) CheckMove(from, to string) error {
+	for _, kind := range [...]Kind{Read, Embed} {
+		for _, exposed := range append(s.List(kind), to) {
+			if !Within(exposed, to) || !s.Allows(kind, exposed) {
+				continue
+			}
+			origin := from + exposed[len(to):]
+			if l := s.refuser(Read, origin); l != nil && !s.Allows(kind, origin) {
+				d := s.deny(l, Read, origin)
+				d.Reason = "would become readable at " + Quote(exposed) + ", and " + d.outside()
+				return d
+			}
+		}
+	}
+	return nil
+}
+
+// ProcfsDenial is the refusal of a file that turns out to be in procfs, mounted
+// somewhere other than /proc.
+func ProcfsDenial(kind Kind, name string) *Denial {
+	return &Denial{Kind: kind, Subject: name, Reason: procfsReason, Final: true}
 }
