@@ -1,0 +1,97 @@
+package kernel
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"airsl/grants"
+)
+
+// tempPattern names the private TMPDIR, in a plan and for os.MkdirTemp.
+const tempPattern = "airsl-*"
+
+// systemFolders hold programs and libraries. /usr and /usr/local are not taken
+// whole, because people keep projects and secrets in their src and etc.
+var systemFolders = [...]string{
+	"/usr/bin", "/usr/sbin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share", "/usr/include",
+	"/usr/local/bin", "/usr/local/sbin", "/usr/local/lib", "/usr/local/lib64", "/usr/local/libexec",
+	"/usr/local/share", "/usr/local/include", "/nix/store",
+}
+
+// unmergedFolders are links into /usr on most systems.
+var unmergedFolders = [...]string{"/bin", "/sbin", "/lib", "/lib64"}
+
+var systemFiles = [...]string{
+	"/dev/zero", "/dev/urandom", "/dev/random",
+	"/etc/ld.so.cache", "/etc/localtime", "/etc/locale.alias", "/etc/passwd", "/etc/group", "/etc/nsswitch.conf",
+	"/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies",
+	"/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu",
+}
+
+// A Baseline is what real programs need beyond the grants. It is surveyed once,
+// at launch, so that nothing which a script writes can widen it.
+type Baseline struct {
+	system     []Rule
+	network    []Rule
+	programs   map[string][]Rule // by name as granted; grants.Wildcard for all of PATH
+	topLevel   []Rule            // only if "/" is granted
+	git        *Git              // only if git is granted
+	tempParent string
+}
+
+func surveyBaseline(set grants.Set) *Baseline {
+	b := &Baseline{programs: map[string][]Rule{}}
+	b.tempParent, _ = grants.RealPath(os.TempDir())
+
+	folders := systemFolders[:]
+	for _, path := range unmergedFolders {
+		if info, err := os.Lstat(path); err == nil && info.IsDir() {
+			folders = append(folders, path)
+		}
+	}
+	b.system = slices.Concat(
+		existing(FromSystem, Read|Execute, folders...),
+		existing(FromSystem, Read, systemFiles[:]...),
+		existing(FromSystem, Read|Write, os.DevNull),
+	)
+	if set.ChildSockets() {
+		b.network = networkRules()
+	}
+	if set.Allows(grants.Read, "/") || set.Allows(grants.Write, "/") {
+		b.topLevel = topLevel()
+	}
+
+	cwd, _ := grants.RealPath(".")
+	home, _ := grants.RealPath(os.Getenv("HOME"))
+	programs := programSurvey{cwd: cwd, home: home}
+	for _, program := range set.Programs() {
+		b.programs[program.Name] = programs.needs(program.Path)
+	}
+	if set.All(grants.Exec) {
+		b.programs[grants.Wildcard] = programs.needsOfPath()
+	}
+	if grantsGit(set) {
+		b.git = surveyGit(cwd)
+	}
+	return b
+}
+
+// rules returns what a child started with the authority set gets besides its
+// grants. It may start any program that the script could, as a wrapper does.
+func (b *Baseline) rules(set grants.Set, isGit bool) []Rule {
+	rules := slices.Concat(b.system, b.programs[grants.Wildcard])
+	for _, name := range set.List(grants.Exec) {
+		rules = append(rules, b.programs[name]...)
+	}
+	if set.ChildSockets() {
+		rules = append(rules, b.network...)
+	}
+	if b.git != nil && grantsGit(set) {
+		rules = append(rules, b.git.configRules...)
+		if isGit {
+			rules = append(rules, b.git.repoRules...)
+		}
+	}
+	return append(rules, Rule{Path: filepath.Join(b.tempParent, tempPattern), Rights: Read | Execute | Write, Source: FromTemp})
+}

@@ -1,0 +1,95 @@
+package kernel
+
+import (
+	"errors"
+	"slices"
+	"syscall"
+
+	"airsl/grants"
+)
+
+// A Command is a program to start.
+type Command struct {
+	Path   string   // as Grants.CheckExec returned it
+	Args   []string // starting with the program's name
+	Dir    string   // "" for airsl's own
+	Env    []string // before it is cut down to what Grants allows
+	Grants grants.Set
+}
+
+// A child is a running program, the leader of a session and process group of its own.
+type child struct {
+	spawner  *Spawner
+	pid      int
+	lifeline int // the write end of a pipe whose closing kills the group
+	exited   bool
+	status   syscall.WaitStatus
+}
+
+// start starts cmd with the given standard streams.
+func (s *Spawner) start(cmd Command, streams [3]int) (*child, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return nil, errors.New("airsl is exiting")
+	}
+	s.watchSignals()
+	lifeline, err := newPipe()
+	if err != nil {
+		return nil, err
+	}
+	defer syscall.Close(lifeline[0])
+
+	c := &child{spawner: s, lifeline: lifeline[1]}
+	env, layer := s.confinement(cmd)
+	// os/exec would fork once more, to see whether the kernel has pidfds.
+	fork := func() (err error) {
+		c.pid, err = syscall.ForkExec(cmd.Path, cmd.Args, &syscall.ProcAttr{
+			Dir:   cmd.Dir,
+			Env:   env,
+			Files: []uintptr{uintptr(streams[0]), uintptr(streams[1]), uintptr(streams[2]), uintptr(lifeline[0])},
+			Sys:   &syscall.SysProcAttr{Setsid: true},
+		})
+		return err
+	}
+	if layer == nil {
+		err = fork()
+	} else {
+		err = underLayer(s.plan.Support, *layer, fork)
+	}
+	if err != nil {
+		syscall.Close(c.lifeline)
+		return nil, err
+	}
+	killOnHangup(lifeline[0], c.pid)
+	s.running = append(s.running, c)
+	return c, nil
+}
+
+// kill ends the whole process group.
+func (c *child) kill() { _ = syscall.Kill(-c.pid, syscall.SIGKILL) }
+
+// wait collects the leader's status, and reports whether it has exited.
+func (c *child) wait(options int) bool {
+	for !c.exited {
+		pid, err := syscall.Wait4(c.pid, &c.status, options, nil)
+		if err == nil && pid == 0 {
+			break
+		}
+		c.exited = err != syscall.EINTR
+	}
+	return c.exited
+}
+
+// finish ends whatever is left of the group, and returns the leader's exit
+// status, or -1 if a signal ended it.
+func (c *child) finish() int {
+	c.kill()
+	c.wait(0)
+	syscall.Close(c.lifeline)
+	s := c.spawner
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.running = slices.DeleteFunc(s.running, func(other *child) bool { return other == c })
+	return c.status.ExitStatus()
+}

@@ -1,0 +1,148 @@
+// Package gitrepo reads from a repository's own files what git would say about
+// it: where it lies, what its configuration holds, and which files outside it
+// git opens. Starting git to ask would cost as much as a whole hook.
+package gitrepo
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// A Getenv looks up a variable, and returns "" if it is not set.
+type Getenv func(name string) string
+
+// A Repo is where a repository lies, as real paths. The zero Repo is no repository.
+type Repo struct {
+	WorkTree  string // "" if the repository is bare
+	GitDir    string // holds HEAD and the index
+	CommonDir string // holds objects and config; differs from GitDir in a linked worktree
+}
+
+// Enclosing finds the repository around the real path dir from the files
+// alone, as git does when no variable points it elsewhere.
+func Enclosing(dir string) Repo {
+	for {
+		if gitDir := followGitFile(filepath.Join(dir, ".git")); isGitDir(gitDir) {
+			return at(gitDir, dir)
+		}
+		if isGitDir(dir) {
+			return at(dir, "")
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return Repo{}
+		}
+		dir = parent
+	}
+}
+
+// Find returns the repository that git works on when started in the real path dir.
+func Find(dir string, getenv Getenv) Repo {
+	repo := Enclosing(dir)
+	if named := getenv("GIT_DIR"); named != "" {
+		gitDir := followGitFile(from(dir, named))
+		if !isGitDir(gitDir) {
+			return Repo{}
+		}
+		if gitDir != repo.GitDir || repo.WorkTree != "" {
+			repo = at(gitDir, dir)
+		}
+	}
+	if named := getenv("GIT_WORK_TREE"); named != "" && repo.GitDir != "" {
+		repo.WorkTree = realPath(from(dir, named))
+	}
+	return repo
+}
+
+// Branch returns the branch that HEAD names, or "" if HEAD is detached. Known
+// is false where only git can tell, as when refs are kept in a reftable.
+func (r Repo) Branch() (name string, known bool) {
+	head := firstLine(filepath.Join(r.GitDir, "HEAD"))
+	if name, ok := strings.CutPrefix(head, "ref: refs/heads/"); ok {
+		return name, name != ".invalid"
+	}
+	return "", head != "" && strings.Trim(head, "0123456789abcdef") == ""
+}
+
+// Alternates returns the other object stores that the repository borrows from.
+func (r Repo) Alternates() []string {
+	const maxStores = 16 // also ends a cycle
+	stores := []string{filepath.Join(r.CommonDir, "objects")}
+	for i := 0; i < len(stores) && i < maxStores; i++ {
+		for line := range strings.Lines(readText(filepath.Join(stores[i], "info", "alternates"))) {
+			line = strings.TrimRight(line, "\r\n")
+			if store := from(stores[i], line); line != "" && isObjectStore(store) {
+				stores = append(stores, store)
+			}
+		}
+	}
+	return stores[1:]
+}
+
+func at(gitDir, workTree string) Repo {
+	repo := Repo{WorkTree: workTree, GitDir: gitDir, CommonDir: gitDir}
+	if named := firstLine(filepath.Join(gitDir, "commondir")); named != "" {
+		if common := realPath(from(gitDir, named)); isGitDir(common) {
+			repo.CommonDir = common
+		}
+	}
+	return repo
+}
+
+// followGitFile returns the real path of the git dir that path is, or names as
+// the ".git" file of a linked worktree or a submodule does.
+func followGitFile(path string) string {
+	info, err := os.Stat(path)
+	if err != nil {
+		return ""
+	}
+	if info.IsDir() {
+		return realPath(path)
+	}
+	if named, ok := strings.CutPrefix(firstLine(path), "gitdir: "); ok {
+		return realPath(from(filepath.Dir(path), named))
+	}
+	return ""
+}
+
+// isGitDir and isObjectStore check what a pointer file leads to, because the
+// answer becomes a read rule and must not be just any folder.
+func isGitDir(dir string) bool {
+	return dir != "" && exists(dir+"/HEAD") && (exists(dir+"/objects") || exists(dir+"/commondir"))
+}
+
+func isObjectStore(dir string) bool { return exists(dir+"/pack") && exists(dir+"/info") }
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// from resolves path against dir without cleaning it, since ".." may follow a link.
+func from(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return dir + "/" + path
+}
+
+func realPath(path string) string {
+	resolved, _ := filepath.EvalSymlinks(path)
+	return resolved
+}
+
+func firstLine(path string) string {
+	line, _, _ := strings.Cut(readText(path), "\n")
+	return strings.TrimSuffix(line, "\r")
+}
+
+// readText returns the content of a regular file of a plausible size, or "".
+func readText(path string) string {
+	const maxSize = 16 << 20
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxSize {
+		return ""
+	}
+	text, _ := os.ReadFile(path)
+	return string(text)
+}

@@ -1,0 +1,127 @@
+package kernel
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/landlock-lsm/go-landlock/landlock"
+	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
+	"golang.org/x/sys/unix"
+)
+
+const (
+	// A device node would open the whole disk, so no rule allows making one.
+	writeAccess = ll.AccessFSWriteFile | ll.AccessFSTruncate | ll.AccessFSRemoveDir | ll.AccessFSRemoveFile |
+		ll.AccessFSMakeDir | ll.AccessFSMakeReg | ll.AccessFSMakeSym | ll.AccessFSMakeFifo | ll.AccessFSMakeSock |
+		ll.AccessFSRefer
+	fileAccess = ll.AccessFSReadFile | ll.AccessFSWriteFile | ll.AccessFSTruncate | ll.AccessFSExecute
+
+	// signalScopeErratum is set once the kernel's signal scope spares a process's own threads.
+	signalScopeErratum = 1 << 1
+)
+
+// landlockABI returns the version that go-landlock will work to, or 0.
+func landlockABI() int {
+	abi, err := ll.LandlockGetABIVersion()
+	if err != nil {
+		return 0
+	}
+	if abi >= abiScopes {
+		if fixed, err := ll.LandlockGetErrata(); err != nil || fixed&signalScopeErratum == 0 {
+			return abiScopes - 1
+		}
+	}
+	return abi
+}
+
+// landlockConfig returns a strict configuration for abi, without scopes. The
+// library's best effort may enforce nothing and still report success.
+func landlockConfig(abi int, layer Layer) landlock.Config {
+	config := [...]landlock.Config{landlock.V1, landlock.V2, landlock.V3, landlock.V4, landlock.V5}[min(abi, abiIoctl)-1]
+	if layer.AnyPort {
+		config.HandledAccessNet = 0
+	}
+	return config
+}
+
+// access returns the part of the rule's rights that config handles.
+func (r Rule) access(config landlock.Config) landlock.AccessFSSet {
+	var access landlock.AccessFSSet
+	for right, bits := range [...]landlock.AccessFSSet{
+		Read:    ll.AccessFSReadFile | ll.AccessFSReadDir,
+		Execute: ll.AccessFSExecute,
+		Write:   writeAccess,
+		List:    ll.AccessFSReadDir,
+		Prune:   ll.AccessFSRemoveDir,
+	} {
+		if r.Rights&Rights(right) != 0 {
+			access |= bits
+		}
+	}
+	if r.file {
+		access &= fileAccess
+	}
+	return access & config.HandledAccessFS
+}
+
+// landlockProcess restricts every thread. It sets no scope: each thread gets a
+// domain of its own, and could then not kill a child that another had started.
+func landlockProcess(abi int, layer Layer) error {
+	config := landlockConfig(abi, layer)
+	rules := make([]landlock.Rule, 0, len(layer.Rules)+len(layer.Ports))
+	for _, rule := range layer.Rules {
+		rules = append(rules, landlock.PathAccess(rule.access(config), rule.Path).IgnoreIfMissing())
+	}
+	if config.HandledAccessNet != 0 {
+		for _, port := range layer.Ports {
+			rules = append(rules, landlock.ConnectTCP(port))
+		}
+	}
+	return config.Restrict(rules...)
+}
+
+// landlockThread restricts the calling thread, which must have no_new_privs set.
+func landlockThread(abi int, layer Layer) error {
+	config := landlockConfig(abi, layer)
+	if abi >= abiScopes {
+		config.Scoped = ll.ScopeSignal
+	}
+	ruleset, flags, err := config.NewRulesetFD()
+	if err != nil {
+		return err
+	}
+	defer unix.Close(ruleset)
+	for _, rule := range layer.Rules {
+		if err := addRule(ruleset, config, rule); err != nil {
+			return fmt.Errorf("rule for %s: %w", rule.Path, err)
+		}
+	}
+	return ll.LandlockRestrictSelf(ruleset, flags)
+}
+
+// addRule adds a rule for whatever is at its path now. The path was real at
+// launch, so a link in it was planted since, and opens nothing. The library
+// would follow it.
+func addRule(ruleset int, config landlock.Config, rule Rule) error {
+	how := unix.OpenHow{Flags: unix.O_PATH | unix.O_CLOEXEC}
+	if !rule.Source.ownedBySystem() {
+		how.Resolve = unix.RESOLVE_NO_SYMLINKS
+	}
+	fd, err := unix.Openat2(unix.AT_FDCWD, rule.Path, &how)
+	switch err {
+	case nil:
+	case unix.ENOENT, unix.ENOTDIR, unix.ELOOP, unix.EACCES:
+		return nil
+	default:
+		return err
+	}
+	defer unix.Close(fd)
+	add := func() error {
+		return ll.LandlockAddPathBeneathRule(ruleset, &ll.PathBeneathAttr{ParentFd: fd, AllowedAccess: uint64(rule.access(config))}, 0)
+	}
+	if err = add(); errors.Is(err, unix.EINVAL) {
+		rule.file = true
+		err = add()
+	}
+	return err
+}

@@ -1,0 +1,147 @@
+package kernel
+
+import (
+	"slices"
+
+	"airsl/grants"
+)
+
+const dnsPort = 53
+
+// A Plan is everything that the kernel is asked to enforce for one policy.
+type Plan struct {
+	Mode    Mode
+	Support Support
+	// Own is the layer for airsl's process. It is nil under Off and under
+	// unrestricted grants. Children inherit it, so it covers all that they need.
+	Own *Layer
+
+	grants grants.Set
+	facts  Facts
+}
+
+// Prepare probes the kernel, surveys the disk and plans. Scripts are the files
+// and folders that airsl loads Lua from once it is confined.
+func Prepare(set grants.Set, mode Mode, scripts ...string) Plan {
+	return NewPlan(set, mode, Probe(), Survey(set, scripts...))
+}
+
+// NewPlan plans the layers for set. It makes no system call.
+func NewPlan(set grants.Set, mode Mode, support Support, facts Facts) Plan {
+	p := Plan{Mode: mode, Support: support, grants: set, facts: facts}
+	if mode != Off && !set.IsUnrestricted() {
+		own := p.ownLayer()
+		p.Own = &own
+	}
+	return p
+}
+
+// Level sums up what the kernel enforces on airsl under p.
+func (p Plan) Level() Level {
+	if p.Own == nil {
+		return LevelOff
+	}
+	return p.Support.Level()
+}
+
+// Check returns the reason why Apply would refuse to run, or nil.
+func (p Plan) Check() error {
+	if p.Mode != Required {
+		return nil
+	}
+	return p.Support.require()
+}
+
+func (p Plan) ownLayer() Layer {
+	set := p.grants
+	layer := Layer{Rules: slices.Clone(p.facts.Own), Refused: Escapes}
+	if !set.Holds(grants.Write) {
+		layer.Refused |= Metadata
+	}
+
+	hasChildren := set.Holds(grants.Exec)
+	if hasChildren {
+		for i, rule := range layer.Rules {
+			if rule.Source == FromGrant && rule.Rights&Read != 0 {
+				layer.Rules[i].Rights |= Execute
+			}
+		}
+		layer.Rules = append(layer.Rules, p.facts.Baseline.rules(set, true)...)
+		layer.Rules = append(layer.Rules, Rule{Path: p.facts.Baseline.tempParent, Rights: Prune, Source: FromTemp})
+	} else {
+		layer.Refused |= Exec
+	}
+
+	switch {
+	case hasChildren && set.ChildSockets():
+		layer.AnyPort = true
+	case set.Holds(grants.Net):
+		layer.Refused |= LocalSockets
+		if layer.AnyPort = set.All(grants.Net); !layer.AnyPort {
+			layer.Ports = append(set.Ports(), dnsPort)
+		}
+	default:
+		layer.Refused |= Sockets
+	}
+	return layer
+}
+
+// Child returns the layer for a child of the policy itself, outside any block.
+// It is nil if children are not confined, or there can be none.
+func (p Plan) Child(isGit bool) *Layer {
+	if p.Own == nil || !p.grants.Holds(grants.Exec) {
+		return nil
+	}
+	layer := p.facts.Baseline.childLayer(p.grants, isGit)
+	return &layer
+}
+
+// childLayer returns the layer for a child started with the authority set.
+func (b *Baseline) childLayer(set grants.Set, isGit bool) Layer {
+	layer := Layer{AnyPort: set.ChildSockets(), Refused: Escapes}
+	if !set.ChildSockets() {
+		layer.Refused |= Sockets
+	}
+	if !set.Holds(grants.Write) {
+		layer.Refused |= Metadata
+	}
+
+	// Execute comes with Read because the loader runs any file that it can read.
+	// git reads back all that it writes, so it could not use a bare write grant.
+	writable := Write
+	if isGit {
+		writable |= Read | Execute
+	}
+	for _, path := range grantedPaths(set, grants.Read) {
+		layer.Rules = append(layer.Rules, grantRules(path, Read|Execute, b.topLevel)...)
+	}
+	for _, path := range grantedPaths(set, grants.Write) {
+		layer.Rules = append(layer.Rules, grantRules(path, writable, b.topLevel)...)
+	}
+	layer.Rules = append(layer.Rules, b.rules(set, isGit)...)
+	return layer
+}
+
+func grantedPaths(set grants.Set, kind grants.Kind) []string {
+	if set.All(kind) {
+		return []string{"/"}
+	}
+	return set.List(kind)
+}
+
+// grantRules returns the rules for one granted path. A grant on "/" becomes one
+// on each of its entries but /proc, which holds every process's environment.
+func grantRules(path string, rights Rights, topLevel []Rule) []Rule {
+	if path != "/" {
+		return []Rule{{Path: path, Rights: rights, Source: FromGrant}}
+	}
+	rules := make([]Rule, 0, len(topLevel)+1)
+	if rights&Read != 0 {
+		rules = append(rules, Rule{Path: "/", Rights: List, Source: FromGrant})
+	}
+	for _, entry := range topLevel {
+		entry.Rights = rights
+		rules = append(rules, entry)
+	}
+	return rules
+}

@@ -1,0 +1,134 @@
+package kernel
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"airsl/grants"
+)
+
+// Linux's own limits on "#!" lines.
+const (
+	maxShebangLength = 256
+	maxShebangDepth  = 5
+)
+
+// A programSurvey finds what programs outside the system's folders need.
+type programSurvey struct{ cwd, home string }
+
+// needs returns the rules for the program at path and its chain of interpreters.
+func (s programSurvey) needs(path string) []Rule {
+	var paths []string
+	for depth := 0; path != "" && depth < maxShebangDepth; depth++ {
+		paths = append(paths, s.installation(path)...)
+		path = interpreter(path)
+	}
+	return programRules(paths)
+}
+
+// needsOfPath returns the rules for every program on PATH.
+func (s programSurvey) needsOfPath() []Rule {
+	var paths []string
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		dir, err := grants.RealPath(dir)
+		if err != nil || inSystemFolder(dir) && !strings.HasPrefix(dir, "/usr/local/") || s.isPersonal(dir) {
+			continue
+		}
+		paths = append(append(paths, dir), s.prefix(dir)...)
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if link := dir + "/" + entry.Name(); entry.Type()&os.ModeSymlink != 0 && isProgram(link) {
+				paths = append(paths, s.installation(link)...)
+			}
+		}
+	}
+	return programRules(paths)
+}
+
+func programRules(paths []string) []Rule {
+	return resolved(FromProgram, Read|Execute, outermost(slices.DeleteFunc(paths, inSystemFolder))...)
+}
+
+func inSystemFolder(path string) bool {
+	within := func(folder string) bool { return grants.Within(path, folder) }
+	return slices.ContainsFunc(systemFolders[:], within) || slices.ContainsFunc(unmergedFolders[:], within)
+}
+
+// installation returns a program's file and the folders that it was installed
+// with, both where it is named and where it really lies: a virtual environment's
+// python is a link, and needs both.
+func (s programSurvey) installation(path string) []string {
+	file, err := grants.RealPath(path)
+	if err != nil {
+		return nil
+	}
+	paths := append(s.prefix(filepath.Dir(file)), file)
+	if file != path {
+		if dir, err := grants.RealPath(filepath.Dir(path)); err == nil {
+			paths = append(paths, s.prefix(dir)...)
+		}
+	}
+	return paths
+}
+
+// prefix returns the installation that the real folder dir of programs is part of.
+func (s programSurvey) prefix(dir string) []string {
+	if inSystemFolder(dir) {
+		return nil
+	}
+	// A package's dependencies lie beside it.
+	if before, _, ok := strings.Cut(dir+"/", "/node_modules/"); ok {
+		return []string{before + "/node_modules"}
+	}
+	prefix, name := filepath.Dir(dir), filepath.Base(dir)
+	if name != "bin" && name != "sbin" && name != "shims" || s.isPersonal(prefix) {
+		return nil
+	}
+	libraries := existing(FromProgram, Read, prefix+"/lib", prefix+"/libexec")
+	switch {
+	case libraries == nil: // a folder of loose programs, as ~/.cargo/bin beside its credentials
+		return nil
+	case filepath.Base(prefix) == ".local": // its share and state hold the user's data
+		return []string{dir, libraries[0].Path}
+	}
+	return []string{prefix}
+}
+
+// isPersonal reports whether dir is or holds the home folder or the project,
+// which no program's installation may open up.
+func (s programSurvey) isPersonal(dir string) bool {
+	return dir == "/" || grants.Within(s.home, dir) || grants.Within(s.cwd, dir)
+}
+
+// interpreter returns the program that runs the script at path, or "".
+func interpreter(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	var head [maxShebangLength]byte
+	n, _ := file.Read(head[:])
+	line, isScript := bytes.CutPrefix(head[:n], []byte("#!"))
+	if !isScript {
+		return ""
+	}
+	line, _, _ = bytes.Cut(line, []byte("\n"))
+	for _, word := range strings.Fields(string(line)) {
+		// Skip env, with its options and assignments.
+		if filepath.Base(word) != "env" && word[0] != '-' && !strings.Contains(word, "=") {
+			found, _ := exec.LookPath(word)
+			return found
+		}
+	}
+	return ""
+}
+
+func isProgram(path string) bool {
+	_, err := exec.LookPath(path)
+	return err == nil
+}

@@ -1,0 +1,63 @@
+package kernel
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"time"
+)
+
+// A Server is a long-lived child that answers requests, as "git cat-file --batch"
+// does. One goroutine at a time may use it.
+type Server struct {
+	child          *child
+	pump           pump
+	stdout, stderr bytes.Buffer
+}
+
+// Serve starts cmd as a Server. The caller should close it.
+func (s *Spawner) Serve(cmd Command) (*Server, error) {
+	server := &Server{}
+	server.pump = pump{outputs: [3]io.Writer{1: &server.stdout, 2: &server.stderr}, keepInput: true}
+	var err error
+	if server.child, err = server.pump.start(s, cmd); err != nil {
+		server.pump.close()
+		return nil, err
+	}
+	return server, nil
+}
+
+// Send queues a request, which is written while Receive waits. It never blocks,
+// however many answers are unread.
+func (s *Server) Send(request string) { s.pump.input += request }
+
+// Receive waits until there is output and returns the buffer that holds it, for
+// the caller to consume. It returns io.ErrUnexpectedEOF if the child has gone.
+func (s *Server) Receive(ctx context.Context) (*bytes.Buffer, error) {
+	const maxComplaint = 4 << 10
+	if s.pump.input != "" && s.pump.ends[0].Fd >= 0 {
+		s.pump.feed()
+	}
+	for s.stdout.Len() == 0 {
+		if s.pump.ends[1].Fd < 0 {
+			return nil, io.ErrUnexpectedEOF
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if err := s.pump.step(10 * time.Millisecond); err != nil {
+			return nil, err
+		}
+		s.stderr.Truncate(min(s.stderr.Len(), maxComplaint))
+	}
+	return &s.stdout, nil
+}
+
+// Complaint returns the start of what the child wrote to stderr.
+func (s *Server) Complaint() string { return s.stderr.String() }
+
+// Close kills the child.
+func (s *Server) Close() {
+	s.pump.close()
+	s.child.finish()
+}

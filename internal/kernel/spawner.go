@@ -1,0 +1,160 @@
+package kernel
+
+import (
+	"errors"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"sync"
+	"syscall"
+	"time"
+
+	"airsl/grants"
+)
+
+// A Spawner starts children under a plan, and sees that none outlives airsl.
+// It is safe for concurrent use.
+type Spawner struct {
+	plan Plan
+
+	mu      sync.Mutex
+	temp    string // the private TMPDIR, if there is one
+	running []*child
+	signals chan os.Signal
+	closed  bool
+}
+
+// Apply confines this process for good, and returns the Spawner for its
+// children. The caller must close it.
+func (p Plan) Apply() (*Spawner, error) {
+	if err := p.Check(); err != nil {
+		return nil, err
+	}
+	s := &Spawner{plan: p}
+	hasChildren := p.facts.Baseline != nil
+	if hasChildren {
+		s.makeTemp(p.facts.Baseline)
+	}
+	if p.Own != nil {
+		if err := confineProcess(p.Support, s.withTemp(*p.Own)); err != nil {
+			s.Close()
+			return nil, err
+		}
+	}
+	if hasChildren {
+		// This starts threads, which are cheaper to create confined than to confine.
+		s.watchSignals()
+	}
+	return s, nil
+}
+
+// makeTemp makes the private TMPDIR. Where it can't, as on a read-only system,
+// children run without one.
+func (s *Spawner) makeTemp(b *Baseline) {
+	if s.temp == "" && b.tempParent != "" {
+		s.temp, _ = os.MkdirTemp(b.tempParent, tempPattern)
+	}
+}
+
+// withTemp puts the private TMPDIR's real name into layer.
+func (s *Spawner) withTemp(layer Layer) Layer {
+	layer.Rules = slices.Clone(layer.Rules)
+	if s.temp == "" {
+		layer.Rules = slices.DeleteFunc(layer.Rules, func(r Rule) bool { return r.Source == FromTemp })
+	}
+	for i, rule := range layer.Rules {
+		if rule.Source == FromTemp && rule.Rights != Prune {
+			layer.Rules[i].Path = s.temp
+		}
+	}
+	return layer
+}
+
+// watchSignals cleans up before a signal ends airsl, and then lets it do so.
+func (s *Spawner) watchSignals() {
+	if s.signals != nil {
+		return
+	}
+	signals := make(chan os.Signal, 1)
+	s.signals = signals
+	for _, sig := range [...]os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(sig) {
+			signal.Notify(signals, sig)
+		}
+	}
+	go func() {
+		sig := <-signals
+		// The lock is never released, so the script can't go on from a killed child.
+		s.mu.Lock()
+		s.cleanUp()
+		signal.Reset(sig)
+		_ = syscall.Kill(os.Getpid(), sig.(syscall.Signal))
+		// Process 1 of a container is immune to that.
+		time.Sleep(time.Second)
+		os.Exit(1)
+	}()
+}
+
+// Close kills every child's process group and removes the private TMPDIR.
+func (s *Spawner) Close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.cleanUp()
+}
+
+func (s *Spawner) cleanUp() {
+	s.closed = true
+	for _, c := range s.running {
+		c.kill()
+	}
+	// A child that is still dying may add a file, so one pass may not be enough.
+	const passes = 10
+	for pass := 0; s.temp != "" && pass < passes; pass++ {
+		if err := syscall.Rmdir(s.temp); err == nil || errors.Is(err, os.ErrNotExist) {
+			break
+		}
+		time.Sleep(time.Duration(pass) * time.Millisecond)
+		// os.RemoveAll(s.temp) would open its parent, which is out of reach.
+		entries, _ := os.ReadDir(s.temp)
+		for _, entry := range entries {
+			_ = os.RemoveAll(filepath.Join(s.temp, entry.Name()))
+		}
+	}
+	s.temp = ""
+}
+
+// Git returns git's view from the launch folder, or nil if set does not grant git.
+func (s *Spawner) Git(set grants.Set) *Git {
+	switch {
+	case !grantsGit(set):
+		return nil
+	case s.plan.facts.Baseline != nil:
+		return s.plan.facts.Baseline.git
+	}
+	cwd, _ := grants.RealPath(".")
+	return surveyGit(cwd)
+}
+
+// confinement returns the environment of cmd, and its layer if it has one.
+func (s *Spawner) confinement(cmd Command) ([]string, *Layer) {
+	set := cmd.Grants
+	if set.All(grants.Read) && set.All(grants.Write) && set.All(grants.Env) && set.ChildSockets() {
+		return cmd.Env, nil
+	}
+	baseline := s.plan.facts.Baseline
+	if baseline == nil { // a block in a trusted script
+		baseline = surveyBaseline(set)
+		s.makeTemp(baseline)
+	}
+	env := baseline.environment(cmd, s.temp)
+	// A trusted script has no layer of its own, but its blocks' children do.
+	if s.plan.Own == nil && !s.plan.grants.IsUnrestricted() || s.plan.Support == (Support{}) {
+		return env, nil
+	}
+	layer := s.withTemp(baseline.childLayer(set, IsGit(cmd.Path)))
+	if s.plan.Own != nil {
+		layer.Refused &^= s.plan.Own.Refused // inherited, so most children need no filter of their own
+	}
+	return env, &layer
+}

@@ -1,0 +1,99 @@
+// Package kernel puts Landlock and seccomp behind the checks that package grants
+// makes in Go. It plans two kinds of layer, one for airsl's own process and a
+// narrower one for each child, applies them, and starts and ends the children.
+//
+// The steps are Probe, Survey, NewPlan and Plan.Apply. NewPlan is pure, so every
+// kernel can be tested on any machine, and doctor shows the very plan that runs.
+package kernel
+
+import "errors"
+
+// The Landlock ABIs that add something which a plan uses. Later ones add UDP and
+// named unix sockets, which seccomp refuses on every kernel.
+const (
+	abiRefer    = 2
+	abiTruncate = 3
+	abiTCP      = 4
+	abiIoctl    = 5
+	abiScopes   = 6
+)
+
+// Support is what a kernel offers.
+type Support struct {
+	Landlock int // the ABI version; 0 if there is none
+	Seccomp  bool
+}
+
+// A Mode says how much of the kernel layer a user asks for.
+type Mode string
+
+// The values of --sandbox.
+const (
+	Auto     Mode = "auto"     // all that this kernel has
+	Required Mode = "required" // as Auto, but refuse to run without Landlock and seccomp
+	Off      Mode = "off"
+)
+
+// A Level sums up what the kernel enforces.
+type Level string
+
+// The levels, weakest first.
+const (
+	LevelOff     Level = "off"     // not asked for
+	LevelNone    Level = "none"    // not available: Go checks only
+	LevelPartial Level = "partial" // with the gaps that Support.Gaps lists
+	LevelFull    Level = "full"
+)
+
+// Level returns what s can enforce.
+func (s Support) Level() Level {
+	switch {
+	case s == Support{}:
+		return LevelNone
+	case s.Landlock < abiScopes || !s.Seccomp:
+		return LevelPartial
+	}
+	return LevelFull
+}
+
+// Gaps says, a sentence each, what s can't enforce.
+func (s Support) Gaps() []string {
+	var gaps []string
+	if s.Landlock == 0 {
+		gaps = append(gaps, "no Landlock: children can reach any file and signal any process")
+	}
+	for _, missing := range [...]struct {
+		abi int
+		gap string
+	}{
+		{abiRefer, "renames and links across folders fail, even inside a grant (Linux 5.19 allows them)"},
+		{abiTruncate, "children can truncate ungranted files (Linux 6.2 stops that)"},
+		{abiTCP, "only Go checks hold airsl to the granted TCP ports (Linux 6.7 adds the kernel's)"},
+		{abiIoctl, "children can control any device that they may open (Linux 6.10 stops that)"},
+		{abiScopes, "children can signal outside processes (Linux 6.12 stops that)"},
+	} {
+		if s.Landlock > 0 && s.Landlock < missing.abi {
+			gaps = append(gaps, missing.gap)
+		}
+	}
+	if !s.Seccomp {
+		gaps = append(gaps, "no seccomp: children can open sockets and change any file's mode and times")
+	}
+	return gaps
+}
+
+// require returns why s does not satisfy Required, or nil.
+func (s Support) require() error {
+	var missing string
+	switch {
+	case s == Support{}:
+		missing = "neither Landlock nor seccomp"
+	case s.Landlock == 0:
+		missing = "no Landlock"
+	case !s.Seccomp:
+		missing = "no seccomp"
+	default:
+		return nil
+	}
+	return errors.New("--sandbox required, but this system has " + missing)
+}

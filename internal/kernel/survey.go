@@ -1,0 +1,145 @@
+package kernel
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"airsl/grants"
+)
+
+// Facts are what a plan needs to know of the disk. Every path in them exists.
+type Facts struct {
+	Own      []Rule    // what airsl itself opens
+	Baseline *Baseline // what children need; nil if no program is granted
+}
+
+// Survey looks at the disk for what set implies, and at no more than that: it
+// is on the launch path of every hook.
+func Survey(set grants.Set, scripts ...string) Facts {
+	var facts Facts
+	if set.IsUnrestricted() {
+		return facts
+	}
+	facts.Own = resolved(FromScript, Read, scripts...)
+	facts.Own = append(facts.Own, resolved(FromScript, Read, set.List(grants.Embed)...)...)
+	for _, path := range set.List(grants.Read) {
+		facts.Own = append(facts.Own, ownReadRules(path)...)
+	}
+	for _, path := range set.List(grants.Write) {
+		// Creating, replacing or removing a file takes rights on its folder. Read
+		// is there because Landlock refuses a rename that would gain a right, and
+		// because a replaced file loses the rule that it had.
+		facts.Own = append(facts.Own, Rule{Path: nearestFolder(path), Rights: Read | Write, Source: FromGrant})
+	}
+	if set.Access()&(grants.Clock|grants.Zones) != 0 {
+		facts.Own = append(facts.Own, zoneRules()...)
+	}
+	if set.Holds(grants.Net) {
+		facts.Own = append(facts.Own, networkRules()...)
+	}
+	if set.Holds(grants.Exec) {
+		facts.Baseline = surveyBaseline(set)
+	}
+	return facts
+}
+
+func ownReadRules(path string) []Rule {
+	if path == "/" {
+		return grantRules(path, Read, topLevel())
+	}
+	if rules := existing(FromGrant, Read, path); rules != nil {
+		return rules
+	}
+	return []Rule{{Path: nearestFolder(path), Rights: Read, Source: FromGrant}}
+}
+
+// nearestFolder returns path if it is a folder, or else the closest one above it.
+func nearestFolder(path string) string {
+	for path != "/" {
+		if exists, file := look(path); exists && !file {
+			break
+		}
+		path = filepath.Dir(path)
+	}
+	return path
+}
+
+// topLevel returns the entries of "/" without /proc, and without links, whose
+// targets lie below one of the others.
+func topLevel() []Rule {
+	var rules []Rule
+	entries, _ := os.ReadDir("/")
+	for _, entry := range entries {
+		if entry.Name() != "proc" && entry.Type()&os.ModeSymlink == 0 {
+			rules = append(rules, Rule{Path: "/" + entry.Name(), Source: FromGrant, file: !entry.IsDir()})
+		}
+	}
+	return rules
+}
+
+func zoneRules() []Rule {
+	paths := []string{"/etc/localtime", "/usr/share/zoneinfo", "/etc/zoneinfo"}
+	for _, name := range [...]string{"TZ", "ZONEINFO"} {
+		if path := strings.TrimPrefix(os.Getenv(name), ":"); filepath.IsAbs(path) {
+			paths = append(paths, path)
+		}
+	}
+	return existing(FromClock, Read, paths...)
+}
+
+// networkRules names the certificate folders one by one, since their parents hold private keys.
+func networkRules() []Rule {
+	return existing(FromNetwork, Read, append(filepath.SplitList(os.Getenv("SSL_CERT_DIR")),
+		os.Getenv("SSL_CERT_FILE"),
+		"/etc/resolv.conf", "/etc/hosts", "/etc/nsswitch.conf", "/etc/host.conf", "/etc/gai.conf", "/etc/services",
+		"/etc/ssl/certs", "/etc/ssl/certs/ca-certificates.crt", "/etc/ssl/cert.pem", "/etc/ssl/ca-bundle.pem",
+		"/etc/pki/tls/certs", "/etc/pki/ca-trust/extracted", "/etc/ca-certificates",
+		"/usr/share/ca-certificates", "/usr/local/share/ca-certificates",
+	)...)
+}
+
+// existing returns a rule for each of paths that is there.
+func existing(source Source, rights Rights, paths ...string) []Rule {
+	var rules []Rule
+	for _, path := range paths {
+		if exists, file := look(path); exists {
+			rules = append(rules, Rule{Path: path, Rights: rights, Source: source, file: file})
+		}
+	}
+	return rules
+}
+
+// resolved is existing, with each path made real.
+func resolved(source Source, rights Rights, paths ...string) []Rule {
+	rules := existing(source, rights, paths...)
+	for i := range rules {
+		rules[i].Path, _ = grants.RealPath(rules[i].Path)
+	}
+	return slices.DeleteFunc(rules, func(r Rule) bool { return r.Path == "" || grants.Within(r.Path, "/proc") })
+}
+
+// outermost returns paths, sorted, without those that lie below another.
+func outermost(paths []string) []string {
+	slices.Sort(paths)
+	var kept []string
+	for _, path := range paths {
+		covers := func(above string) bool { return grants.Within(filepath.Clean(path), above) }
+		if path != "" && !slices.ContainsFunc(kept, covers) {
+			kept = append(kept, path)
+		}
+	}
+	return kept
+}
+
+// look reports whether path leads to anything, and whether that is other than a folder.
+func look(path string) (exists, file bool) {
+	var stat unix.Stat_t
+	if path == "" || unix.Stat(path, &stat) != nil {
+		return false, false
+	}
+	return true, stat.Mode&unix.S_IFMT != unix.S_IFDIR
+}
