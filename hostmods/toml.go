@@ -1,3 +1,20 @@
 package hostmods
 
-var tomlModule = Module{Name: "toml"}
+import (
+	"airsl/internal/lua"
+	"airsl/internal/luadata"
+)
+
+var tomlModule = Module{
+	Name: "toml",
+	Doc:  "TOML to the values that `json.decode` gives, nested up to 1,000 levels. Dates and times are RFC 3339 strings.",
+	Funcs: []Func{
+		{
+			Name:   "decode",
+			Doc:    "Returns the table in the text. An error gives the line.",
+			Params: textParams, Result: tableType, Run: tomlDecode,
+		},
+	},
+}
+
+func tomlDecode(c *Call) (lua.Value, error) { return luadata.DecodeTOML(c.Thread, c.String(1)) }

@@ -1,3 +1,29 @@
 package hostmods
 
-var yamlModule = Module{Name: "yaml"}
+import (
+	"airsl/internal/lua"
+	"airsl/internal/luadata"
+)
+
+var yamlModule = Module{
+	Name: "yaml",
+	Doc: "YAML 1.2 to the values that `json.decode` gives. Keys are always strings, a timestamp or a scalar with an " +
+		"unknown tag stays text, `<<` merges, and an alias shares its anchor's table. A repeated key, nesting past " +
+		"1,000 levels and aliases that multiply a small text into a million values are errors, which give the line.",
+	Funcs: []Func{
+		{
+			Name:   "decode",
+			Doc:    "Returns the one document in the text, or `json.null` if it is blank. A second document is an error.",
+			Params: textParams, Result: anyType, Run: yamlDecode,
+		},
+		{
+			Name:   "decode_all",
+			Doc:    "Returns every document in the text that is not blank.",
+			Params: textParams, Result: &Type{Shape: ShapeList, Elem: anyType}, Run: yamlDecodeAll,
+		},
+	},
+}
+
+func yamlDecode(c *Call) (lua.Value, error) { return luadata.DecodeYAML(c.Thread, c.String(1)) }
+
+func yamlDecodeAll(c *Call) (lua.Value, error) { return luadata.DecodeAllYAML(c.Thread, c.String(1)) }

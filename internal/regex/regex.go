@@ -81,8 +81,8 @@ func programSize(tree *syntax.Regexp) int {
 	return size
 }
 
-// Size is about how many instructions the pattern compiled to.
-func (re *Regex) Size() int { return re.size }
+// Bytes is about how much memory re holds.
+func (re *Regex) Bytes() int { return 2048 + 160*re.size }
 
 // Names holds the name of each group by its number, "" where it has none.
 // Group 0 is the whole match.
