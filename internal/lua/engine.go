@@ -26,7 +26,6 @@ type Engine struct {
 	stackLimit int
 
 	realms  []*Realm
-	chunks  map[string]*chunk
 	objects map[uintptr]int // see Pointer
 
 	started []started
@@ -36,7 +35,7 @@ type Engine struct {
 // New makes an engine that runs under meter, with scope on its main thread.
 // It has no globals until NewRealm makes some.
 func New(meter *ceilings.Meter, scope any) *Engine {
-	e := &Engine{global: mirror(golua.NewState()).global, chunks: map[string]*chunk{}}
+	e := &Engine{global: mirror(golua.NewState()).global}
 	e.global.tagMethodNames[0], e.global.tagMethodNames[1] = mirroredIndex, mirroredNewIndex
 	e.global.metaTables[golua.TypeString] = NewTable(0, 12)
 

@@ -134,7 +134,7 @@ func (t *Thread) positionOf(frame *callInfo) string {
 		return ""
 	}
 	p := closure.prototype
-	return t.engine.chunkOf(p).position(int(p.lineInfo[frame.pc()])) + ": "
+	return p.position(int(p.lineInfo[frame.pc()])) + ": "
 }
 
 // A long traceback keeps this many calls from each end.
@@ -163,13 +163,12 @@ func (t *Thread) recordTraceback(err *Error) {
 
 func (t *Thread) describeFunction(frame *callInfo) string {
 	p := t.closureOf(frame).prototype
-	chunk := t.engine.chunkOf(p)
-	if p == chunk.main {
+	if p.lineDefined == mainChunkLine {
 		return "main chunk"
 	}
 	switch site := t.callSite(frame); site.kind {
 	case "":
-		return "function <" + chunk.position(p.lineDefined) + ">"
+		return "function <" + p.position(p.lineDefined) + ">"
 	case "global":
 		return "function '" + site.name + "'"
 	default:

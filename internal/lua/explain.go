@@ -19,8 +19,9 @@ func (t *Thread) explain(text string) *Error {
 			return t.newError(message)
 		}
 	}
-	if _, message, positioned := strings.Cut(text, ": "); positioned {
-		text = message
+	const separator = ": " // what is left is right, after go-lua's idea of the position
+	if at := strings.LastIndex(text, separator); at >= 0 {
+		text = text[at+len(separator):]
 	}
 	return t.newError(text)
 }

@@ -1,29 +1,110 @@
 package lua
 
 import (
-	"errors"
+	"bytes"
+	"math"
 	"strconv"
+	"strings"
+
+	golua "github.com/Shopify/go-lua"
+
+	"airsl/internal/lua/lower"
+	"airsl/internal/lua/syntax"
 )
 
-type chunk struct {
-	name  string
-	realm *Realm
-	main  *prototype
-}
-
-func (c *chunk) position(line int) string { return c.name + ":" + strconv.Itoa(line) }
-
-func (e *Engine) chunkOf(p *prototype) *chunk { return e.chunks[p.source] }
+const (
+	// mainChunkLine is the lineDefined of a main chunk.
+	mainChunkLine = 0
+	// bytesPerToken is about what a token takes in the tree.
+	bytesPerToken = 64
+	// maxConstants is as many as go-lua can address in one function.
+	maxConstants = 1<<18 - 1
+)
 
 // Load compiles source to a function whose globals are r's. The name is what
-// error messages show, as it is. It never loads a binary chunk.
+// error messages show. The error is a *syntax.Error. It is charged to the
+// running thread, and never loads a binary chunk.
 func (r *Realm) Load(source, name string) (Value, error) {
 	return r.LoadIn(r.Globals.Value(), source, name)
 }
 
 // LoadIn is Load with env in place of the globals.
 func (r *Realm) LoadIn(env Value, source, name string) (Value, error) {
-	return Nil, errors.New("the compiler is not wired in yet")
+	t := r.engine.running
+	p, err := compile(source, name, r.index, func(tokens int) {
+		t.Charge(tokens)
+		t.Reserve(tokens * bytesPerToken)
+	})
+	if err != nil {
+		return Nil, err
+	}
+	closure := &luaClosure{prototype: p, upValues: make([]*upValue, len(p.upValues))}
+	for i, wanted := range p.upValues {
+		closure.upValues[i] = &upValue{env.raw}
+		if wanted.isLocal {
+			closure.upValues[i].home = helpers[wanted.index].raw
+		}
+	}
+	return box(luaClosureType, closure), nil
 }
 
-func (t *Thread) isHelperFrame(*callInfo) bool { return false }
+// Check compiles source as Load does, and keeps nothing.
+func Check(source, name string) error {
+	_, err := compile(source, name, 0, nil)
+	return err
+}
+
+// compile is the one place where source becomes code.
+func compile(source, name string, realm int, progress func(tokens int)) (*prototype, error) {
+	tree, err := syntax.Parse(name, source, progress)
+	if err != nil {
+		return nil, err
+	}
+	lowered := lower.Chunk(tree, len(source))
+
+	compiler := golua.NewState()
+	mirror(compiler).nestedGoCallCount = math.MinInt32 // our parser has bounded the nesting
+	if compiler.Load(bytes.NewReader(lowered), "=", "t") != nil {
+		message, _ := compiler.ToString(-1) // ":line: …", in terms of the lowered source
+		line, _, _ := strings.Cut(strings.TrimPrefix(message, ":"), ":")
+		number, _ := strconv.Atoi(line)
+		return nil, tooLarge(name, number)
+	}
+	wrapper, _ := unbox[luaClosure](luaClosureType, mirror(compiler).stack[mirror(compiler).top-1])
+	main := &wrapper.prototype.prototypes[0]
+	if large := main.adopt(strconv.Itoa(realm) + ":" + name); large != nil {
+		return nil, tooLarge(name, large.lineDefined)
+	}
+	main.lineDefined = mainChunkLine
+	return main, nil
+}
+
+func tooLarge(name string, line int) error {
+	return &syntax.Error{File: name, Line: max(line, 1), Column: 1,
+		Message: "function has too many locals, upvalues, constants or values in one expression"}
+}
+
+// adopt marks p and the functions in it with their origin, "realm:file". It
+// returns one that has more constants than go-lua can address, if there is any.
+func (p *prototype) adopt(origin string) *prototype {
+	if p.source = origin; len(p.constants) > maxConstants {
+		return p
+	}
+	for i := range p.prototypes {
+		if large := p.prototypes[i].adopt(origin); large != nil {
+			return large
+		}
+	}
+	return nil
+}
+
+func (p *prototype) position(line int) string {
+	_, name, _ := strings.Cut(p.source, ":")
+	return name + ":" + strconv.Itoa(line)
+}
+
+func (e *Engine) realmOf(p *prototype) *Realm {
+	realm, _, _ := strings.Cut(p.source, ":")
+	index, _ := strconv.Atoi(realm)
+	return e.realms[index]
+}

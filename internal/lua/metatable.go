@@ -28,9 +28,6 @@ func init() { // SetIndex leads back to these, so they can't be initialised in p
 	})
 }
 
-// IsMirroredEvent reports whether a store to this key must go through Table.Set.
-func IsMirroredEvent(key string) bool { return key == "__index" || key == "__newindex" }
-
 func (t *Table) isMetatable() bool { return t.hash[mirroredIndex] != nil }
 
 // mirrorEvents brings a metatable's mirrored keys up to date.

@@ -11,9 +11,9 @@ import (
 const (
 	// hookInterval is how many instructions run between two looks at the meter.
 	hookInterval = 1000
-	// bytesPerInstruction prices bulk work: about what can be scanned or copied
-	// in the time of one instruction.
-	bytesPerInstruction = 32
+	// Bulk work is priced at about what fits in the time of one instruction.
+	bytesExaminedPerInstruction = 32
+	bytesCopiedPerInstruction   = 256
 )
 
 // countHook only ever panics, because go-lua runs hooks with hooks off.
@@ -36,7 +36,7 @@ func (t *Thread) Charge(n int) {
 }
 
 // ChargeBytes counts the work of examining n bytes.
-func (t *Thread) ChargeBytes(n int) { t.Charge(n / bytesPerInstruction) }
+func (t *Thread) ChargeBytes(n int) { t.Charge(n / bytesExaminedPerInstruction) }
 
 // Settle brings the meter up to date and halts the script if it is past a
 // ceiling. Call it after a wait that the context cut short.
@@ -69,7 +69,7 @@ func (t *Thread) Reserve(n int) {
 	if breach := t.meter.Reserve(n); breach != nil {
 		t.Fail(breach)
 	}
-	t.ChargeBytes(n)
+	t.Charge(n / bytesCopiedPerInstruction)
 }
 
 // Meter returns the meter of the innermost block that t is in.

@@ -1,5 +1,7 @@
 package lua
 
+import "airsl/internal/lua/lower"
+
 // NewTable makes a table with room for that many list items and other keys.
 func NewTable(items, keys int) *Table {
 	return &Table{array: make([]Value, 0, items), hash: make(map[any]any, keys)}
@@ -56,7 +58,7 @@ func (t *Table) Set(key, v Value) {
 		return
 	}
 	t.setHashed(key.raw, v)
-	if name, ok := key.AsString(); ok && IsMirroredEvent(name) && t.isMetatable() {
+	if name, ok := key.AsString(); ok && lower.IsMirroredEvent(name) && t.isMetatable() {
 		t.mirrorEvents()
 	}
 }

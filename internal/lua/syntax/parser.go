@@ -10,7 +10,7 @@ const (
 	MaxSourceSize = 16 << 20
 	maxNesting    = 200
 	// maxChain bounds a+b+c… and a.b.c…, which nest in the tree but not in the source.
-	maxChain = 10_000
+	maxChain = 2_000
 	// tokensPerProgress is how often Parse reports progress.
 	tokensPerProgress = 1024
 )

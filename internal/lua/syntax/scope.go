@@ -120,7 +120,7 @@ func (p *parser) labels() {
 	f, b := p.function, p.function.block
 	var run []*Label
 	for p.token == doubleColon {
-		label, at := &Label{At: p.here(), In: b.node, Locals: len(f.locals) - b.firstLocal}, p.start
+		label, at := &Label{At: p.here(), In: b.node}, p.start
 		p.next()
 		label.Name = p.name()
 		p.expect(doubleColon)

@@ -181,9 +181,7 @@ type (
 		At
 		Name string
 		In   *Block
-		// Locals counts the locals of In that are in scope at the label.
-		Locals int
-		// AtEnd says that only labels follow, so that none are.
+		// AtEnd says that only labels follow, so no local of In is in scope.
 		AtEnd bool
 	}
 )
