@@ -105,7 +105,7 @@ func byteOrZero(s string, i int) byte {
 }
 
 func (m *Matcher) text(text string, i int) int {
-	m.work += len(text) / vectorSpeedup
+	m.work += len(text) / VectorSpeedup
 	if strings.HasPrefix(m.subject[i:], text) {
 		return i + len(text)
 	}

@@ -4,9 +4,11 @@ import "strings"
 
 // Work is counted in bytes examined one at a time.
 const (
-	itemWork      = 4       // trying one item
-	vectorSpeedup = 8       // how many bytes a vectorised search or comparison examines for one unit
-	reportEvery   = 1 << 14 // work between two reports
+	// VectorSpeedup is how many bytes a vectorised search or comparison examines for one unit of work.
+	VectorSpeedup = 8
+
+	itemWork    = 4       // trying one item
+	reportEvery = 1 << 14 // work between two reports
 )
 
 const (
@@ -100,7 +102,7 @@ func (m *Matcher) candidate(i int) int {
 	if n < 0 {
 		n = len(s) - i
 	}
-	m.work += n / vectorSpeedup
+	m.work += n / VectorSpeedup
 	return i + n
 }
 

@@ -99,7 +99,7 @@ func (r *run) end(s string, i int) (end, work int) {
 		if n < 0 {
 			n = len(s) - i
 		}
-		return i + n, n / vectorSpeedup
+		return i + n, n / VectorSpeedup
 	}
 	end = i
 	for uint(end) < uint(len(s)) && r.set.has(s[end]) {
