@@ -34,7 +34,7 @@ type Meter interface {
 type FS struct {
 	Grants grants.Set
 	Meter  Meter
-	// Dir is where relative names start; empty for the working folder.
+	// Dir, if set, is where every name starts: it must be relative, with no `..`.
 	Dir string
 	// Embedded makes reads need embed grants in place of read grants.
 	Embedded bool
@@ -47,28 +47,19 @@ func (f FS) readKind() grants.Kind {
 	return grants.Read
 }
 
-// locate returns name as seen from the working folder. An empty name stays an error.
-func (f FS) locate(name string) string {
-	if name == "" {
-		return ""
-	}
-	return grants.Join(f.Dir, name)
-}
-
 // attempts bounds how often a path is resolved again when links keep changing.
 const attempts = 4
 
 // at calls op with the granted real path of name. op must follow no links, and
 // report one as ELOOP.
 func (f FS) at(kind grants.Kind, name string, op func(resolved string) error) error {
-	name = f.locate(name)
-	if guess, ok := f.Grants.Guess(kind, name); ok {
+	if guess, ok := f.guess(kind, name); ok {
 		if err := op(guess); !errors.Is(err, unix.ELOOP) {
 			return err
 		}
 	}
 	for range attempts {
-		resolved, err := f.Grants.CheckPath(kind, name)
+		resolved, err := f.checkPath(kind, name)
 		if err != nil {
 			return err
 		}

@@ -29,8 +29,8 @@ func (f FS) open(kind grants.Kind, name string, flags int, perm uint32) (*File, 
 	file := &File{name: name, ctx: f.Meter.Context()}
 	flags |= unix.O_NONBLOCK | unix.O_NOCTTY
 	var err error
-	if f.Grants.IsUnrestricted() { // /dev/stdin and its like have no real path
-		file.fd, err = uninterrupted(func() (int, error) { return unix.Open(f.locate(name), flags|unix.O_CLOEXEC, perm) })
+	if f.isUnchecked() { // /dev/stdin and its like have no real path
+		file.fd, err = uninterrupted(func() (int, error) { return unix.Open(name, flags|unix.O_CLOEXEC, perm) })
 	} else {
 		err = f.at(kind, name, func(resolved string) (err error) {
 			file.fd, err = openNoLinks(resolved, flags, perm)
@@ -53,7 +53,7 @@ func (f FS) Open(name string) (*File, error) {
 	case err != nil:
 	case file.info.IsDir():
 		err = unix.EISDIR
-	case file.info.Size() == 0 && !f.Grants.IsUnrestricted() && inProcfs(file.fd):
+	case file.info.Size() == 0 && !f.isUnchecked() && inProcfs(file.fd):
 		err = grants.ProcfsDenial(f.readKind(), name)
 	default:
 		return file, nil

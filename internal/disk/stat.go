@@ -52,8 +52,8 @@ func statReal(resolved string) (info Info, err error) {
 func (f FS) Stat(name string) (Info, error) { return f.stat(f.readKind(), name) }
 
 func (f FS) stat(kind grants.Kind, name string) (info Info, err error) {
-	if f.Grants.IsUnrestricted() {
-		err = unix.Stat(f.locate(name), &info.sys)
+	if f.isUnchecked() {
+		err = unix.Stat(name, &info.sys)
 		return info, describe(name, err)
 	}
 	err = f.at(kind, name, func(resolved string) (err error) {
@@ -68,13 +68,13 @@ func (f FS) stat(kind grants.Kind, name string) (info Info, err error) {
 // IsLink reports whether name itself is a symbolic link. Call it once Stat has
 // accepted the name.
 func (f FS) IsLink(name string) bool {
-	entry, ok := f.Grants.Guess(f.readKind(), f.locate(name))
+	entry, ok := f.guess(f.readKind(), name)
 	if ok {
 		if info, err := statReal(entry); err == nil {
 			return info.IsLink()
 		}
 	}
-	entry, err := f.Grants.CheckEntry(f.readKind(), f.locate(name))
+	entry, err := f.checkEntry(f.readKind(), name)
 	if err != nil {
 		return true // only a link can lie outside the grants and lead inside
 	}
@@ -84,7 +84,7 @@ func (f FS) IsLink(name string) bool {
 
 // RealPath returns the granted real path that name leads to. It need not exist.
 func (f FS) RealPath(name string) (string, error) {
-	resolved, err := f.Grants.CheckPath(f.readKind(), f.locate(name))
+	resolved, err := f.checkPath(f.readKind(), name)
 	return resolved, describe(name, err)
 }
 

@@ -14,7 +14,7 @@ import (
 // MakeDir creates a granted folder with its missing parents, even those above the
 // grant. A folder that exists is no error.
 func (f FS) MakeDir(name string) error {
-	resolved, err := f.Grants.CheckPath(grants.Write, f.locate(name))
+	resolved, err := f.checkPath(grants.Write, name)
 	if denial, ok := errors.AsType[*grants.Denial](err); ok && f.Grants.Allows(grants.Write, denial.Subject) {
 		// It is guarded for git's sake, but making what is there changes nothing.
 		if info, statErr := statReal(denial.Subject); statErr == nil && info.IsDir() {
@@ -49,7 +49,7 @@ func makeFolders(resolved string) error {
 
 // Remove deletes a granted file, or a link and never its target.
 func (f FS) Remove(name string) error {
-	entry, err := f.Grants.CheckTree(f.locate(name))
+	entry, err := f.checkTree(name)
 	if err == nil {
 		err = inParent(entry, func(dir int, base string) error { return unix.Unlinkat(dir, base, 0) })
 	}
@@ -59,7 +59,7 @@ func (f FS) Remove(name string) error {
 // RemoveDir deletes a granted folder with all that is in it. Links are deleted,
 // never followed.
 func (f FS) RemoveDir(name string) error {
-	entry, err := f.Grants.CheckTree(f.locate(name))
+	entry, err := f.checkTree(name)
 	if err != nil {
 		return describe(name, err)
 	}
@@ -98,11 +98,11 @@ func (f FS) removeTree(parent int, base, resolved string) error {
 
 // Rename moves a file, folder or link between two places that may be written.
 func (f FS) Rename(from, to string) error {
-	source, err := f.Grants.CheckTree(f.locate(from))
+	source, err := f.checkTree(from)
 	if err != nil {
 		return describe(from, err)
 	}
-	target, err := f.Grants.CheckTree(f.locate(to))
+	target, err := f.checkTree(to)
 	if err != nil {
 		return describe(to, err)
 	}

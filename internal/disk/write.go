@@ -63,11 +63,11 @@ func (f FS) write(name string, flags int, write content) error {
 // CreateExclusive creates a granted file, and reports false if the name is taken.
 // Of any number of racing processes, exactly one gets true.
 func (f FS) CreateExclusive(name, body string) (bool, error) {
-	resolved, err := f.Grants.CheckPath(grants.Write, f.locate(name))
+	resolved, err := f.checkPath(grants.Write, name)
 	if err != nil {
 		return false, describe(name, err)
 	}
-	if entry, err := f.Grants.CheckEntry(grants.Write, f.locate(name)); err == nil {
+	if entry, err := f.checkEntry(grants.Write, name); err == nil {
 		resolved = entry // a dangling link takes the name too
 	}
 	err = inParent(resolved, func(dir int, base string) error {
@@ -164,7 +164,7 @@ func (f FS) replace(name string, modeOf *Info, write content) error {
 		_ = unix.Fchown(temp.fd, int(old.sys.Uid), int(old.sys.Gid)) // only root may always
 		return unix.Fsync(temp.fd)                                   // a crash must not lose both versions
 	}
-	resolved, err := f.Grants.CheckPath(grants.Write, f.locate(name))
+	resolved, err := f.checkPath(grants.Write, name)
 	if err != nil {
 		return describe(name, err)
 	}
