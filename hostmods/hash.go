@@ -9,6 +9,8 @@ import (
 	"io"
 	"strings"
 
+	"airsl/grants"
+	"airsl/internal/disk"
 	"airsl/internal/lua"
 )
 
@@ -16,6 +18,15 @@ var hashModule = Module{
 	Name: "hash",
 	Doc:  "Digests, in lower-case hex.",
 	Funcs: []Func{
+		{
+			Name: "hash_file",
+			Doc:  "Returns the digest of a file of any size.",
+			Params: []Param{
+				{Name: "path", Type: stringType, Needs: grants.Read},
+				{Name: "algorithm", Type: &Type{Shape: ShapeString, OneOf: []string{"sha256", "sha1"}}, Optional: true, Doc: "SHA-256 by default"},
+			},
+			Result: stringType, Run: hashFile,
+		},
 		{Name: "hex", Doc: "Returns two hex digits for each byte.", Params: bytesParams, Result: stringType, Run: hashHex},
 		{Name: "sha1", Doc: "Returns the SHA-1 digest, which is no defence against forgery.", Params: bytesParams, Result: stringType, Run: hashSHA1},
 		{Name: "sha256", Doc: "Returns the SHA-256 digest.", Params: bytesParams, Result: stringType, Run: hashSHA256},
@@ -35,6 +46,18 @@ func hashSHA1(c *Call) (lua.Value, error) {
 }
 func hashSHA256(c *Call) (lua.Value, error) {
 	return digestOf(c, sha256.New(), strings.NewReader(c.String(1)))
+}
+
+func hashFile(c *Call) (lua.Value, error) {
+	file, err := disk.FS{Grants: c.Grants(), Meter: c.Thread}.Open(c.String(1))
+	if err != nil {
+		return lua.Nil, err
+	}
+	defer file.Close()
+	if c.String(2) == "sha1" {
+		return digestOf(c, sha1.New(), file)
+	}
+	return digestOf(c, sha256.New(), file)
 }
 
 // hashBuffer is what a session's digests read through.

@@ -78,7 +78,7 @@ func withoutPattern(oneShot *Module) *Module {
 	for i := range funcs {
 		funcs[i].Params = funcs[i].Params[1:]
 	}
-	return &Module{Name: compiledRegexName, Funcs: funcs}
+	return &Module{Name: compiledRegexName, Doc: "A compiled pattern.", Funcs: funcs}
 }
 
 // regexCache holds a session's compiled patterns. It starts afresh when full,

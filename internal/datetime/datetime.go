@@ -5,6 +5,7 @@ package datetime
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -29,7 +30,7 @@ func Format(seconds float64, format string) (string, error) {
 	if len(format) > maxLength {
 		return "", errTooLong
 	}
-	return timefmt.Format(time.Unix(year0+int64(seconds-year0), 0).UTC(), format), nil
+	return timefmt.Format(time.Unix(int64(math.Floor(seconds)), 0).UTC(), format), nil
 }
 
 // Zones finds a zone by its IANA name, such as Europe/Paris.

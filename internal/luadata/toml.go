@@ -44,7 +44,11 @@ func explainTOML(text string, err error) error {
 	for range line - 1 {
 		offset += strings.IndexByte(text[offset:], '\n') + 1
 	}
-	return errorAt("TOML", text, offset+column-1, strings.TrimPrefix(located.Error(), "toml: "))
+	problem := strings.TrimPrefix(located.Error(), "toml: ")
+	if strings.Contains(problem, "nested more than") { // the library's own, higher limit
+		problem = tooDeep
+	}
+	return errorAt("TOML", text, offset+column-1, problem)
 }
 
 func (b *builder) tomlValue(decoded any) lua.Value {
