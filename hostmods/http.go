@@ -1,3 +1,109 @@
 package hostmods
 
-var httpModule = Module{Name: "http"}
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"airsl/ceilings"
+	"airsl/grants"
+	"airsl/internal/fetch"
+	"airsl/internal/lua"
+)
+
+var httpModule = Module{
+	Name: "http",
+	Doc: "HTTP and HTTPS requests to the hosts that `--allow-net` names. TLS is verified, no proxy is used, " +
+		"and a redirect is returned, not followed. Any status is a response; only a failure to get one raises.",
+	Funcs: []Func{
+		{
+			Name:   "get",
+			Doc:    "Sends a GET request.",
+			Params: []Param{{Name: "url", Type: stringType, Needs: grants.Net}},
+			Result: httpResponseType, Run: httpGet,
+		},
+		{
+			Name:   "only",
+			Doc:    "Returns an `http` that reaches only these hosts, each HOST or HOST:PORT.",
+			Params: []Param{{Name: "...", Type: stringType}},
+			Result: &Type{Shape: ShapeModule, Name: "http"}, Run: httpOnly,
+		},
+		{
+			Name:   "request",
+			Doc:    "Sends a request.",
+			Params: []Param{{Name: "request", Type: httpRequestType}},
+			Result: httpResponseType, Run: httpRequest,
+		},
+	},
+}
+
+var httpRequestType = &Type{Shape: ShapeRecord, Name: "HttpRequest", Fields: []Param{
+	{Name: "url", Type: stringType, Needs: grants.Net},
+	{Name: "method", Type: stringType, Optional: true, Doc: "GET by default, or POST if there is a body"},
+	{Name: "headers", Type: stringMap, Optional: true},
+	{Name: "body", Type: stringType, Optional: true},
+	{Name: "timeout", Type: amountType, Optional: true, Doc: "for the whole exchange: seconds, or a string such as \"500ms\""},
+}}
+
+var httpResponseType = &Type{Shape: ShapeRecord, Name: "HttpResponse", Fields: []Param{
+	{Name: "status", Type: integerType},
+	{Name: "headers", Type: stringMap, Doc: "by lower-case name; repeated values are joined by a comma"},
+	{Name: "body", Type: stringType},
+}}
+
+func httpGet(c *Call) (lua.Value, error) {
+	return httpSend(c.Context(), c, fetch.Request{URL: c.String(1)})
+}
+
+func httpOnly(c *Call) (lua.Value, error) {
+	held, err := c.Grants().Only("the http.only handle", grants.Net, c.Rest(1)...)
+	if err != nil {
+		return lua.Nil, err
+	}
+	return c.Bind(c.Module, Handle{Held: held}), nil
+}
+
+func httpRequest(c *Call) (lua.Value, error) {
+	options := c.Table(1)
+	request := fetch.Request{
+		URL:     text(options.Field("url")),
+		Method:  text(options.Field("method")),
+		Body:    text(options.Field("body")),
+		Headers: map[string]string{},
+	}
+	if headers, ok := options.Field("headers").AsTable(); ok {
+		for name, value := range headers.All() {
+			request.Headers[text(name)] = text(value)
+		}
+	}
+	var timeout ceilings.Duration
+	if given := options.Field("timeout"); !given.IsNil() {
+		if err := timeout.UnmarshalText([]byte(text(given))); err != nil {
+			return lua.Nil, fmt.Errorf("timeout: %w", err)
+		}
+	}
+	if timeout == 0 {
+		return httpSend(c.Context(), c, request)
+	}
+	ctx, cancel := context.WithTimeoutCause(c.Context(), time.Duration(timeout), fmt.Errorf("timed out after %s", timeout))
+	defer cancel()
+	return httpSend(ctx, c, request)
+}
+
+func httpSend(ctx context.Context, c *Call, request fetch.Request) (lua.Value, error) {
+	body := c.NewBuffer()
+	response, err := fetch.Do(ctx, c.Grants(), request, &body)
+	if err != nil {
+		return lua.Nil, err
+	}
+	headers := lua.NewTable(0, len(response.Headers))
+	for name, value := range response.Headers {
+		c.Reserve(len(name) + len(value))
+		headers.SetField(name, lua.String(value))
+	}
+	result := lua.NewTable(0, 3)
+	result.SetField("status", lua.Int(response.Status))
+	result.SetField("headers", headers.Value())
+	result.SetField("body", body.Value())
+	return result.Value(), nil
+}
