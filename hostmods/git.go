@@ -1,3 +1,144 @@
 package hostmods
 
-var gitModule = Module{Name: "git"}
+import (
+	"reflect"
+
+	"airsl/grants"
+	"airsl/internal/git"
+	"airsl/internal/lua"
+)
+
+var gitModule = Module{
+	Name: "git",
+	Doc: "What a git hook asks about the repository that it runs in. Paths are relative to the top of the work tree. " +
+		"All but `message` and `pushed` need `--allow-exec git`.",
+	Funcs: []Func{
+		{Name: "root", Doc: "Returns the top of the work tree.", Result: stringType, Needs: needsGit, Run: gitRoot},
+		{Name: "branch", Doc: "Returns the current branch, or nil if HEAD is detached.", Result: stringType, MayBeNil: true, Needs: needsGit, Run: gitBranch},
+		{Name: "staged", Doc: "Returns the paths that the next commit adds, copies, modifies or renames.", Result: stringList, Needs: needsGit, Run: gitStaged},
+		{
+			Name: "staged_content", Doc: "Returns a file's staged bytes, whatever the working copy holds. A submodule gives `Subproject commit ID`.",
+			Params: []Param{{Name: "path", Type: stringType}},
+			Result: stringType, Needs: needsGit, Run: gitStagedContent,
+		},
+		{
+			Name: "pushed", Doc: "Returns the refs that a pre-push hook is asked about.",
+			Result: &Type{Shape: ShapeList, Elem: pushType}, Access: grants.Stdin, Run: gitPushed,
+		},
+		{
+			Name: "message", Doc: "Returns a commit message without comments, the `-v` diff and spare blanks. " +
+				"The comment character is `core.commentChar` if git is granted, and else the one that git's remarks in the text use.",
+			Params: []Param{{Name: "text", Type: stringType}},
+			Result: stringType, Run: gitMessage,
+		},
+	},
+}
+
+var needsGit = []Need{{grants.Exec, "git"}}
+
+var pushType = &Type{Shape: ShapeRecord, Name: "Push", Fields: []Param{
+	{Name: "local_ref", Type: stringType, Doc: "`(delete)` for a deletion"},
+	{Name: "local_oid", Type: stringType, Doc: "all zeros for a deletion"},
+	{Name: "remote_ref", Type: stringType},
+	{Name: "remote_oid", Type: stringType, Doc: "all zeros for a new ref"},
+}}
+
+// gitState keeps one client, and so one git process, across calls.
+type gitState struct {
+	client *git.Client
+	held   grants.Set // the authority that the client's children have
+}
+
+// Close forgets all that is known of the index.
+func (s *gitState) Close() error {
+	if s.client != nil {
+		s.client.Close()
+	}
+	s.client = nil
+	return nil
+}
+
+// gitClient returns a client with this call's authority, and no other's.
+func gitClient(c *Call) (*git.Client, error) {
+	state, held := stateOf[gitState](c.Session), c.Grants()
+	if state.client == nil || !reflect.DeepEqual(state.held, held) {
+		command, err := newCommand(c, "git")
+		if err != nil {
+			return nil, err
+		}
+		state.Close()
+		state.client, state.held = git.NewClient(c.Session.Spawner, command), held
+	}
+	return state.client, nil
+}
+
+func gitRoot(c *Call) (lua.Value, error) {
+	client, err := gitClient(c)
+	if err != nil {
+		return lua.Nil, err
+	}
+	root, err := client.Root(c.Context())
+	return lua.String(root), err
+}
+
+func gitBranch(c *Call) (lua.Value, error) {
+	client, err := gitClient(c)
+	if err != nil {
+		return lua.Nil, err
+	}
+	branch, err := client.Branch(c.Context())
+	if branch == "" {
+		return lua.Nil, err
+	}
+	return lua.String(branch), err
+}
+
+func gitStaged(c *Call) (lua.Value, error) {
+	client, err := gitClient(c)
+	if err != nil {
+		return lua.Nil, err
+	}
+	listing := c.NewBuffer()
+	paths, err := client.Staged(c.Context(), &listing)
+	return lua.NewStringList(paths).Value(), err
+}
+
+func gitStagedContent(c *Call) (lua.Value, error) {
+	client, err := gitClient(c)
+	if err != nil {
+		return lua.Nil, err
+	}
+	content := c.NewBuffer()
+	err = client.StagedContent(c.Context(), c.String(1), &content)
+	return content.Value(), err
+}
+
+func gitPushed(c *Call) (lua.Value, error) {
+	input, err := readInput(c, c.Session.Exchange.Payload)
+	if err != nil {
+		return lua.Nil, err
+	}
+	pushes, err := git.Pushes(input)
+	list := lua.NewTable(len(pushes), 0)
+	for _, push := range pushes {
+		c.Charge(len(pushType.Fields))
+		record := lua.NewTable(0, len(pushType.Fields))
+		record.SetField("local_ref", lua.String(push.LocalRef))
+		record.SetField("local_oid", lua.String(push.LocalObject))
+		record.SetField("remote_ref", lua.String(push.RemoteRef))
+		record.SetField("remote_oid", lua.String(push.RemoteObject))
+		list.Append(record.Value())
+	}
+	return list.Value(), err
+}
+
+func gitMessage(c *Call) (lua.Value, error) {
+	comment := git.Auto
+	if client, err := gitClient(c); err == nil {
+		if comment, err = client.CommentPrefix(c.Context()); err != nil {
+			return lua.Nil, err
+		}
+	}
+	c.Reserve(len(c.String(1)))
+	return lua.String(git.Message(c.String(1), comment)), nil
+}

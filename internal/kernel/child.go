@@ -2,8 +2,11 @@ package kernel
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"syscall"
+	"time"
 
 	"airsl/grants"
 )
@@ -15,6 +18,23 @@ type Command struct {
 	Dir    string   // "" for airsl's own
 	Env    []string // before it is cut down to what Grants allows
 	Grants grants.Set
+}
+
+// explain names the cause of a failure to start, which the kernel gives as a bare number.
+func (cmd Command) explain(err error) error {
+	hasNUL := func(text string) bool { return strings.Contains(text, "\x00") }
+	if exists, file := look(cmd.Dir); cmd.Dir != "" && (!exists || file) {
+		err = fmt.Errorf("cwd %s is not a folder", grants.Quote(cmd.Dir))
+	} else if slices.ContainsFunc(cmd.Args, hasNUL) || slices.ContainsFunc(cmd.Env, hasNUL) {
+		err = errors.New("an argument or variable holds a NUL byte")
+	} else if line := shebang(cmd.Path); line != "" && errors.Is(err, syscall.ENOENT) {
+		err = fmt.Errorf("its #! line names a missing program: %q", line)
+	} else if errors.Is(err, syscall.ENOEXEC) {
+		err = errors.New("it is not a binary and has no #! line")
+	} else if errors.Is(err, syscall.EACCES) && cmd.Grants.All(grants.Exec) && !cmd.Grants.IsUnrestricted() {
+		err = fmt.Errorf("%w (* covers programs on PATH or under a read grant; name any other)", err)
+	}
+	return fmt.Errorf("can't start %s: %w", grants.Quote(cmd.Path), err)
 }
 
 // A child is a running program, the leader of a session and process group of its own.
@@ -59,7 +79,7 @@ func (s *Spawner) start(cmd Command, streams [3]int) (*child, error) {
 	}
 	if err != nil {
 		syscall.Close(c.lifeline)
-		return nil, err
+		return nil, cmd.explain(err)
 	}
 	killOnHangup(lifeline[0], c.pid)
 	s.running = append(s.running, c)
@@ -68,6 +88,19 @@ func (s *Spawner) start(cmd Command, streams [3]int) (*child, error) {
 
 // kill ends the whole process group.
 func (c *child) kill() { _ = syscall.Kill(-c.pid, syscall.SIGKILL) }
+
+// stop ends the group, but first gives it a moment to tidy up: git, killed
+// outright, leaves a lock on the index.
+func (c *child) stop() {
+	err := syscall.Kill(-c.pid, syscall.SIGTERM)
+	for deadline := time.Now().Add(linger); err == nil && time.Now().Before(deadline); {
+		time.Sleep(time.Millisecond)
+		err = syscall.Kill(-c.pid, 0)
+	}
+	if err == nil {
+		c.kill()
+	}
+}
 
 // wait collects the leader's status, and reports whether it has exited.
 func (c *child) wait(options int) bool {

@@ -62,6 +62,19 @@ func surveyGit(cwd string) *Git {
 	return g
 }
 
+// Describes reports whether g is how git sees things when started as cmd: a
+// script may have changed its variables, and a ceiling can hide the repository.
+func (g *Git) Describes(cmd Command) bool {
+	steering := func(env []string) []string {
+		return slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
+			name, _, _ := strings.Cut(entry, "=")
+			return name != "HOME" && !isGitSetting(name) && !isRepoVariable(name)
+		})))
+	}
+	return g.Repo.GitDir != "" && os.Getenv("GIT_CEILING_DIRECTORIES") == "" &&
+		slices.Equal(steering(cmd.Env), steering(os.Environ()))
+}
+
 // isGitSetting reports whether a variable configures git in any repository.
 func isGitSetting(name string) bool {
 	switch name {

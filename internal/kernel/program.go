@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"bytes"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -106,6 +105,18 @@ func (s programSurvey) isPersonal(dir string) bool {
 
 // interpreter returns the program that runs the script at path, or "".
 func interpreter(path string) string {
+	for word := range strings.FieldsSeq(shebang(path)) {
+		// Skip env, with its options and assignments.
+		if filepath.Base(word) != "env" && word[0] != '-' && !strings.Contains(word, "=") {
+			found, _ := exec.LookPath(word)
+			return found
+		}
+	}
+	return ""
+}
+
+// shebang returns what follows "#!" on the first line of a file, or "".
+func shebang(path string) string {
 	file, err := os.Open(path)
 	if err != nil {
 		return ""
@@ -113,17 +124,9 @@ func interpreter(path string) string {
 	defer file.Close()
 	var head [maxShebangLength]byte
 	n, _ := file.Read(head[:])
-	line, isScript := bytes.CutPrefix(head[:n], []byte("#!"))
-	if !isScript {
-		return ""
-	}
-	line, _, _ = bytes.Cut(line, []byte("\n"))
-	for _, word := range strings.Fields(string(line)) {
-		// Skip env, with its options and assignments.
-		if filepath.Base(word) != "env" && word[0] != '-' && !strings.Contains(word, "=") {
-			found, _ := exec.LookPath(word)
-			return found
-		}
+	line, _, _ := strings.Cut(string(head[:n]), "\n")
+	if rest, ok := strings.CutPrefix(line, "#!"); ok {
+		return rest
 	}
 	return ""
 }

@@ -29,7 +29,7 @@ func (s *Spawner) Run(ctx context.Context, cmd Command, streams Streams) (status
 		return 0, err
 	}
 	defer func() { status = c.finish() }()
-	defer context.AfterFunc(ctx, c.kill)()
+	defer context.AfterFunc(ctx, c.stop)()
 
 	for check, last := time.Now().Add(linger), false; p.open(); {
 		if err := p.step(time.Until(check)); err != nil {

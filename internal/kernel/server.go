@@ -10,15 +10,28 @@ import (
 // A Server is a long-lived child that answers requests, as "git cat-file --batch"
 // does. One goroutine at a time may use it.
 type Server struct {
-	child          *child
-	pump           pump
-	stdout, stderr bytes.Buffer
+	Stderr Complaint
+
+	child  *child
+	pump   pump
+	stdout bytes.Buffer
 }
+
+// A Complaint keeps the start of what a child writes to stderr, and drops the rest.
+type Complaint struct{ text []byte }
+
+func (c *Complaint) Write(p []byte) (int, error) {
+	const maxSize = 4 << 10
+	c.text = append(c.text, p[:min(len(p), maxSize-len(c.text))]...)
+	return len(p), nil
+}
+
+func (c *Complaint) String() string { return string(c.text) }
 
 // Serve starts cmd as a Server. The caller should close it.
 func (s *Spawner) Serve(cmd Command) (*Server, error) {
 	server := &Server{}
-	server.pump = pump{outputs: [3]io.Writer{1: &server.stdout, 2: &server.stderr}, keepInput: true}
+	server.pump = pump{outputs: [3]io.Writer{1: &server.stdout, 2: &server.Stderr}, keepInput: true}
 	var err error
 	if server.child, err = server.pump.start(s, cmd); err != nil {
 		server.pump.close()
@@ -34,10 +47,6 @@ func (s *Server) Send(request string) { s.pump.input += request }
 // Receive waits until there is output and returns the buffer that holds it, for
 // the caller to consume. It returns io.ErrUnexpectedEOF if the child has gone.
 func (s *Server) Receive(ctx context.Context) (*bytes.Buffer, error) {
-	const maxComplaint = 4 << 10
-	if s.pump.input != "" && s.pump.ends[0].Fd >= 0 {
-		s.pump.feed()
-	}
 	for s.stdout.Len() == 0 {
 		if s.pump.ends[1].Fd < 0 {
 			return nil, io.ErrUnexpectedEOF
@@ -48,13 +57,9 @@ func (s *Server) Receive(ctx context.Context) (*bytes.Buffer, error) {
 		if err := s.pump.step(10 * time.Millisecond); err != nil {
 			return nil, err
 		}
-		s.stderr.Truncate(min(s.stderr.Len(), maxComplaint))
 	}
 	return &s.stdout, nil
 }
-
-// Complaint returns the start of what the child wrote to stderr.
-func (s *Server) Complaint() string { return s.stderr.String() }
 
 // Close kills the child.
 func (s *Server) Close() {

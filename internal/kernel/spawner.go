@@ -106,7 +106,7 @@ func (s *Spawner) Close() {
 func (s *Spawner) cleanUp() {
 	s.closed = true
 	for _, c := range s.running {
-		c.kill()
+		c.stop()
 	}
 	// A child that is still dying may add a file, so one pass may not be enough.
 	const passes = 10

@@ -1,0 +1,127 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"airsl/internal/kernel"
+)
+
+var errMissing = errors.New("git has no such object")
+
+// A blobReader reads from one "git cat-file --batch". While a script goes through
+// the staged files in order it asks ahead, so that git inflates the next blobs
+// while the script scans this one.
+type blobReader struct {
+	server  *kernel.Server
+	pending []string // the names asked for and not yet read
+	window  int      // how many to ask ahead
+}
+
+func (r *blobReader) close() {
+	if r.server != nil {
+		r.server.Close()
+	}
+	*r = blobReader{}
+}
+
+// read copies the named blob to out. Following are the entries likely to be wanted next.
+func (r *blobReader) read(ctx context.Context, name string, following []entry, out Buffer) (err error) {
+	inStep := false
+	defer func() {
+		if !inStep { // an answer is half read, as when out refuses it
+			r.close()
+		}
+	}()
+
+	skip := slices.Index(r.pending, name)
+	if skip >= 0 {
+		r.window = min(2*r.window, maxReadAhead)
+	} else {
+		skip, r.window = len(r.pending), 2
+		r.ask([]entry{{object: name}})
+	}
+	// Topping up by halves sends many names in one write.
+	if ahead := len(r.pending) - skip - 1; ahead <= r.window/2 && ahead < len(following) {
+		r.ask(following[ahead:min(r.window, len(following))])
+	}
+
+	for range skip {
+		if err := r.answer(ctx, nil); err != nil && !errors.Is(err, errMissing) {
+			return err
+		}
+	}
+	err = r.answer(ctx, out)
+	inStep = err == nil || errors.Is(err, errMissing)
+	return err
+}
+
+// ask also asks for submodules, which git answers as missing, so that pending
+// keeps in step with the listing.
+func (r *blobReader) ask(entries []entry) {
+	var request strings.Builder
+	for _, e := range entries {
+		r.pending = append(r.pending, e.object)
+		request.WriteString(e.object)
+		request.WriteByte('\n')
+	}
+	r.server.Send(request.String())
+}
+
+// answer reads "object type size\ncontent\n", and drops the content if out is nil.
+func (r *blobReader) answer(ctx context.Context, out Buffer) error {
+	r.pending = r.pending[1:]
+	header, err := r.line(ctx)
+	if err != nil {
+		return err
+	}
+	size, err := strconv.Atoi(header[strings.LastIndexByte(header, ' ')+1:])
+	if err != nil {
+		return errMissing
+	}
+	sink := io.Discard
+	if out != nil {
+		out.Grow(size)
+		sink = out
+	}
+	for size > 0 {
+		received, err := r.receive(ctx)
+		if err != nil {
+			return err
+		}
+		n, err := sink.Write(received.Next(size))
+		if err != nil {
+			return err
+		}
+		size -= n
+	}
+	_, err = r.line(ctx)
+	return err
+}
+
+func (r *blobReader) line(ctx context.Context) (string, error) {
+	var line string
+	for {
+		received, err := r.receive(ctx)
+		if err != nil {
+			return "", err
+		}
+		part, err := received.ReadString('\n')
+		if line += part; err == nil {
+			return line[:len(line)-1], nil
+		}
+	}
+}
+
+func (r *blobReader) receive(ctx context.Context) (*bytes.Buffer, error) {
+	received, err := r.server.Receive(ctx)
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = failure("cat-file", &r.server.Stderr)
+	}
+	return received, err
+}

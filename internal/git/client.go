@@ -1,0 +1,137 @@
+// Package git answers what hooks ask of git: where they are, what is staged,
+// what is being pushed and what a commit message says. It starts git only for
+// what the repository's files can't tell it.
+package git
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"syscall"
+
+	"airsl/internal/kernel"
+)
+
+// A Buffer collects output whose size the repository controls. It may panic to refuse.
+type Buffer interface {
+	io.Writer
+	Grow(n int)
+	String() string
+}
+
+// A Client asks about the repository that airsl was launched in. One goroutine
+// at a time may use it, and must close it.
+type Client struct {
+	spawner *kernel.Spawner
+	command kernel.Command
+	view    *kernel.Git // nil if the files can't be trusted to agree with git
+
+	staged []entry // nil until listed
+	blobs  blobReader
+}
+
+// NewClient returns a Client that starts git as command, whose Args it fills in.
+func NewClient(spawner *kernel.Spawner, command kernel.Command) *Client {
+	c := &Client{spawner: spawner, command: command}
+	if view := spawner.Git(command.Grants); view != nil && view.Describes(command) && ownedByUser(view.Repo.GitDir) {
+		c.view = view
+	}
+	return c
+}
+
+// ownedByUser is false where git would consult safe.directory.
+func ownedByUser(dir string) bool {
+	var stat syscall.Stat_t
+	return syscall.Stat(dir, &stat) == nil && int(stat.Uid) == os.Geteuid()
+}
+
+// Close ends the git process that serves staged content, if there is one.
+func (c *Client) Close() { c.blobs.close() }
+
+// Root returns the top of the work tree.
+func (c *Client) Root(ctx context.Context) (string, error) {
+	if c.view != nil && c.view.Repo.WorkTree != "" {
+		bare, bareKnown := c.view.Config.Get("core.bare")
+		moved, movedKnown := c.view.Config.Get("core.worktree")
+		if bareKnown && bare == "false" && movedKnown && moved == "" {
+			return c.view.Repo.WorkTree, nil
+		}
+	}
+	var out strings.Builder
+	_, err := c.run(ctx, &out, "rev-parse", "--show-toplevel")
+	return strings.TrimSuffix(out.String(), "\n"), err
+}
+
+// Branch returns the current branch, or "" if HEAD is detached.
+func (c *Client) Branch(ctx context.Context) (string, error) {
+	if c.view != nil {
+		if name, known := c.view.Repo.Branch(); known {
+			return name, nil
+		}
+	}
+	ref, _, err := c.query(ctx, "symbolic-ref", "--quiet", "HEAD")
+	return strings.TrimPrefix(ref, "refs/heads/"), err
+}
+
+// CommentPrefix returns what starts a comment in a commit message, or Auto.
+func (c *Client) CommentPrefix(ctx context.Context) (string, error) {
+	var prefix string
+	var known bool
+	if c.view != nil {
+		prefix, known = c.view.Config.Get("core.commentchar", "core.commentstring")
+	}
+	if !known {
+		settings, _, err := c.query(ctx, "config", "--get-regexp", `^core\.comment(char|string)$`)
+		if err != nil {
+			return "", err
+		}
+		_, prefix, _ = strings.Cut(settings[strings.LastIndexByte(settings, '\n')+1:], " ")
+	}
+	switch {
+	case prefix == "":
+		return defaultComment, nil
+	case strings.EqualFold(prefix, Auto):
+		return Auto, nil
+	}
+	return prefix, nil
+}
+
+// query runs git for a short answer. Status 1 is git's way to say that there is none.
+func (c *Client) query(ctx context.Context, args ...string) (answer string, found bool, err error) {
+	var out strings.Builder
+	status, err := c.run(ctx, &out, args...)
+	if status == 1 {
+		return "", false, nil
+	}
+	return strings.TrimSuffix(out.String(), "\n"), err == nil, err
+}
+
+// run runs git, and makes an error of any status but 0.
+func (c *Client) run(ctx context.Context, stdout io.Writer, args ...string) (status int, err error) {
+	var stderr kernel.Complaint
+	status, err = c.spawner.Run(ctx, c.with(args...), kernel.Streams{Stdout: stdout, Stderr: &stderr})
+	if err == nil && status != 0 {
+		err = failure(args[0], &stderr)
+	}
+	return status, err
+}
+
+func (c *Client) with(args ...string) kernel.Command {
+	command := c.command
+	command.Args = append([]string{"git"}, args...)
+	return command
+}
+
+// failure gives git's own reason: its fatal line, or else its first.
+func failure(subcommand string, stderr *kernel.Complaint) error {
+	reason := stderr.String()
+	if _, fatal, ok := strings.Cut(reason, "fatal: "); ok {
+		reason = fatal
+	}
+	if reason, _, _ = strings.Cut(reason, "\n"); reason == "" {
+		return fmt.Errorf("git %s failed", subcommand)
+	}
+	return fmt.Errorf("git %s failed: %s", subcommand, reason)
+}

@@ -1,0 +1,108 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const submoduleMode = "160000"
+
+// maxReadAhead bounds the blobs that git is asked for before the script wants them.
+const maxReadAhead = 128
+
+// An entry is a staged change.
+type entry struct {
+	path, mode, object string
+}
+
+// Staged returns the paths that the next commit adds or changes, sorted and
+// relative to the top of the work tree. Listing takes git's raw output.
+func (c *Client) Staged(ctx context.Context, listing Buffer) ([]string, error) {
+	// Without rename detection a copy or rename is an addition. The other options
+	// overrule settings that would hide entries.
+	_, err := c.run(ctx, listing, "diff", "--cached", "--raw", "-z", "--no-abbrev", "--no-color",
+		"--diff-filter=AMT", "--no-renames", "--no-relative", "--ignore-submodules=none")
+	if err != nil {
+		// Outside a repository, diff only complains of its options.
+		if _, rootErr := c.Root(ctx); rootErr != nil {
+			return nil, rootErr
+		}
+		return nil, err
+	}
+	c.blobs.close() // it may hold an older index
+	if c.staged, err = parseRaw(listing.String()); err != nil {
+		return nil, err
+	}
+	paths := make([]string, len(c.staged))
+	for i, e := range c.staged {
+		paths[i] = e.path
+	}
+	return paths, nil
+}
+
+// parseRaw reads records of the form ":oldmode mode oldobject object status\0path\0".
+func parseRaw(raw string) ([]entry, error) {
+	entries := make([]entry, 0, strings.Count(raw, "\x00")/2)
+	for raw != "" {
+		header, rest, _ := strings.Cut(raw, "\x00")
+		path, rest, whole := strings.Cut(rest, "\x00")
+		fields := strings.Fields(header)
+		if !whole || len(fields) != 5 {
+			return nil, fmt.Errorf("git diff printed an unknown record %q", header)
+		}
+		entries, raw = append(entries, entry{path: path, mode: fields[1], object: fields[3]}), rest
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.path, b.path) })
+	return entries, nil
+}
+
+// StagedContent writes to out what the index holds for a path relative to the
+// top of the work tree. For a submodule that is the line that git diff shows.
+func (c *Client) StagedContent(ctx context.Context, path string, out Buffer) error {
+	at, listed := slices.BinarySearchFunc(c.staged, path, func(e entry, path string) int { return strings.Compare(e.path, path) })
+	if listed && c.staged[at].mode == submoduleMode {
+		_, err := fmt.Fprintf(out, "Subproject commit %s\n", c.staged[at].object)
+		return err
+	}
+
+	var name string
+	var following []entry
+	var err error
+	if listed {
+		name, following = c.staged[at].object, c.staged[at+1:]
+	} else if name, err = c.indexName(ctx, path); err != nil {
+		return err
+	}
+	if c.blobs.server == nil {
+		if c.blobs.server, err = c.spawner.Serve(c.with("cat-file", "--batch")); err != nil {
+			return err
+		}
+	}
+	if err = c.blobs.read(ctx, name, following, out); errors.Is(err, errMissing) && !listed {
+		return notStaged(path)
+	}
+	return err
+}
+
+// indexName returns a name for path's blob that fits on one line.
+func (c *Client) indexName(ctx context.Context, path string) (string, error) {
+	name := ":0:" + path
+	switch {
+	case path == "" || strings.Contains(path, "\x00"):
+		return "", notStaged(path)
+	case !strings.ContainsAny(path, "\r\n"):
+		return name, nil
+	}
+	object, found, err := c.query(ctx, "rev-parse", "--quiet", "--verify", name)
+	if err == nil && !found {
+		err = notStaged(path)
+	}
+	return object, err
+}
+
+func notStaged(path string) error {
+	return fmt.Errorf("%q is not in the index (paths start at the top of the work tree)", path)
+}
