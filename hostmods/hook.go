@@ -1,13 +1,58 @@
 package hostmods
 
 import (
+	"errors"
 	"fmt"
 
+	"airsl/grants"
 	"airsl/internal/hosts"
 	"airsl/internal/lua"
+	"airsl/internal/luadata"
 )
 
-var hookModule = Module{Name: "hook"}
+var hookModule = Module{
+	Name: "hook",
+	Doc: "Events in and verdicts out, in the form that `--host` names. A verdict ends the script, and `pcall` can't stop it. " +
+		"Reaching the end of the script means \"no opinion\", never \"allow\".",
+	Funcs: []Func{
+		{Name: "event", Doc: "Returns what happened, in the same shape on every host.", Result: hookEventType, Access: grants.Stdin, Run: hookEvent},
+		{Name: "payload", Doc: "Returns stdin decoded as JSON, or `{}` if it is blank or a terminal.", Result: anyType, Access: grants.Stdin, Run: hookPayload},
+		{Name: "deny", Doc: "Refuses the action. On a stop event, keeps the agent working.", Params: reasonParam, Run: hookDeny},
+		{Name: "ask", Doc: "Leaves the action to the user, or refuses it where the host can't ask.", Params: reasonParam, Run: hookAsk},
+		{Name: "allow", Doc: "Lets the action go ahead, without the prompt that the host might have shown.", Params: reasonParam, Access: grants.Stdout, Run: hookAllow},
+		{
+			Name: "rewrite", Doc: "Replaces a tool's whole input, or refuses the call where the host can't.",
+			Params: []Param{{Name: "input", Type: tableType}}, Access: grants.Stdout, Run: hookRewrite,
+		},
+		{
+			Name: "inform", Doc: "Adds text to the agent's context, or shows it to the user where the event has none.",
+			Params: []Param{{Name: "text", Type: stringType}}, Access: grants.Stdout, Run: hookInform,
+		},
+		{Name: "exit", Doc: "Ends the script with an exit code.", Params: []Param{{Name: "code", Type: integerType, Optional: true, Doc: "0 to 255; 0 by default"}}, Run: hookExit},
+		{Name: "emit", Doc: "Prints a value as JSON, with no newline.", Params: []Param{{Name: "value", Type: anyType}}, Access: grants.Stdout, Run: hookEmit},
+		{
+			Name: "context", Doc: "Prints Claude Code's `additionalContext` answer for an event.",
+			Params: []Param{{Name: "event", Type: stringType}, {Name: "text", Type: stringType}}, Access: grants.Stdout, Run: hookContext,
+		},
+	},
+}
+
+var reasonParam = []Param{{Name: "reason", Type: stringType, Optional: true}}
+
+var hookEventType = &Type{Shape: ShapeRecord, Name: "Event", Fields: []Param{
+	{Name: "host", Type: stringType, Optional: true, Doc: "`git`, `claude`, `codex`, `cursor` or `gemini`; without `--host`, a guess from the payload"},
+	{Name: "name", Type: stringType, Optional: true, Doc: "the host's own name for the event"},
+	{Name: "kind", Type: &Type{Shape: ShapeString, OneOf: []string{
+		string(hosts.BeforeTool), string(hosts.AfterTool), string(hosts.Prompt), string(hosts.Stop),
+		string(hosts.SessionStart), string(hosts.GitHook), string(hosts.Other),
+	}}},
+	{Name: "tool", Type: stringType, Optional: true, Doc: "the host's own name for the tool"},
+	{Name: "command", Type: stringType, Optional: true, Doc: "set for the shell tool only"},
+	{Name: "paths", Type: stringList, Doc: "the files that the tool touches, absolute and sorted"},
+	{Name: "prompt", Type: stringType, Optional: true},
+	{Name: "cwd", Type: stringType, Optional: true, Doc: "the host's working folder"},
+	{Name: "raw", Type: tableType, Doc: "the whole payload; empty under git"},
+}}
 
 // HookIO is the host that called the script, and the standard streams.
 type HookIO struct {
@@ -25,9 +70,95 @@ func (v *Verdict) Error() string {
 	return fmt.Sprintf("hook.%s(%q)", v.Decision, v.Text)
 }
 
+func hookPayload(c *Call) (lua.Value, error) {
+	payload, err := readInput(c, c.Session.Exchange.Payload)
+	if err != nil || payload == "" {
+		return lua.NewTable(0, 0).Value(), err
+	}
+	return luadata.DecodeJSON(c.Thread, payload)
+}
+
+func hookEvent(c *Call) (lua.Value, error) {
+	x, raw := c.Session.Exchange, lua.NewTable(0, 0).Value()
+	if x.Host().Name != hosts.Git {
+		var err error
+		if raw, err = hookPayload(c); err != nil {
+			return lua.Nil, err
+		}
+	}
+	event, err := x.Event(c.Context(), 0) // The payload is already read, within the ceilings.
+	if err != nil {
+		return lua.Nil, err
+	}
+	if event.Cwd == "" && c.Grants().CheckAccess(grants.Cwd) == nil {
+		if event.Cwd, err = grants.Absolute("."); err != nil {
+			return lua.Nil, err
+		}
+	}
+	record := lua.NewTable(0, len(hookEventType.Fields))
+	setIfAny(record, "host", string(event.Host))
+	setIfAny(record, "name", event.Name)
+	setIfAny(record, "kind", string(event.Kind))
+	setIfAny(record, "tool", event.Tool)
+	setIfAny(record, "command", event.Command)
+	setIfAny(record, "prompt", event.Prompt)
+	setIfAny(record, "cwd", event.Cwd)
+	record.SetField("paths", lua.NewStringList(event.Paths).Value())
+	record.SetField("raw", raw)
+	return record.Value(), nil
+}
+
 // setIfAny leaves a field nil in place of an empty string.
 func setIfAny(record *lua.Table, name, value string) {
 	if value != "" {
 		record.SetField(name, lua.String(value))
 	}
+}
+
+func hookDeny(c *Call) (lua.Value, error)   { return decide(c, hosts.Deny, c.String(1)) }
+func hookAsk(c *Call) (lua.Value, error)    { return decide(c, hosts.Ask, c.String(1)) }
+func hookAllow(c *Call) (lua.Value, error)  { return decide(c, hosts.Allow, c.String(1)) }
+func hookInform(c *Call) (lua.Value, error) { return decide(c, hosts.Inform, c.String(1)) }
+
+func hookRewrite(c *Call) (lua.Value, error) {
+	input, err := luadata.EncodeJSON(c.Thread, c.Arg(1))
+	if err != nil {
+		return lua.Nil, err
+	}
+	if input[0] != '{' {
+		return lua.Nil, errors.New("a tool's input is a table with named fields, not a list")
+	}
+	return decide(c, hosts.Rewrite, string(input))
+}
+
+func decide(c *Call, decision hosts.Decision, text string) (lua.Value, error) {
+	c.Halt(&Verdict{hosts.Verdict{Decision: decision, Text: text}})
+	return lua.Nil, nil
+}
+
+func hookExit(c *Call) (lua.Value, error) {
+	code := c.Int(1)
+	if code < 0 || code > 255 { // The system would keep the low byte, and 256 would pass for success.
+		return lua.Nil, fmt.Errorf("an exit code is 0 to 255, not %d", code)
+	}
+	c.Halt(&Verdict{hosts.Verdict{Decision: hosts.Exit, Code: code}})
+	return lua.Nil, nil
+}
+
+func hookEmit(c *Call) (lua.Value, error) { return emit(c, c.Arg(1)) }
+
+func hookContext(c *Call) (lua.Value, error) {
+	specific, answer := lua.NewTable(0, 2), lua.NewTable(0, 1)
+	specific.SetField("hookEventName", lua.String(c.String(1)))
+	specific.SetField("additionalContext", lua.String(c.String(2)))
+	answer.SetField("hookSpecificOutput", specific.Value())
+	return emit(c, answer.Value())
+}
+
+func emit(c *Call, value lua.Value) (lua.Value, error) {
+	answer, err := luadata.EncodeJSON(c.Thread, value)
+	if err != nil {
+		return lua.Nil, err
+	}
+	return lua.Nil, c.Session.Exchange.Emit(answer)
 }
