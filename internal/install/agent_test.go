@@ -1,0 +1,116 @@
+package install
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"time"
+
+	"airsl/internal/hosts"
+)
+
+const testTag = "AIRSL_INSTALLED_FROM=./airsl.toml "
+
+func testHooks(events ...string) (hooks []Hook) {
+	for _, event := range events {
+		hooks = append(hooks, Hook{Event: event, command: testTag + "airsl run x.lua", match: "Bash", timeout: 30 * time.Second, failClosed: true})
+	}
+	return hooks
+}
+
+func edited(t *testing.T, a agent, before []byte, hooks []Hook) []byte {
+	t.Helper()
+	after, err := a.edit(before, testTag, hooks)
+	if err != nil {
+		t.Fatalf("%s: %q: %v", a.name, before, err)
+	}
+	return after
+}
+
+func TestUninstallRestoresEveryByte(t *testing.T) {
+	const foreign = `{"matcher": "Edit", "hooks": [{"type": "command", "command": "lint"}]}`
+	for _, a := range agents {
+		for _, members := range []string{
+			``, ` `, "\n", `"hooks":{}`, `"hooks": {"A": [ ]}`, `"hooks": {"B": [], "C": []}`, `"hooks": {"A": [], "B": []}`,
+			"\r\n\t\"z\": 1.0e3,\r\n\t\"a\": \"\\u00e9<\"\r\n",
+			"\n    \"hooks\": {\n        \"A\": [\n        ]\n    },\n    \"x\": [[[[[[[[1]]]]]]]]\n",
+			`"hooks": {"A": [` + foreign + `], "Z": [` + foreign + `]}`,
+		} {
+			if a.flat {
+				members = strings.TrimSuffix(`"version": 1,`+strings.TrimSpace(members), ",")
+			}
+			for _, before := range []string{"{" + members + "}", "\uFEFF{" + members + "}\n"} {
+				hooks := testHooks("A", "B", "A")
+				once := edited(t, a, []byte(before), hooks)
+				if n := strings.Count(string(once), "x.lua"); n != len(hooks) || !json.Valid([]byte(strings.TrimPrefix(string(once), "\uFEFF"))) {
+					t.Errorf("%s: %q became %s", a.name, before, once)
+				}
+				if strings.Contains(before, "\r\n") && !a.flat && strings.Count(string(once), "\n")-strings.Count(string(once), "\r\n") > 1 {
+					t.Errorf("%s: line ends are mixed in %q", a.name, once)
+				}
+				if twice := edited(t, a, once, hooks); string(twice) != string(once) {
+					t.Errorf("%s: a second install changed %s to %s", a.name, once, twice)
+				}
+				if restored := edited(t, a, once, nil); string(restored) != before {
+					t.Errorf("%s: %q came back as %q", a.name, before, restored)
+				}
+			}
+		}
+		if left := edited(t, a, edited(t, a, nil, testHooks("A", "B")), nil); left != nil {
+			t.Errorf("%s: a file that install made was left as %q", a.name, left)
+		}
+	}
+}
+
+func TestEachAgentGetsItsShapeAndUnit(t *testing.T) {
+	const command = `"command":"` + testTag + `airsl run x.lua"`
+	grouped := func(timeout string) string {
+		return `{"hooks":{"E":[{"hooks":[{` + command + `,"timeout":` + timeout + `,"type":"command"}],"matcher":"Bash"}]}}`
+	}
+	want := map[hosts.Name]string{
+		hosts.Claude: grouped("35"), hosts.Codex: grouped("35"), hosts.Gemini: grouped("35000"),
+		hosts.Cursor: `{"hooks":{"E":[{` + command + `,"matcher":"Bash","timeout":35,"type":"command"}]},"version":1}`,
+	}
+	for _, a := range agents {
+		if got := (&node{raw: string(edited(t, a, nil, testHooks("E")))}).canonical(); got != want[a.name] {
+			t.Errorf("%s:\n got %s\nwant %s", a.name, got, want[a.name])
+		}
+		gating := string(edited(t, a, nil, testHooks("preToolUse")))
+		if strings.Contains(gating, `"failClosed": true`) != (a.name == hosts.Cursor) {
+			t.Errorf("%s: %s", a.name, gating)
+		}
+	}
+}
+
+func TestHandlersAddedLaterSurvive(t *testing.T) {
+	claude, hooks := agents[0], testHooks("A")
+	mine := `{"type": "command", "command": "mine"}`
+	shared := strings.Replace(string(edited(t, claude, nil, hooks)), `"hooks": [`, `"hooks": [`+mine+`,`, 1)
+	if again := edited(t, claude, []byte(shared), hooks); string(again) != shared {
+		t.Errorf("installing again moved things: %s", again)
+	}
+	if left := string(edited(t, claude, []byte(shared), nil)); !strings.Contains(left, mine) || strings.Contains(left, "airsl") {
+		t.Errorf("uninstall left %s", left)
+	}
+}
+
+func TestBrokenSettingsAreRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		"{\n// note\n}":          "line 2 is not plain JSON",
+		"{\"a\": 1,\n\"a\": 2}":  "line 2 is not plain JSON",
+		`{"a": [1}`:              "line 1",
+		`{"a": `:                 "line 1",
+		`{} {}`:                  "more follows",
+		`[]`:                     "not a JSON object",
+		"{\x00}\x00":             "UTF-16",
+		`{"hooks": []}`:          `"hooks" must be an object`,
+		`{"hooks": {"A": null}}`: `"hooks.A" must be a list`,
+	} {
+		if _, err := agents[0].edit([]byte(text), testTag, testHooks("A")); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+		if same := edited(t, agents[0], []byte(text), nil); string(same) != text {
+			t.Errorf("%q, which holds no hook of ours, became %q", text, same)
+		}
+	}
+}

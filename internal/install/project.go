@@ -1,0 +1,97 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"airsl/grants"
+)
+
+// Project is where the hooks of one config file go.
+type Project struct {
+	// Root holds the agents' folders: the work tree, or else the config file's folder.
+	Root string
+
+	config   string // real path
+	hooksDir string // empty outside a repository
+	gitDir   string
+	noGit    error // why there is no hooksDir
+}
+
+// Locate finds the repository around the working folder, or else the one around the config file.
+// The file need not exist, so that its hooks can be removed after it is.
+func Locate(configFile string) (Project, error) {
+	dir, name := filepath.Split(configFile)
+	dir, err := grants.RealPath(dir + ".")
+	if err != nil {
+		return Project{}, err
+	}
+	p := Project{Root: dir, config: filepath.Join(dir, name)}
+	for _, start := range []string{".", dir} {
+		if p.noGit = p.findRepository(start); p.noGit == nil {
+			break
+		}
+	}
+	return p, nil
+}
+
+func (p *Project) findRepository(dir string) (err error) {
+	if p.gitDir, err = gitPath(dir, "--git-common-dir"); err != nil {
+		return err
+	}
+	if root, err := gitPath(dir, "--show-toplevel"); err == nil { // A bare repository has none.
+		p.Root, dir = root, root
+	}
+	p.hooksDir, err = gitPath(dir, "--git-path", "hooks") // This follows core.hooksPath and worktrees.
+	return err
+}
+
+// gitPath asks git for one path at a time, since a path may hold a newline.
+func gitPath(dir string, question ...string) (string, error) {
+	out, err := exec.Command("git", append([]string{"-C", dir, "rev-parse"}, question...)...).Output()
+	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
+		reason, _, _ := strings.Cut(string(failed.Stderr), "\n")
+		return "", fmt.Errorf("git says: %s", strings.TrimPrefix(reason, "fatal: "))
+	}
+	if err != nil {
+		return "", err
+	}
+	return grants.RealPath(grants.Join(dir, strings.TrimSuffix(string(out), "\n")))
+}
+
+// fromRoot returns path as seen from the project's root, if it is a part of the work tree.
+func (p Project) fromRoot(path string) string {
+	relative, err := filepath.Rel(p.Root, path)
+	switch {
+	case err != nil || !filepath.IsLocal(relative) || p.gitDir != "" && grants.Within(path, p.gitDir):
+		return path
+	case relative == ".":
+		return relative
+	}
+	return "./" + relative
+}
+
+// tag starts each installed command, and tells which config file it came from. It is a variable,
+// not a comment, because a host may add text of its own at the end.
+func (p Project) tag() string { return tagName + "=" + quote(p.fromRoot(p.config)) + " " }
+
+const tagName = "AIRSL_INSTALLED_FROM"
+
+// Executable returns the absolute path of the running airsl. A link on PATH is preferred to
+// its target, which a package manager replaces at each upgrade.
+func Executable() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if link, err := exec.LookPath(filepath.Base(os.Args[0])); err == nil {
+		if target, err := grants.RealPath(link); err == nil && target == self {
+			return link, nil
+		}
+	}
+	return self, nil
+}
