@@ -71,7 +71,7 @@ func surveyBaseline(set grants.Set) *Baseline {
 	if set.All(grants.Exec) {
 		b.programs[grants.Wildcard] = programs.needsOfPath()
 	}
-	if grantsGit(set) {
+	if GrantsGit(set) {
 		b.git = surveyGit(cwd)
 	}
 	return b
@@ -87,7 +87,7 @@ func (b *Baseline) rules(set grants.Set, isGit bool) []Rule {
 	if set.ChildSockets() {
 		rules = append(rules, b.network...)
 	}
-	if b.git != nil && grantsGit(set) {
+	if b.git != nil && GrantsGit(set) {
 		rules = append(rules, b.git.configRules...)
 		if isGit {
 			rules = append(rules, b.git.repoRules...)

@@ -8,22 +8,39 @@ import (
 	"airsl/grants"
 )
 
-// FixedVariables returns the variables that every child sees without a grant.
-// A final * stands for any ending.
-func FixedVariables() []string {
-	return []string{"PATH", "HOME", "LANG", "LC_*", "TZ", "TERM", "NO_COLOR"}
+// The variables that children see without a grant. A final * stands for any ending.
+var (
+	fixedVariables = []string{"PATH", "HOME", "LANG", "LC_*", "TZ", "TERM", "NO_COLOR"}
+	// gitSettings configure git in any repository, and pass only where git is granted.
+	gitSettings = []string{
+		"GIT_CONFIG*", "GIT_AUTHOR_*", "GIT_COMMITTER_*", "EMAIL", "XDG_CONFIG_HOME",
+		"GIT_EXEC_PATH", "GIT_TEMPLATE_DIR", "GIT_CEILING_DIRECTORIES", "GIT_DISCOVERY_ACROSS_FILESYSTEM",
+	}
+)
+
+// ChildVariables returns the variables that p's children see without a grant.
+func (p Plan) ChildVariables() []string {
+	baseline := p.facts.Baseline
+	if baseline == nil {
+		return []string{}
+	}
+	names := slices.Concat(fixedVariables, []string{"TMPDIR"})
+	if baseline.git != nil {
+		names = slices.Concat(names, gitSettings, repoPathVariables[:], repoVariables[:])
+	}
+	return names
 }
 
-func isFixed(name string) bool {
-	return slices.ContainsFunc(FixedVariables(), func(fixed string) bool {
-		prefix, open := strings.CutSuffix(fixed, "*")
-		return name == fixed || open && strings.HasPrefix(name, prefix)
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		prefix, open := strings.CutSuffix(pattern, "*")
+		return name == pattern || open && strings.HasPrefix(name, prefix)
 	})
 }
 
 // environment returns what a confined child sees of cmd.Env.
 func (b *Baseline) environment(cmd Command, temp string) []string {
-	withGit := b.git != nil && grantsGit(cmd.Grants)
+	withGit := b.git != nil && GrantsGit(cmd.Grants)
 	var supplied []string
 	if temp != "" {
 		supplied = append(supplied, "TMPDIR="+temp)
@@ -44,7 +61,7 @@ func (b *Baseline) environment(cmd Command, temp string) []string {
 			if granted && value != os.Getenv(name) {
 				env = append(env, entry)
 			}
-		case granted || isFixed(name) || withGit && isGitSetting(name):
+		case granted || matchesAny(fixedVariables, name) || withGit && matchesAny(gitSettings, name):
 			env = append(env, entry)
 		}
 	}

@@ -34,11 +34,12 @@ type Git struct {
 	repoRules   []Rule
 }
 
-// IsGit reports whether a program's name or path is git's.
-func IsGit(program string) bool { return filepath.Base(program) == "git" }
+// isGitProgram reports whether a program's name or path is git's.
+func isGitProgram(program string) bool { return filepath.Base(program) == "git" }
 
-func grantsGit(set grants.Set) bool {
-	return set.All(grants.Exec) || slices.ContainsFunc(set.List(grants.Exec), IsGit)
+// GrantsGit reports whether set allows starting git, under any name.
+func GrantsGit(set grants.Set) bool {
+	return set.All(grants.Exec) || slices.ContainsFunc(set.List(grants.Exec), isGitProgram)
 }
 
 func surveyGit(cwd string) *Git {
@@ -68,22 +69,11 @@ func (g *Git) Describes(cmd Command) bool {
 	steering := func(env []string) []string {
 		return slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
 			name, _, _ := strings.Cut(entry, "=")
-			return name != "HOME" && !isGitSetting(name) && !isRepoVariable(name)
+			return name != "HOME" && !matchesAny(gitSettings, name) && !isRepoVariable(name)
 		})))
 	}
 	return g.Repo.GitDir != "" && os.Getenv("GIT_CEILING_DIRECTORIES") == "" &&
 		slices.Equal(steering(cmd.Env), steering(os.Environ()))
-}
-
-// isGitSetting reports whether a variable configures git in any repository.
-func isGitSetting(name string) bool {
-	switch name {
-	case "XDG_CONFIG_HOME", "EMAIL", "GIT_EXEC_PATH", "GIT_TEMPLATE_DIR",
-		"GIT_CEILING_DIRECTORIES", "GIT_DISCOVERY_ACROSS_FILESYSTEM":
-		return true
-	}
-	return strings.HasPrefix(name, "GIT_CONFIG") ||
-		strings.HasPrefix(name, "GIT_AUTHOR_") || strings.HasPrefix(name, "GIT_COMMITTER_")
 }
 
 func isRepoVariable(name string) bool {
@@ -131,7 +121,7 @@ func gitFolder(cwd string, cmd Command) (string, bool) {
 	if cmd.Dir != "" {
 		dir = grants.Join(cwd, cmd.Dir)
 	}
-	for args := cmd.Args[1:]; IsGit(cmd.Path) && len(args) > 0; args = args[1:] {
+	for args := cmd.Args[1:]; isGitProgram(cmd.Path) && len(args) > 0; args = args[1:] {
 		arg := args[0]
 		if strings.HasPrefix(arg, "--git-dir") || arg == "init" || arg == "clone" || arg == "worktree" {
 			return "", false

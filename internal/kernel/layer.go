@@ -70,7 +70,7 @@ const (
 
 // Names returns the names of the members of c.
 func (c Calls) Names() []string {
-	return memberNames(c, "exec", "sockets", "non-IP sockets", "chmod", "ptrace, mounts and admin calls")
+	return memberNames(c, "exec", "sockets", "non-IP sockets", "chmod", "ptrace/mount/admin calls")
 }
 
 func memberNames[Set ~uint8](set Set, all ...string) []string {

@@ -127,7 +127,7 @@ func (s *Spawner) cleanUp() {
 // Git returns git's view from the launch folder, or nil if set does not grant git.
 func (s *Spawner) Git(set grants.Set) *Git {
 	switch {
-	case !grantsGit(set):
+	case !GrantsGit(set):
 		return nil
 	case s.plan.facts.Baseline != nil:
 		return s.plan.facts.Baseline.git
@@ -152,7 +152,7 @@ func (s *Spawner) confinement(cmd Command) ([]string, *Layer) {
 	if s.plan.Own == nil && !s.plan.grants.IsUnrestricted() || s.plan.Support == (Support{}) {
 		return env, nil
 	}
-	layer := s.withTemp(baseline.childLayer(set, IsGit(cmd.Path)))
+	layer := s.withTemp(baseline.childLayer(set, isGitProgram(cmd.Path)))
 	if s.plan.Own != nil {
 		layer.Refused &^= s.plan.Own.Refused // inherited, so most children need no filter of their own
 	}

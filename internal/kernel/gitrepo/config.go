@@ -76,6 +76,14 @@ func (c Config) Get(keys ...string) (value string, known bool) {
 	return "", true
 }
 
+// HooksDir returns the folder that git runs repo's hooks from.
+func (c Config) HooksDir(repo Repo) string {
+	if dir, _ := c.Get("core.hookspath"); dir != "" {
+		return from(cmp.Or(repo.WorkTree, repo.GitDir), c.expand(dir))
+	}
+	return repo.CommonDir + "/hooks"
+}
+
 func (c *Config) load(path string, conditional bool, depth int) {
 	const maxFiles = 256 // includes can fan out at every level
 	if depth > maxIncludeDepth || len(c.Files) > maxFiles {
@@ -100,7 +108,7 @@ func (c *Config) load(path string, conditional bool, depth int) {
 	}
 }
 
-func (c *Config) expand(path string) string {
+func (c Config) expand(path string) string {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		return c.home + "/" + rest
 	}

@@ -1,0 +1,161 @@
+// Package doctor describes a policy, and what this kernel enforces of it, for
+// people and as JSON. The kernel's part comes from the plan that a run applies.
+package doctor
+
+import (
+	"encoding/json"
+	"io"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"airsl/grants"
+	"airsl/hostmods"
+	"airsl/preset"
+)
+
+// A Report is all that a script could do under one policy.
+type Report struct {
+	Policy   preset.Name `json:"policy"`
+	Language Language    `json:"language"`
+	Grants   Grants      `json:"grants"`
+	Limits   Limits      `json:"limits"`
+	Modules  []string    `json:"modules"`
+	Kernel   Kernel      `json:"kernel"`
+	Warnings []string    `json:"warnings"`
+
+	policy preset.Policy
+}
+
+// Language is the Lua that a script sees.
+type Language struct {
+	Airsl     string         `json:"airsl"` // the version; the caller fills it in
+	Version   string         `json:"version"`
+	Engine    string         `json:"engine"`
+	Surface   preset.Surface `json:"surface"`
+	Libraries []string       `json:"libraries"`
+	Withheld  []string       `json:"withheld"`
+	Require   string         `json:"require"` // where modules come from
+}
+
+// Grants are a policy's grants as resolved. A list that starts with * covers its whole kind.
+type Grants struct {
+	Unrestricted bool      `json:"unrestricted"`
+	Read         []string  `json:"read"`
+	Write        []string  `json:"write"`
+	Exec         []Program `json:"exec"`
+	Env          []string  `json:"env"`
+	Net          []string  `json:"net"`
+	Embed        []string  `json:"embed"`
+	Access       []string  `json:"access"`
+	ChildSockets bool      `json:"child_sockets"`
+}
+
+// A Program is a granted program and the file that it is pinned to, if it is installed.
+type Program struct {
+	Name string `json:"name"`
+	Path string `json:"path,omitempty"`
+}
+
+// Limits are the ceilings. Nil stands for none.
+type Limits struct {
+	Memory       *int64   `json:"memory"` // bytes
+	Instructions *int64   `json:"instructions"`
+	Timeout      *float64 `json:"timeout"` // seconds
+}
+
+// Describe reports on policy. Script is the hook that would run under it, or "" if that is not known.
+func Describe(policy preset.Policy, script string) Report {
+	var requireRoot []string
+	if script != "" {
+		script, _ = grants.RealPath(script)
+		if policy.Grants.Access()&grants.Require != 0 {
+			requireRoot = []string{filepath.Dir(script)}
+		}
+	}
+	r := Report{
+		Policy:   policy.Name,
+		Language: describeLanguage(policy),
+		Grants:   describeGrants(policy.Grants),
+		Limits: Limits{
+			Memory:       unlessZero(int64(policy.Limits.Memory)),
+			Instructions: unlessZero(int64(policy.Limits.Instructions)),
+			Timeout:      unlessZero(time.Duration(policy.Limits.Timeout).Seconds()),
+		},
+		Warnings: []string{},
+		policy:   policy,
+	}
+	for _, module := range hostmods.Modules() {
+		r.Modules = append(r.Modules, module.Name)
+	}
+	var kernelWarnings []string
+	r.Kernel, kernelWarnings = describeKernel(policy, requireRoot)
+	r.Warnings = append(r.Warnings, slices.Concat(policy.Warnings, kernelWarnings, grantWarnings(policy.Grants, script))...)
+	return r
+}
+
+// WriteJSON writes r as one indented object.
+func (r Report) WriteJSON(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(r)
+}
+
+func describeLanguage(policy preset.Policy) Language {
+	l := Language{
+		Version: "Lua 5.4", Engine: "go-lua", Surface: policy.Surface,
+		Libraries: []string{"string", "table", "math", "utf8"}, Require: "airsstack only",
+	}
+	if policy.Grants.Access()&grants.Require != 0 {
+		l.Require = "the script's folder"
+	}
+	loaders := []string{"load", "dofile", "loadfile"}
+	switch policy.Surface {
+	case preset.Full:
+		l.Libraries = append(l.Libraries, "coroutine", "os", "io", "package")
+		l.Withheld = []string{"debug"}
+		l.Require = "package.path"
+	case preset.Restricted:
+		l.Libraries = append(l.Libraries, "coroutine", "os.clock", "os.date", "os.difftime", "os.time")
+		l.Withheld = append(loaders, "io", "package", "debug", "os.execute", "os.exit", "os.getenv", "os.remove", "os.rename", "os.tmpname")
+	case preset.Minimal:
+		l.Withheld = append(loaders, "io", "package", "debug", "coroutine", "os")
+	}
+	return l
+}
+
+func describeGrants(set grants.Set) Grants {
+	list := func(kind grants.Kind) []string {
+		if set.All(kind) {
+			return append([]string{grants.Wildcard}, set.List(kind)...)
+		}
+		return set.List(kind)
+	}
+	g := Grants{
+		Unrestricted: set.IsUnrestricted(),
+		Read:         list(grants.Read),
+		Write:        list(grants.Write),
+		Exec:         []Program{},
+		Env:          list(grants.Env),
+		Net:          list(grants.Net),
+		Embed:        list(grants.Embed),
+		Access:       set.Access().Names(),
+		ChildSockets: set.ChildSockets(),
+	}
+	if set.All(grants.Exec) {
+		g.Exec = append(g.Exec, Program{Name: grants.Wildcard})
+	}
+	for _, program := range set.Programs() {
+		g.Exec = append(g.Exec, Program(program))
+	}
+	return g
+}
+
+func unlessZero[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}

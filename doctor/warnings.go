@@ -1,0 +1,93 @@
+package doctor
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"airsl/grants"
+	"airsl/internal/kernel/gitrepo"
+)
+
+// interpreters run whatever code their arguments hold. A version may follow the name.
+var interpreters = [...]string{
+	"sh", "ash", "bash", "dash", "zsh", "ksh", "fish", "csh", "tcsh", "pwsh", "busybox", "env", "xargs",
+	"python", "pypy", "node", "nodejs", "deno", "bun", "perl", "ruby", "php", "lua", "luajit", "awk", "gawk", "mawk",
+}
+
+// grantWarnings lists the grants that give more, or less, than they seem to.
+func grantWarnings(set grants.Set, script string) []string {
+	if set.IsUnrestricted() {
+		return nil
+	}
+	var warnings []string
+	warn := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
+
+	targets := runLater(set, script)
+	for _, grant := range set.List(grants.Write) {
+		for _, t := range targets {
+			if grants.Within(t.path, grant) || t.folder && grants.Within(grant, t.path) {
+				warn("the write grant %s covers %s (%s), which can run code later outside the sandbox", grants.Quote(grant), t.what, grants.Quote(t.path))
+			}
+		}
+	}
+	if set.All(grants.Exec) {
+		warn("the exec grant * includes every shell, so the script can run any code within its other grants")
+	}
+	for _, program := range set.Programs() {
+		if program.Path == "" {
+			warn("the exec grant %s names no installed program", grants.Quote(program.Name))
+		} else if slices.Contains(interpreters[:], strings.TrimRight(filepath.Base(program.Name), "0123456789.")) {
+			warn("%s is a shell or interpreter, so the script can run any code within its other grants", grants.Quote(program.Name))
+		}
+	}
+	if set.ChildSockets() && set.Holds(grants.Exec) {
+		warn("children may open sockets to any host and any local service")
+	}
+	for _, kind := range [...]grants.Kind{grants.Read, grants.Write, grants.Embed} {
+		for _, path := range set.List(kind) {
+			if _, err := os.Lstat(path); os.IsNotExist(err) {
+				warn("the %s grant %s does not exist", kind, grants.Quote(path))
+			}
+		}
+	}
+	return warnings
+}
+
+// A target is a place whose content is run, or decides what is run.
+type target struct {
+	what, path string
+	folder     bool
+}
+
+func runLater(set grants.Set, script string) []target {
+	var targets []target
+	add := func(what, name string, folder bool) {
+		path, err := grants.RealPath(name)
+		if t := (target{what, path, folder}); err == nil && !slices.Contains(targets, t) {
+			targets = append(targets, t)
+		}
+	}
+	cwd, _ := grants.RealPath(".")
+	for _, dir := range append(set.List(grants.Write), cwd) {
+		repo := gitrepo.Enclosing(dir)
+		config := gitrepo.LoadConfig(repo, nil, os.Getenv)
+		if repo.GitDir != "" {
+			add("git's hooks", config.HooksDir(repo), true)
+			add("git's config", repo.CommonDir+"/config", false)
+		}
+	}
+	if home := os.Getenv("HOME"); home != "" {
+		add("git's config", home+"/.gitconfig", false)
+	}
+	add("the script", script, false)
+	for _, program := range set.Programs() {
+		add("a granted program", program.Path, false)
+	}
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		add("a PATH folder", dir, true)
+	}
+	return targets
+}
