@@ -70,8 +70,9 @@ var fsModule = Module{
 
 // disk returns the files that this call may reach.
 func (c *Call) disk() disk.FS {
-	dir, _ := c.Handle.Data.(handleFolder)
-	return disk.FS{Grants: c.Grants(), Meter: c.Thread, Dir: string(dir)}
+	files, _ := c.Handle.Data.(disk.FS) // set by fs.under
+	files.Grants, files.Meter = c.Grants(), c.Thread
+	return files
 }
 
 func fsRead(c *Call) (lua.Value, error) { return stringResult(c.disk().ReadFile(c.String(1))) }
@@ -162,15 +163,13 @@ func fsRename(c *Call) (lua.Value, error)    { return lua.Nil, c.disk().Rename(c
 func fsTempfile(c *Call) (lua.Value, error)  { return stringResult(c.disk().TempFile()) }
 func fsTempdir(c *Call) (lua.Value, error)   { return stringResult(c.disk().TempDir()) }
 
-// handleFolder is the Handle.Data of a table that fs.under made.
-type handleFolder string
-
 func fsUnder(c *Call) (lua.Value, error) {
 	files, err := c.disk().Under(c.String(1))
 	if err != nil {
 		return lua.Nil, err
 	}
-	return c.Bind(c.Module, Handle{Held: files.Grants, Data: handleFolder(files.Dir)}), nil
+	files.Meter = nil // each call brings its own
+	return c.Bind(c.Module, Handle{Held: files.Grants, Data: files}), nil
 }
 
 func fsReadOnly(c *Call) (lua.Value, error) {

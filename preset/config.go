@@ -148,7 +148,10 @@ func grantFields(req *grants.Request) fields {
 			if err := stringList(values)(value); err != nil {
 				return err
 			}
-			return grants.Validate(kind, *values)
+			if bad, ok := errors.AsType[*grants.ValueError](grants.Validate(kind, *values)); ok {
+				return fmt.Errorf("%s: %w", grants.Quote(bad.Value), bad.Err)
+			}
+			return nil
 		}
 	}
 	return known

@@ -24,14 +24,14 @@ func (f FS) Under(folder string) (FS, error) {
 			return FS{}, err
 		}
 	}
-	f.Dir = dir
+	f.Dir, f.isHandle = dir, true
 	return f, nil
 }
 
 func handleLabel(dir string) string { return "the fs.under(" + grants.Quote(dir) + ") handle" }
 
 func (f FS) leaves(name string) bool {
-	return f.Dir != "" && (path.IsAbs(name) || strings.Contains("/"+name+"/", "/../"))
+	return f.isHandle && (path.IsAbs(name) || strings.Contains("/"+name+"/", "/../"))
 }
 
 // isUnchecked reports whether names may go to the system as they are.

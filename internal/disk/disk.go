@@ -34,10 +34,12 @@ type Meter interface {
 type FS struct {
 	Grants grants.Set
 	Meter  Meter
-	// Dir, if set, is where every name starts: it must be relative, with no `..`.
+	// Dir is where relative names start; empty for the working folder.
 	Dir string
 	// Embedded makes reads need embed grants in place of read grants.
 	Embedded bool
+
+	isHandle bool // made by Under, so names must be relative and hold no `..`
 }
 
 func (f FS) readKind() grants.Kind {
