@@ -1,6 +1,7 @@
 -- A pre-push hook that refuses to update or delete a protected branch.
+-- git sends the refs on stdin, so it needs no grants.
 --
---   airsl run --allow-exec git protect-branch.lua
+--   airsl run protect-branch.lua
 
 local PROTECTED = "refs/heads/{main,master}"
 
