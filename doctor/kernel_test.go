@@ -1,0 +1,43 @@
+package doctor
+
+import (
+	"strings"
+	"testing"
+
+	"airsl/grants"
+	"airsl/internal/kernel"
+)
+
+func TestWeakKernelsAreShownAsWeak(t *testing.T) {
+	set, err := grants.Resolve(grants.Request{Exec: []string{"sh"}}, grants.Origin{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		mode          kernel.Mode
+		support       kernel.Support
+		shown, hidden string
+		warning       string
+	}{
+		{kernel.Auto, kernel.Support{}, "none: Go checks only", "/usr/bin", "children are not held"},
+		{kernel.Required, kernel.Support{}, "none: Go checks only", "refused", "no script will run"},
+		{kernel.Auto, kernel.Support{Seccomp: true}, "partial: seccomp", "/usr/bin", "children are not held"},
+		{kernel.Auto, kernel.Support{Landlock: 7}, "no system call", "ptrace", ""},
+		{kernel.Auto, kernel.Support{Landlock: 2, Seccomp: true}, "truncate ungranted files", "full", ""},
+		{kernel.Off, kernel.Support{Landlock: 7, Seccomp: true}, "off: Go checks only", "Landlock", "children are not held"},
+	} {
+		described, warnings := describePlan(kernel.NewPlan(set, c.mode, c.support, kernel.Survey(set)), set)
+		var out strings.Builder
+		page := NewPage(&out)
+		page.kernel(described, page.Styles.Faint)
+		if err := page.Flush(); err != nil {
+			t.Fatal(err)
+		}
+		if text := out.String(); !strings.Contains(text, c.shown) || strings.Contains(text, c.hidden) {
+			t.Errorf("%s on %+v:\n%s", c.mode, c.support, text)
+		}
+		if got := strings.Join(warnings, "\n"); !strings.Contains(got, c.warning) || c.warning == "" && got != "" {
+			t.Errorf("%s on %+v warns %q", c.mode, c.support, got)
+		}
+	}
+}

@@ -1,0 +1,70 @@
+package gitrepo
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestParseAgreesWithGit(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("git is not installed")
+	}
+	const config = `# a comment
+[Core] commentChar = ";" ; on the section's line
+	excludesFile = ~/my ignores   # trailing blanks go
+	empty =
+[includeIf "gitdir:~/a b/]\"x/"]
+	path = "é \"quoted\" #not a comment "
+[alias]
+	long = one \
+two\tthree\\
+[a.b]
+c=no final newline`
+	for name, text := range map[string]string{
+		"plain": config,
+		"CRLF":  strings.ReplaceAll(config, "\n", "\r\n"),
+		"BOM":   "\ufeff" + config,
+	} {
+		path := filepath.Join(t.TempDir(), "config")
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		want, err := exec.Command("git", "config", "--file", path, "--list", "-z").Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got string
+		for key, value := range parse(text) {
+			got += key + "\n" + value + "\x00"
+		}
+		if got != string(want) {
+			t.Errorf("%s:\n got %q\nwant %q", name, got, want)
+		}
+	}
+}
+
+func TestGetAdmitsWhatOnlyGitKnows(t *testing.T) {
+	home := t.TempDir()
+	for name, text := range map[string]string{
+		".gitconfig": "[a]\nplain = 1\nmaybe = 1\n[include]\npath = .gitconfig\npath = more\n[includeIf \"onbranch:x\"]\npath = if\n",
+		"more":       "[a]\nplain = 2\n",
+		"if":         "[a]\nmaybe = 2\n",
+	} {
+		if err := os.WriteFile(filepath.Join(home, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	getenv := func(name string) string { return map[string]string{"HOME": home}[name] }
+	config := LoadConfig(Repo{}, []string{"GIT_CONFIG_PARAMETERS='a.Flag'='1'"}, getenv)
+	for key, want := range map[string]bool{"a.plain": true, "a.unset": true, "a.maybe": false, "a.flag": false} {
+		if _, known := config.Get(key); known != want {
+			t.Errorf("%s: known is %v", key, known)
+		}
+	}
+	if value, _ := config.Get("a.plain"); value != "2" {
+		t.Errorf("a.plain is %q, want the included value", value)
+	}
+}
