@@ -133,3 +133,18 @@ func Modules() []*Module {
 		&tomlModule, &yamlModule,
 	}
 }
+
+// FieldsOf returns the names in airsstack, or in the module with that name.
+func FieldsOf(table string) (names []string) {
+	for _, module := range Modules() {
+		if table == "airsstack" {
+			names = append(names, module.Name)
+		}
+		for _, f := range module.Funcs {
+			if table == module.Name {
+				names = append(names, f.Name)
+			}
+		}
+	}
+	return names
+}

@@ -23,7 +23,8 @@ type Session struct {
 	EmbedSource
 	Extension
 
-	states []any
+	modules []*Module
+	states  []any
 }
 
 // Loader loads Lua modules. The launcher supplies it.
@@ -59,10 +60,15 @@ func (s *Session) Close() {
 
 // Table builds an airsstack table whose functions hold no more than held.
 func (s *Session) Table(held grants.Set) *lua.Table {
-	modules := Modules()
-	table := lua.NewTable(0, len(modules))
+	s.modules = Modules()
+	return s.table(held)
+}
+
+// table is Table for sandbox.run, whose declaration can't refer to the list that it is in.
+func (s *Session) table(held grants.Set) *lua.Table {
+	table := lua.NewTable(0, len(s.modules))
 	handle := &Handle{Held: held}
-	for _, module := range modules {
+	for _, module := range s.modules {
 		table.SetField(module.Name, s.bind(module, handle))
 	}
 	return table

@@ -15,8 +15,11 @@ func (t *Thread) explain(text string) *Error {
 		return t.newError(chainTooLong("__index"))
 	}
 	if closure := t.closureOf(t.callInfo); closure != nil {
-		if message := (failedInstruction{t, closure, t.callInfo}).explain(); message != "" {
-			return t.newError(message)
+		failed := failedInstruction{t, closure, t.callInfo}
+		if message := failed.explain(); message != "" {
+			err := t.newError(message)
+			err.Cause = failed.missingField()
+			return err
 		}
 	}
 	const separator = ": " // what is left is right, after go-lua's idea of the position
@@ -68,6 +71,27 @@ func (f failedInstruction) explain() string {
 	return ""
 }
 
+// MissingField is the Cause of calling or indexing Table.Name when that is nil.
+// It lets a host suggest the name that was meant.
+type MissingField struct{ Table, Name string }
+
+// Error describes the field.
+func (m *MissingField) Error() string { return m.Table + "." + m.Name + " is nil" }
+
+func (f failedInstruction) missingField() error {
+	var used operand
+	switch i := f.frame.code[f.frame.pc()]; i.op() {
+	case opCall, opTailCall:
+		used = f.operand(i.a())
+	case opGetTable:
+		used = f.operand(i.b())
+	}
+	if used.from.table == "" || !used.value.IsNil() {
+		return nil
+	}
+	return &MissingField{used.from.table, used.from.name}
+}
+
 var (
 	arithmeticEvents = [...]string{"__add", "__sub", "__mul", "__div", "__mod", "__pow"}
 	orderEvents      = [...]string{"__lt", "__le"}
@@ -117,7 +141,7 @@ func (f failedInstruction) badArithmetic(event string, left, right operand) stri
 func (f failedInstruction) badHandler(event, otherwise string, operands ...operand) string {
 	for _, o := range operands {
 		if handler := f.thread.Metamethod(o.value, event); !handler.IsNil() {
-			return operand{handler, variable{"metamethod", event[2:]}}.message("call")
+			return operand{handler, variable{kind: "metamethod", name: event[2:]}}.message("call")
 		}
 	}
 	return otherwise

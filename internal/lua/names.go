@@ -85,13 +85,16 @@ func (i instruction) writes(register int) bool {
 }
 
 // variable is where a value came from, such as {"local", "x"}. It is zero if unknown.
-type variable struct{ kind, name string }
+type variable struct {
+	kind, name string
+	table      string // what a field's table was called
+}
 
 func named(kind, name string) variable {
 	if lower.IsHidden(name) {
 		return variable{}
 	}
-	return variable{kind, name}
+	return variable{kind: kind, name: name}
 }
 
 // String is the suffix of an error message: " (local 'x')", or nothing.
@@ -129,7 +132,7 @@ func (p *prototype) operandName(pc, operand int) variable {
 		return p.fieldName(pc, p.operandName(pc, i.b()).name, i.c())
 	case opSelf:
 		if key := p.operandName(pc, i.c()); key.kind == "constant" && operand == i.a() {
-			return variable{"method", key.name}
+			return variable{kind: "method", name: key.name}
 		}
 	}
 	return variable{}
@@ -137,7 +140,7 @@ func (p *prototype) operandName(pc, operand int) variable {
 
 func (p *prototype) constantName(index int) variable {
 	if text, ok := p.constants[index].AsString(); ok {
-		return variable{"constant", text}
+		return variable{kind: "constant", name: text}
 	}
 	return variable{}
 }
@@ -148,9 +151,9 @@ func (p *prototype) fieldName(pc int, table string, keyOperand int) variable {
 		key.name = "?"
 	}
 	if table == "_ENV" {
-		return variable{"global", key.name}
+		return variable{kind: "global", name: key.name}
 	}
-	return variable{"field", key.name}
+	return variable{kind: "field", name: key.name, table: table}
 }
 
 func (p *prototype) localName(pc, register int) string {
@@ -198,7 +201,7 @@ func (t *Thread) callSite(frame *callInfo) variable {
 	return variable{}
 }
 
-var forIterator = variable{"for iterator", "for iterator"}
+var forIterator = variable{kind: "for iterator", name: "for iterator"}
 
 // argumentName returns what the caller of a helper called its argument n.
 func (c Call) argumentName(n int) string {

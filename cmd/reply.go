@@ -1,0 +1,71 @@
+package cmd
+
+import (
+	"os"
+	"strings"
+
+	"airsl/internal/hosts"
+	"airsl/launcher"
+)
+
+// replyFlags say who called the hook, and what a failure should tell them.
+type replyFlags struct {
+	Host       hosts.Host `group:"Run" placeholder:"HOST" help:"Who calls the hook: claude, codex, cursor, gemini or git:EVENT."`
+	FailOpen   bool       `group:"Run" xor:"failure" help:"If the hook fails, exit 0 and let the action go ahead."`
+	FailClosed bool       `group:"Run" xor:"failure" help:"If the hook fails, deny the action."`
+}
+
+// reply is the table of exit codes.
+func (f replyFlags) reply(exchange *hosts.Exchange, outcome launcher.Outcome) hosts.Reply {
+	if outcome.Ending == launcher.Finished || outcome.Ending == launcher.Decided {
+		return exchange.Answer(outcome.Verdict)
+	}
+	message := diagnostic(outcome.Err)
+	if f.FailClosed {
+		return exchange.FailClosed(message)
+	}
+	verdict := hosts.Verdict{Decision: hosts.Exit, Code: int(exitFailure)}
+	if f.FailOpen {
+		verdict = hosts.Verdict{}
+	}
+	reply := exchange.Answer(verdict)
+	if !f.FailOpen || outcome.Ending != launcher.Failed || os.Getenv(debugVariable) != "" {
+		reply.Stderr = message + "\n" + reply.Stderr
+	}
+	return reply
+}
+
+// refuseToRun answers a run whose command line kong could not parse.
+func (app *App) refuseToRun(args []string, err error) int {
+	flags := salvageReplyFlags(args)
+	exchange := hosts.NewExchange(flags.Host, app.Stdin, app.Stdout, app.Stderr)
+	return exchange.Send(flags.reply(exchange, faulted(err)))
+}
+
+// salvageReplyFlags finds the reply flags in front of the script, which is the
+// first word that can't be the value of a flag.
+func salvageReplyFlags(args []string) (flags replyFlags) {
+	previous := ""
+	for _, arg := range args {
+		name, value, hasValue := strings.Cut(arg, "=")
+		switch {
+		case arg == "--fail-open":
+			flags.FailOpen = true
+		case arg == "--fail-closed":
+			flags.FailClosed = true
+		case previous == "--host":
+			_ = flags.Host.UnmarshalText([]byte(arg)) // a bad host leaves none, whose replies suit all
+		case name == "--host" && hasValue:
+			_ = flags.Host.UnmarshalText([]byte(value))
+		case arg == "--", !strings.HasPrefix(arg, "-") && !takesValue(previous):
+			return flags
+		}
+		previous = arg
+	}
+	return flags
+}
+
+func takesValue(word string) bool {
+	isSwitch := word == "--fail-open" || word == "--fail-closed" || word == "--allow-child-sockets"
+	return strings.HasPrefix(word, "-") && !strings.Contains(word, "=") && !isSwitch
+}

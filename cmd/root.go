@@ -1,0 +1,133 @@
+// Package cmd is airsl's command line: the kong grammar, a file per command,
+// and the only place that picks an exit code.
+package cmd
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"airsl/internal/lua"
+	"airsl/internal/term"
+)
+
+// command is one entry of the grammar.
+type command struct {
+	name, help string
+	grammar    func() any
+}
+
+var commands = []command{
+	{"run", "Run a hook under a policy.", func() any { return new(RunCmd) }},
+	{"test", "Run the *_test.lua and test_*.lua files.", func() any { return new(TestCmd) }},
+	{"check", "Compile every .lua file, and run none.", func() any { return new(CheckCmd) }},
+}
+
+// App is what every command runs with.
+type App struct {
+	Stdin          *os.File
+	Stdout, Stderr io.Writer
+}
+
+// exitCode ends a command that has already said all it has to say.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprint("exit code ", int(c)) }
+
+// exitFailure is the code for our own failures. Never 2, which agents read as "deny".
+const exitFailure exitCode = 1
+
+// Main runs the command line and returns the exit code.
+func Main() int {
+	debug.SetTraceback("crash") // a fatal error in the runtime would otherwise exit 2
+	app := &App{os.Stdin, os.Stdout, os.Stderr}
+	args := withCommand(os.Args[1:])
+	err := app.execute(args)
+	if err == nil {
+		return 0
+	}
+	if code, ok := errors.AsType[exitCode](err); ok {
+		return int(code)
+	}
+	if args[0] == "run" {
+		return app.refuseToRun(args[1:], err)
+	}
+	app.complain(err)
+	return int(exitFailure)
+}
+
+func (app *App) execute(args []string) (err error) {
+	defer func() {
+		switch thrown := recover().(type) {
+		case nil:
+		case exitCode: // kong has printed the help or the version
+			err = thrown
+		default:
+			err = &lua.Fault{Panic: thrown, Stack: debug.Stack()}
+		}
+	}()
+	// Building the grammar is a large part of a launch, so build only the part in use.
+	needed := commands
+	if at := commandIndex(args[0]); at >= 0 {
+		needed = commands[at : at+1]
+	} else if !strings.HasPrefix(args[0], "-") {
+		return fmt.Errorf("%q is neither a command nor a file%s", args[0], term.DidYouMean(args[0], commandNames()))
+	}
+	parser, err := newParser(needed, kong.Writers(app.Stdout, app.Stderr), kong.Exit(func(code int) { panic(exitCode(code)) }))
+	if err != nil {
+		return err
+	}
+	parsed, err := parser.Parse(args)
+	if err != nil {
+		return err
+	}
+	return parsed.Run(app)
+}
+
+func newParser(commands []command, options ...kong.Option) (*kong.Kong, error) {
+	options = append(options, kong.Name("airsl"), kong.Description(description), kong.Help(printHelp),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
+	for _, c := range commands {
+		options = append(options, kong.DynamicCommand(c.name, c.help, "", c.grammar()))
+	}
+	return kong.New(new(globalFlags), options...)
+}
+
+type globalFlags struct {
+	Version versionFlag `help:"Print the version."`
+}
+
+// withCommand makes "airsl SCRIPT" mean "airsl run SCRIPT", for shebangs and hook managers.
+func withCommand(args []string) []string {
+	if len(args) == 0 {
+		return []string{"--help"}
+	}
+	switch first := args[0]; {
+	case first == "help":
+		return append(slices.Clone(args[1:]), "--help")
+	case commandIndex(first) >= 0, first == "-h", first == "--help", first == "--version":
+		return args
+	case !strings.HasPrefix(first, "-") && !strings.ContainsAny(first, "./"):
+		if _, err := os.Stat(first); err != nil {
+			return args // more likely a mistyped command
+		}
+	}
+	return append([]string{"run"}, args...)
+}
+
+func commandIndex(name string) int {
+	return slices.IndexFunc(commands, func(c command) bool { return c.name == name })
+}
+
+func commandNames() (names []string) {
+	for _, c := range commands {
+		names = append(names, c.name)
+	}
+	return names
+}

@@ -1,0 +1,78 @@
+package cmd
+
+import (
+	"errors"
+
+	"airsl/internal/hosts"
+	"airsl/internal/source"
+	"airsl/launcher"
+)
+
+// RunCmd is "airsl run".
+type RunCmd struct {
+	PolicyFlags
+	replyFlags
+	Audit  *string  `group:"Run" placeholder:"FILE" help:"Append the policy, each guarded call and the outcome to FILE, as JSON lines."`
+	Script []string `arg:"" passthrough:"partial" help:"The script, then its arguments. Flags stop here."`
+}
+
+// Examples implements exemplified.
+func (*RunCmd) Examples() string {
+	return `  airsl run --allow-read "$1" hooks/commit-msg.lua "$1"
+  airsl run --allow-exec git --host git:pre-commit hooks/secrets.lua
+  airsl run --host claude --fail-closed hooks/guard-shell.lua
+  airsl run --policy pure config.lua`
+}
+
+// Run runs the script and answers its host.
+func (c *RunCmd) Run(app *App) error {
+	exchange := hosts.NewExchange(c.Host, app.Stdin, app.Stdout, app.Stderr)
+	launch := launcher.Launch{Exchange: exchange}
+	outcome := c.launch(&launch)
+	code := exchange.Send(c.reply(exchange, outcome))
+	app.warn(launch.Policy.Warnings) // last, to leave the first line to an error
+	return exitCode(code)
+}
+
+func (c *RunCmd) launch(l *launcher.Launch) (outcome launcher.Outcome) {
+	words := c.Script
+	if words[0] == "--" { // kong keeps the one that ended the flags
+		words = words[1:]
+	}
+	if len(words) == 0 {
+		return faulted(errors.New("no script follows --"))
+	}
+	script, readErr := source.ReadScript(words[0])
+	policy, err := c.Resolve(script.Folder.Dir)
+	switch {
+	case err != nil:
+		return faulted(err)
+	case readErr != nil:
+		return launcher.Outcome{Ending: launcher.Failed, Err: readErr}
+	}
+	l.Policy, l.Script, l.Args = policy, script, words[1:]
+	plan := launcher.Plan(policy, script.Folder.Dir)
+
+	if c.Audit != nil {
+		log, err := launcher.OpenAudit(*c.Audit, policy.Grants)
+		if err == nil {
+			err = log.Start(script.File, policy.Name, string(plan.Level()))
+		}
+		if err != nil {
+			return faulted(err)
+		}
+		l.Audit = log.Call
+		defer func() {
+			if err := log.End(outcome); err != nil && outcome.Ending == launcher.Finished {
+				outcome = faulted(err) // a verdict or the script's own error matters more
+			}
+		}()
+	}
+	if l.Children, err = plan.Apply(); err != nil {
+		return faulted(err)
+	}
+	defer l.Children.Close()
+	return l.Run()
+}
+
+func faulted(err error) launcher.Outcome { return launcher.Outcome{Ending: launcher.Faulted, Err: err} }

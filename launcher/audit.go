@@ -1,0 +1,127 @@
+package launcher
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"airsl/ceilings"
+	"airsl/grants"
+	"airsl/hostmods"
+	"airsl/internal/source"
+)
+
+// AuditLog appends what one run did to a file, as JSON lines. Each line is one
+// write to a file in append mode, so parallel runs can share it. No line holds
+// text that the script chose, other than the names of what it asked to reach.
+type AuditLog struct {
+	file *os.File
+	run  string
+
+	lock sync.Mutex
+	err  error // the first failed write
+}
+
+// OpenAudit opens the log. It refuses a file that the script could alter.
+func OpenAudit(path string, held grants.Set) (*AuditLog, error) {
+	realPath, err := grants.RealPath(path)
+	if err != nil {
+		return nil, fmt.Errorf("--audit %s: %w", grants.Quote(path), err)
+	}
+	if !held.IsUnrestricted() && held.Allows(grants.Write, realPath) {
+		return nil, fmt.Errorf("--audit %s is under a write grant, where the script could alter it; choose another place", grants.Quote(path))
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return nil, fmt.Errorf("--audit: %w", err)
+	}
+	run := strconv.FormatInt(time.Now().UnixMicro(), 36) + "-" + strconv.Itoa(os.Getpid())
+	return &AuditLog{file: file, run: run}, nil
+}
+
+// auditLine starts every line. Run tells the lines of parallel runs apart.
+type auditLine struct {
+	Event string    `json:"event"`
+	Run   string    `json:"run"`
+	Time  time.Time `json:"time"`
+}
+
+func (a *AuditLog) line(event string) auditLine { return auditLine{event, a.run, time.Now().UTC()} }
+
+func (a *AuditLog) write(line any) {
+	a.lock.Lock()
+	defer a.lock.Unlock()
+	if err := json.NewEncoder(a.file).Encode(line); err != nil && a.err == nil {
+		a.err = fmt.Errorf("--audit: %w", err)
+	}
+}
+
+// Start records the script, the resolved policy and the kernel's level.
+func (a *AuditLog) Start(script source.File, policy any, kernelLevel string) error {
+	sum := sha256.Sum256([]byte(script.Text))
+	a.write(struct {
+		auditLine
+		Script string `json:"script"`
+		SHA256 string `json:"sha256"`
+		Kernel string `json:"kernel"`
+		Policy any    `json:"policy"`
+	}{a.line("start"), script.Path, hex.EncodeToString(sum[:]), kernelLevel, policy})
+	return a.err
+}
+
+// Call records one guarded call.
+func (a *AuditLog) Call(record hostmods.Record) {
+	type need struct {
+		Kind    string `json:"kind"`
+		Subject string `json:"subject"`
+	}
+	needs := []need{}
+	for _, name := range record.Access.Names() {
+		needs = append(needs, need{"access", name})
+	}
+	for _, n := range record.Needs {
+		needs = append(needs, need{n.Kind.String(), n.Subject})
+	}
+	decision := "allowed"
+	if record.Denial != nil {
+		decision = "denied"
+	}
+	a.write(struct {
+		auditLine
+		Function string `json:"function"`
+		At       string `json:"at"`
+		Decision string `json:"decision"`
+		Needs    []need `json:"needs"`
+	}{a.line("call"), record.Function, strings.TrimSuffix(record.Position, ": "), decision, needs})
+}
+
+// End records the outcome and closes the log. It reports any line that was lost.
+// An error's message and a verdict's reason are left out: they can quote a secret.
+func (a *AuditLog) End(outcome Outcome) error {
+	var ceiling ceilings.Ceiling
+	if breach, ok := errors.AsType[*ceilings.Breach](outcome.Err); ok {
+		ceiling = breach.Ceiling
+	}
+	var verdict string
+	if outcome.Ending == Decided {
+		verdict = fmt.Sprint(outcome.Verdict.Decision)
+	}
+	used := outcome.Usage
+	a.write(struct {
+		auditLine
+		Outcome      Ending           `json:"outcome"`
+		Verdict      string           `json:"verdict,omitempty"`
+		Ceiling      ceilings.Ceiling `json:"ceiling,omitempty"`
+		Instructions int64            `json:"instructions"`
+		PeakMemory   int64            `json:"peak_memory"`
+		Seconds      float64          `json:"seconds"`
+	}{a.line("end"), outcome.Ending, verdict, ceiling, used.Instructions, used.PeakMemory, used.Elapsed.Seconds()})
+	return errors.Join(a.err, a.file.Close())
+}

@@ -1,0 +1,116 @@
+// Package launcher runs a script under a Policy and returns a typed Outcome.
+// It prints no message and picks no exit code.
+package launcher
+
+import (
+	"context"
+	"runtime/debug"
+	"time"
+
+	"airsl/ceilings"
+	"airsl/hostmods"
+	"airsl/internal/hosts"
+	"airsl/internal/kernel"
+	"airsl/internal/lua"
+	"airsl/internal/luadata"
+	"airsl/internal/source"
+	"airsl/preset"
+)
+
+// grace is how long past its timeout a script may take to notice it.
+const grace = 500 * time.Millisecond
+
+// Launch is a script and all that it runs with.
+type Launch struct {
+	Policy   preset.Policy
+	Script   source.Script
+	Args     []string
+	Exchange *hosts.Exchange
+	// Children starts child processes. Applying the Plan returns it.
+	Children *kernel.Spawner
+	// Audit, if not nil, is told of each guarded call.
+	Audit func(hostmods.Record)
+}
+
+// Run runs the script to its end. Under the pure preset, a value that it
+// returns is written out as JSON.
+func (l Launch) Run() Outcome {
+	return l.supervise(func(r *run) Outcome {
+		return r.step(func(t *lua.Thread) {
+			if result := r.main(t); l.Policy.Name == preset.Pure && !result.IsNil() {
+				r.writeJSON(t, result)
+			}
+		})
+	})
+}
+
+// run is one script's engine and what belongs to it.
+type run struct {
+	Launch
+	meter   *ceilings.Meter
+	engine  *lua.Engine
+	session *hostmods.Session
+	modules source.Tree
+}
+
+// supervise gives body a fresh run. The script checks the time itself, and so do
+// host functions that wait; the timer here is for a system call that never returns.
+func (l Launch) supervise(body func(*run) Outcome) Outcome {
+	meter := ceilings.NewMeter(context.Background(), l.Policy.Limits)
+	done := make(chan Outcome, 1)
+	go func() { done <- l.within(meter, body) }()
+
+	var stuck <-chan time.Time
+	if timeout := time.Duration(l.Policy.Limits.Timeout); timeout != 0 {
+		stuck = time.After(timeout + grace)
+	}
+	select {
+	case outcome := <-done:
+		return outcome
+	case <-stuck:
+		return outcomeOf(&ceilings.Breach{Ceiling: ceilings.Time, Meter: meter})
+	}
+}
+
+func (l Launch) within(meter *ceilings.Meter, body func(*run) Outcome) (outcome Outcome) {
+	defer func() {
+		if thrown := recover(); thrown != nil {
+			outcome = outcomeOf(&lua.Fault{Panic: thrown, Stack: debug.Stack()})
+		}
+	}()
+	defer meter.Close()
+	r := &run{Launch: l, meter: meter, engine: lua.New(meter, l.Policy.Grants), modules: l.Script.Folder}
+	defer r.engine.Close()
+	r.session = &hostmods.Session{ScriptDir: l.Script.Folder.Dir, Loader: r, Audit: l.Audit}
+	r.session.Exchange, r.session.Spawner = l.Exchange, l.Children
+	defer r.session.Close()
+
+	outcome = body(r)
+	if l.Audit != nil { // reading the heap costs a short run too much otherwise
+		outcome.Usage = meter.Usage()
+	}
+	return outcome
+}
+
+// step runs Lua code and classifies how it ended.
+func (r *run) step(body func(t *lua.Thread)) Outcome { return outcomeOf(r.engine.Run(body)) }
+
+// main runs the script's main chunk and returns its first result.
+func (r *run) main(t *lua.Thread) lua.Value {
+	realm := r.newRealm(r.Policy.Grants, r.Policy.Surface)
+	arg := lua.NewStringList(r.Args)
+	args := append([]lua.Value(nil), arg.Items()...)
+	arg.SetItem(0, lua.String(r.Script.Path))
+	realm.Globals.SetField("arg", arg.Value())
+	return t.Call1(realm.compile(t, r.Script.File), args...)
+}
+
+func (r *run) writeJSON(t *lua.Thread, v lua.Value) {
+	text, err := luadata.EncodeJSON(t, v)
+	if err == nil {
+		_, err = r.Exchange.Stdout().Write(append(text, '\n'))
+	}
+	if err != nil {
+		t.Fail(hostmods.Blame("the result of "+r.Script.Path, err))
+	}
+}

@@ -1,0 +1,91 @@
+package launcher
+
+import (
+	"errors"
+
+	"airsl/grants"
+	"airsl/hostmods"
+	"airsl/internal/lua"
+	"airsl/internal/lua/stdlib"
+	"airsl/internal/source"
+	"airsl/preset"
+)
+
+// realm is the globals of the script, or of one isolated dependency.
+type realm struct {
+	*lua.Realm
+	run  *run
+	held grants.Set
+
+	loaded  *lua.Table
+	loading []string // the chain of requires that are under way
+}
+
+func (r *run) newRealm(held grants.Set, surface preset.Surface) *realm {
+	m := &realm{Realm: r.engine.NewRealm(), run: r, held: held}
+	options := stdlib.Options{
+		Stdin: r.Exchange.Source(), Stdout: r.Exchange.Console(), Stderr: r.Exchange.Stderr(),
+		Guard: m.guardLibrary, Deterministic: r.Policy.Name == preset.Pure, ModuleDir: r.Script.Folder.Dir,
+	}
+	switch surface {
+	case preset.Full:
+		options.Surface = stdlib.Full
+	case preset.Restricted:
+		options.Surface = stdlib.Restricted
+	case preset.Minimal:
+		options.Surface = stdlib.Minimal
+	}
+	m.loaded = stdlib.Open(m.Realm, options)
+
+	airsstack := r.session.Table(held).Value()
+	m.Globals.SetField("airsstack", airsstack)
+	m.loaded.SetField("airsstack", airsstack)
+	if surface != preset.Full {
+		m.Globals.SetField("require", lua.NewFunction("require", func(c lua.Call) int {
+			return c.Return(m.require(c.Thread, c.CheckString(1))...)
+		}))
+	}
+	return m
+}
+
+// RequireIsolated implements hostmods.Loader. A dependency never gets the full
+// surface, whose io and os know nothing of grants.
+func (r *run) RequireIsolated(t *lua.Thread, name string, held grants.Set) lua.Value {
+	surface := r.Policy.Surface
+	if surface == preset.Full {
+		surface = preset.Restricted
+	}
+	return r.newRealm(held, surface).require(t, name)[0]
+}
+
+func (m *realm) compile(t *lua.Thread, file source.File) lua.Value {
+	chunk, err := m.Load(file.Text, file.Path)
+	if err != nil {
+		t.Rethrow(&lua.Error{Value: lua.String(err.Error()), Cause: err}) // it has a position already
+	}
+	return chunk
+}
+
+// errNarrowed refuses the full surface's own ways out, which check no grant.
+var errNarrowed = &grants.Denial{Reason: "inside a sandbox.run block, only airsstack reaches outside the script", Final: true}
+
+func (m *realm) guardLibrary(t *lua.Thread, need stdlib.Access, function string) {
+	if need != stdlib.Everything {
+		access, _ := grants.AccessNamed(string(need))
+		m.guard(t, access, function)
+	} else if !hostmods.ScopeOf(t).IsUnrestricted() {
+		t.Fail(hostmods.Blame(function, errNarrowed))
+	}
+}
+
+// guard does for Lua's own functions what a declaration does for a host function.
+func (m *realm) guard(t *lua.Thread, access grants.Access, function string) {
+	err := m.held.Intersect(hostmods.ScopeOf(t)).CheckAccess(access)
+	if m.run.Audit != nil {
+		denial, _ := errors.AsType[*grants.Denial](err)
+		m.run.Audit(hostmods.Record{Function: function, Position: t.Position(), Access: access, Denial: denial})
+	}
+	if err != nil {
+		t.Fail(hostmods.Blame(function, err))
+	}
+}

@@ -1,0 +1,10 @@
+// Airsl runs Lua hook scripts in a sandbox.
+package main
+
+import (
+	"os"
+
+	"airsl/cmd"
+)
+
+func main() { os.Exit(cmd.Main()) }

@@ -1,0 +1,111 @@
+// Package tests drives the built binary as a user would.
+package tests
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+)
+
+var (
+	// projectRoot is the absolute path of the checkout.
+	projectRoot string
+	// binaries is a folder that every user can read.
+	binaries string
+	// airsl is the program under test, built without cgo as a release is.
+	airsl string
+)
+
+func TestMain(m *testing.M) {
+	if err := setUp(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	defer os.RemoveAll(binaries)
+	m.Run()
+}
+
+func setUp() (err error) {
+	if projectRoot, err = filepath.Abs(".."); err != nil {
+		return err
+	}
+	if binaries, err = os.MkdirTemp("", "airsl-bin"); err != nil {
+		return err
+	}
+	if err := os.Chmod(binaries, 0o755); err != nil {
+		return err
+	}
+	airsl, err = build("static", "CGO_ENABLED=0")
+	return err
+}
+
+func build(name, cgo string) (string, error) {
+	path := filepath.Join(binaries, name, "airsl")
+	cmd := exec.Command("go", "build", "-o", path, ".")
+	cmd.Dir, cmd.Env = projectRoot, append(os.Environ(), cgo)
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("go build: %w\n%s", err, out)
+	}
+	return path, nil
+}
+
+// buildWithCgo builds the program as a plain "go install" does where there is a C compiler.
+var buildWithCgo = sync.OnceValues(func() (string, error) { return build("cgo", "CGO_ENABLED=1") })
+
+// needProgram returns the path of an outside program, or skips the test.
+func needProgram(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		t.Skipf("%s is not installed", name)
+	}
+	return path
+}
+
+// result is what a process printed, and how it ended.
+type result struct {
+	stdout, stderr string
+	code           int
+	state          *os.ProcessState
+}
+
+// finish runs cmd to its end. Only a failure to start fails the test.
+func finish(t testing.TB, cmd *exec.Cmd) result {
+	t.Helper()
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
+		t.Fatalf("%s: %v", cmd, err)
+	}
+	return result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode(), cmd.ProcessState}
+}
+
+// airslIn runs the program in dir, with stdin as its input.
+func airslIn(t testing.TB, dir, stdin string, args ...string) result {
+	t.Helper()
+	cmd := exec.Command(airsl, args...)
+	cmd.Dir, cmd.Stdin = dir, strings.NewReader(stdin)
+	return finish(t, cmd)
+}
+
+// scratch makes a temporary folder with the given files, and returns its real path.
+func scratch(t testing.TB, files map[string]string) string {
+	t.Helper()
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, text := range files {
+		path := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
