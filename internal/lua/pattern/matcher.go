@@ -78,7 +78,7 @@ func (m *Matcher) Capture(i int) (span Span, isPosition bool, err error) {
 func (m *Matcher) search(start int) Span {
 	p, s := m.pattern, m.subject
 	for start <= len(s) {
-		if !p.anchored {
+		if !p.anchored && (p.prefix != "" || m.at(&p.skip.set, start)) {
 			start = m.candidate(start)
 		}
 		if end := m.match(p.items, start, 1); end != failed || p.anchored {

@@ -42,12 +42,13 @@ func baseAssert(c lua.Call) int {
 	if len(c.Args) == 1 {
 		c.Errorf("assertion failed!")
 	}
-	c.Raise(c.Args[1])
-	return 0
+	return raise(c, c.Args[1], 1)
 }
 
-func baseError(c lua.Call) int {
-	value, level := c.Arg(1), c.OptInt(2, 1)
+func baseError(c lua.Call) int { return raise(c, c.Arg(1), c.OptInt(2, 1)) }
+
+// raise raises value, after the position of that level of the stack if it is a string.
+func raise(c lua.Call, value lua.Value, level int) int {
 	if message, ok := value.AsString(); ok && level > 0 {
 		value = prefixed(c, c.Where(level), message)
 	}
@@ -194,7 +195,15 @@ func baseSelect(c lua.Call) int {
 
 func toString(c lua.Call) int { return c.Return(lua.String(c.ToString(c.CheckAny(1)))) }
 
-func baseType(c lua.Call) int { return c.Return(lua.String(c.CheckAny(1).Type().String())) }
+// typeNames spares type an allocation for each call.
+var typeNames = func() (names [lua.TypeThread + 1]lua.Value) {
+	for t := range names {
+		names[t] = lua.String(lua.Type(t).String())
+	}
+	return names
+}()
+
+func baseType(c lua.Call) int { return c.Return(typeNames[c.CheckAny(1).Type()]) }
 
 func toNumber(c lua.Call) int {
 	text, isString := c.Arg(1).AsString()

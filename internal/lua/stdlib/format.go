@@ -52,6 +52,7 @@ func stringFormat(c lua.Call) int {
 
 // convert formats argument arg by the directive that format starts with, and returns the rest of format.
 func convert(c lua.Call, out *lua.Buffer, format string, arg int) string {
+	const floatFlags = "-+ #0."
 	n := 0
 	for b := byteAt(format, n); b < 'A' && strings.IndexByte("-+ #0123456789.", b) >= 0; b = byteAt(format, n) {
 		if n++; n > maxModifiers {
@@ -71,9 +72,11 @@ func convert(c lua.Call, out *lua.Buffer, format string, arg int) string {
 	case 'o', 'x', 'X':
 		i := c.CheckInt(arg)
 		parseDirective(c, spec, "-#0.").addInteger(out, uint64(i), false)
-	case 'a', 'A', 'e', 'E', 'f', 'g', 'G':
+	case 'a', 'A':
+		parseDirective(c, spec, floatFlags).addFloat(out, unsignedZero(c.CheckNumber(arg)))
+	case 'e', 'E', 'f', 'g', 'G':
 		f := c.CheckNumber(arg)
-		parseDirective(c, spec, "-+ #0.").addFloat(out, unsignedZero(f))
+		parseDirective(c, spec, floatFlags).addFloat(out, unsignedZero(f))
 	case 'p':
 		parseDirective(c, spec, "-").addText(out, pointer(c, c.Arg(arg)))
 	case 'q':

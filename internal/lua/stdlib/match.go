@@ -144,15 +144,21 @@ func (l *library) gsub(c lua.Call) int {
 		limit = min(limit, 1)
 	}
 
+	c.ChargeBytes(len(template))
+	isText := isTemplate && !strings.Contains(template, "%")
 	out := c.NewBuffer()
 	count, copied := 0, 0
 	for ; count < limit && s.next(c.Thread); count++ {
 		if count == 0 {
 			out.Grow(len(subject) + len(subject)/8 + len(template))
 		}
-		out.Add(subject[copied:s.match.Start])
+		if copied < s.match.Start {
+			out.Add(subject[copied:s.match.Start])
+		}
 		copied = s.match.End
 		switch {
+		case isText:
+			out.Add(template)
 		case isTemplate:
 			s.expand(c.Thread, &out, template)
 		case kind == lua.TypeTable:
@@ -164,6 +170,7 @@ func (l *library) gsub(c lua.Call) int {
 	if count == 0 {
 		return c.Return(lua.String(subject), lua.Int(0))
 	}
+	c.Charge(count / 2)
 	out.Add(subject[copied:])
 	result := out.String()
 	if len(result) < len(subject)/2 { // give back the room that it did not need
@@ -182,7 +189,9 @@ func (s *search) expand(t *lua.Thread, out *lua.Buffer, template string) {
 			out.Add(template)
 			return
 		}
-		out.Add(template[:i])
+		if i > 0 {
+			out.Add(template[:i])
+		}
 		switch name := byteAt(template, i+1); {
 		case name == '%':
 			out.AddByte('%')

@@ -34,6 +34,7 @@ func (l *library) openMath() {
 		{"math.ult", mathUlt},
 
 		// A stock build of 5.4 still has these, and code that finds "Lua 5.2" in _VERSION expects them.
+		{"math.atan2", mathAtan},
 		{"math.cosh", unary(math.Cosh)},
 		{"math.frexp", mathFrexp},
 		{"math.ldexp", mathLdexp},

@@ -67,7 +67,7 @@ func (l *library) random(c lua.Call) int {
 		c.Errorf("wrong number of arguments")
 	}
 	if low > high {
-		c.ArgError(len(c.Args), "interval is empty")
+		c.ArgError(1, "interval is empty")
 	}
 	return c.Return(lua.Int(low + int(l.generator.upTo(uint64(high-low), draw))))
 }

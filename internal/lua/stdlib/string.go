@@ -1,8 +1,8 @@
 package stdlib
 
 import (
+	"encoding/binary"
 	"math"
-	"slices"
 	"strings"
 
 	"airsl/internal/lua"
@@ -137,8 +137,10 @@ func stringReverse(c lua.Call) int {
 	out.Grow(len(s))
 	var block [blockSize]byte
 	for s != "" {
-		n := copy(block[:], s[max(len(s)-blockSize, 0):])
-		slices.Reverse(block[:n])
+		n := min(len(s), blockSize)
+		for i, tail := 0, s[len(s)-n:]; i < n; i++ {
+			block[i] = tail[n-1-i]
+		}
 		out.Write(block[:n])
 		s = s[:len(s)-n]
 	}
@@ -157,14 +159,23 @@ func flipCase(b, from byte) byte {
 	return b
 }
 
+// flipCases is flipCase on eight bytes at once. Each sum carries into a byte's
+// top bit just when that byte has reached one end of the range.
+func flipCases(word uint64, from byte) uint64 {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	low := word &^ tops
+	letters := (low + ones*uint64(0x80-from)) &^ (low + ones*uint64(0x80-from-26)) &^ word & tops
+	return word ^ letters>>2
+}
+
 func changeCase(c lua.Call, from byte) int {
 	s, out := c.CheckString(1), c.NewBuffer()
 	out.Grow(len(s))
 	var block [blockSize]byte
 	for s != "" {
 		n := copy(block[:], s)
-		for i, b := range block[:n] {
-			block[i] = flipCase(b, from)
+		for i := 0; i < n; i += 8 {
+			binary.LittleEndian.PutUint64(block[i:], flipCases(binary.LittleEndian.Uint64(block[i:]), from))
 		}
 		out.Write(block[:n])
 		s = s[n:]

@@ -1,0 +1,55 @@
+package stdlib_test
+
+import (
+	"fmt"
+	"math"
+	"runtime"
+	"testing"
+	"time"
+
+	"airsl/ceilings"
+	"airsl/internal/lua/stdlib"
+)
+
+// BenchmarkScaling reports how many times longer each job takes on 200,000
+// entries than on 20,000. Linear work gives 10, and the target is at most 15.
+func BenchmarkScaling(b *testing.B) {
+	const keyed = `local t = {}; for i = 1, n do t["k" .. i] = i end; `
+	const listed = `local t = {}; for i = 1, n do t[i] = i * 7919 % 10007 end; `
+	for _, job := range []struct{ name, source string }{
+		{"pairs", keyed + `for _ in pairs(t) do end`},
+		{"next", keyed + `local k = next(t); while k do k = next(t, k) end`},
+		{"drain", keyed + `while next(t) do t[next(t)] = nil end`},
+		{"drain_list", listed + `while next(t) do t[next(t)] = nil end`},
+		{"sparse", `local t = {}; for i = 1, n do t[i * 1000] = i end`},
+		{"backwards", `local t = {}; for i = n, 1, -1 do t[i] = i end`},
+		{"insert", `local t = {}; for i = 1, n do table.insert(t, i) end`},
+		{"concat", listed + `table.concat(t, ",")`},
+		{"sort", listed + `table.sort(t)`},
+		{"gmatch", `for _ in ("word "):rep(n):gmatch("%a+") do end`},
+		{"gsub", `("word "):rep(n):gsub("%a+", "<%0>")`},
+		{"closures", `local t = {}; for i = 1, n do t[i] = function() return i end end`},
+		{"coroutines", `for _ = 1, n do coroutine.wrap(coroutine.yield)() end`},
+	} {
+		b.Run(job.name, func(b *testing.B) {
+			small, large := math.Inf(1), math.Inf(1)
+			for b.Loop() {
+				small = min(small, milliseconds(b, 20_000, job.source))
+				large = min(large, milliseconds(b, 200_000, job.source))
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(large, "ms/200k")
+			b.ReportMetric(large/small, "ratio")
+		})
+	}
+}
+
+func milliseconds(b *testing.B, entries int, source string) float64 {
+	runtime.GC()
+	start := time.Now()
+	source = fmt.Sprintf("local n = %d; %s", entries, source)
+	if _, err := run(b, stdlib.Options{Surface: stdlib.Restricted}, ceilings.Limits{Memory: 64 << 20}, source); err != nil {
+		b.Fatal(err)
+	}
+	return time.Since(start).Seconds() * 1000
+}
