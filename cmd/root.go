@@ -27,6 +27,7 @@ var commands = []command{
 	{"run", "Run a hook under a policy.", func() any { return new(RunCmd) }},
 	{"test", "Run the *_test.lua and test_*.lua files.", func() any { return new(TestCmd) }},
 	{"check", "Compile every .lua file, and run none.", func() any { return new(CheckCmd) }},
+	{"lua", "Set up an editor for writing hooks.", func() any { return new(LuaCmd) }},
 }
 
 // App is what every command runs with.

@@ -88,9 +88,13 @@ func TestEveryGuardedFunctionRefusesWithoutGrants(t *testing.T) {
 					for _, param := range f.Params {
 						args = append(args, sampleArgument(param, server.URL))
 					}
+					var result lua.Value
 					err := lua.New(meter, emptied.call).Run(func(thread *lua.Thread) {
-						thread.Call(functions.Field(f.Name), args...)
+						result = thread.Call1(functions.Field(f.Name), args...)
 					})
+					if all, _ := result.AsTable(); name == "env.all" && all != nil && all.KeyCount() == 0 {
+						return // it lists what is granted, and so refuses by listing nothing
+					}
 					if _, denied := errors.AsType[*grants.Denial](err); !denied || !strings.HasPrefix(err.Error(), name+" denied: ") {
 						t.Errorf("got %v, want a denial", err)
 					}

@@ -1,0 +1,84 @@
+package cmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"airsl/grants"
+	"airsl/internal/disk"
+	"airsl/internal/luarc"
+	"airsl/internal/reference"
+	"airsl/internal/term"
+)
+
+// LuaCmd is "airsl lua".
+type LuaCmd struct {
+	Setup LuaSetupCmd `cmd:"" help:"Write types for the Lua language server, and add them to .luarc.json."`
+}
+
+// LuaSetupCmd is "airsl lua setup".
+type LuaSetupCmd struct {
+	Dir string `arg:"" optional:"" default:"." help:"The folder that the editor opens. The default is the working folder."`
+}
+
+// Examples implements exemplified.
+func (*LuaSetupCmd) Examples() string { return "  airsl lua setup" }
+
+const typesFolder = ".airsl/types"
+
+// Run writes the types, and then the setting that leads an editor to them.
+func (c *LuaSetupCmd) Run(app *App) error {
+	if info, err := os.Stat(c.Dir); err != nil || !info.IsDir() {
+		return fmt.Errorf("%s is not a folder", grants.Quote(c.Dir))
+	}
+	if err := os.MkdirAll(filepath.Join(c.Dir, typesFolder), 0o777); err != nil {
+		return err
+	}
+	if err := c.save(app, typesFolder+"/airsstack.lua", reference.EditorTypes()); err != nil {
+		return err
+	}
+	name, settings, err := c.readSettings()
+	if err == nil {
+		settings, err = luarc.AddLibrary(settings, typesFolder)
+	}
+	if err != nil {
+		return fmt.Errorf("left %s alone: %w\nadd this setting to it, if it is not there: %s",
+			filepath.Join(c.Dir, name), err, luarc.Setting(typesFolder))
+	}
+	return c.save(app, name, settings)
+}
+
+// readSettings finds the file that the server reads. A new .luarc.json would
+// hide an existing .luarc.jsonc.
+func (c *LuaSetupCmd) readSettings() (name, settings string, err error) {
+	names := []string{".luarc.json", ".luarc.jsonc"}
+	for _, name := range names {
+		if data, err := os.ReadFile(filepath.Join(c.Dir, name)); !errors.Is(err, fs.ErrNotExist) {
+			return name, string(data), err
+		}
+	}
+	return names[0], "", nil
+}
+
+func (c *LuaSetupCmd) save(app *App, name, content string) error {
+	path, outcome := filepath.Join(c.Dir, name), "unchanged"
+	if old, err := os.ReadFile(path); err != nil || string(old) != content {
+		outcome = "wrote"
+		if err := (disk.FS{Grants: grants.Unrestricted(), Meter: unmetered{}}).AtomicWrite(path, content); err != nil {
+			return err
+		}
+	}
+	fmt.Fprintln(app.Stdout, outcome, term.Line(path))
+	return nil
+}
+
+// unmetered is the disk.Meter of work that no script asked for.
+type unmetered struct{}
+
+func (unmetered) Context() context.Context { return context.Background() }
+func (unmetered) Reserve(int)              {}
+func (unmetered) Charge(int)               {}
