@@ -28,6 +28,8 @@ var commands = []command{
 	{"test", "Run the *_test.lua and test_*.lua files.", func() any { return new(TestCmd) }},
 	{"check", "Compile every .lua file, and run none.", func() any { return new(CheckCmd) }},
 	{"lua", "Set up an editor for writing hooks.", func() any { return new(LuaCmd) }},
+	{"install", "Wire a config file's hooks into git and coding agents.", func() any { return new(InstallCmd) }},
+	{"uninstall", "Take those hooks out again.", func() any { return new(UninstallCmd) }},
 }
 
 // App is what every command runs with.

@@ -63,16 +63,24 @@ func gitPath(dir string, question ...string) (string, error) {
 	return grants.RealPath(grants.Join(dir, strings.TrimSuffix(string(out), "\n")))
 }
 
-// fromRoot returns path as seen from the project's root, if it is a part of the work tree.
+// Relative returns an absolute path as seen from the project's root, if it lies below it.
+func (p Project) Relative(path string) string {
+	if relative, err := filepath.Rel(p.Root, path); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return path
+}
+
+// fromRoot is Relative for a command that any worktree may run. Those have no git folder of their own.
 func (p Project) fromRoot(path string) string {
-	relative, err := filepath.Rel(p.Root, path)
-	switch {
-	case err != nil || !filepath.IsLocal(relative) || p.gitDir != "" && grants.Within(path, p.gitDir):
+	switch relative := p.Relative(path); {
+	case relative == path || p.gitDir != "" && grants.Within(path, p.gitDir):
 		return path
 	case relative == ".":
 		return relative
+	default:
+		return "./" + relative // A leading ~ or - would mean something else.
 	}
-	return "./" + relative
 }
 
 // tag starts each installed command, and tells which config file it came from. It is a variable,

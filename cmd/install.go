@@ -1,0 +1,105 @@
+package cmd
+
+import (
+	"cmp"
+	"fmt"
+
+	"airsl/grants"
+	"airsl/internal/install"
+	"airsl/internal/term"
+	"airsl/preset"
+)
+
+type installFlags struct {
+	File   string `arg:"" optional:"" default:"airsl.toml" help:"The config file with the [[hook]] entries (default: airsl.toml)."`
+	DryRun bool   `help:"Show what would change, and change nothing."`
+}
+
+// InstallCmd wires a config file's hooks into git and coding agents.
+type InstallCmd struct{ installFlags }
+
+// Examples implements exemplified.
+func (*InstallCmd) Examples() string {
+	return `  airsl install --dry-run
+  airsl install hooks/airsl.toml`
+}
+
+// Run shows each hook's authority, then writes the hosts' files.
+func (c *InstallCmd) Run(app *App) error {
+	config, err := preset.LoadConfig(c.File)
+	if err != nil {
+		return err
+	}
+	if len(config.Hooks) == 0 {
+		return fmt.Errorf("%s has no [[hook]] entry\nto remove the hooks that it once had, run airsl uninstall", grants.Quote(c.File))
+	}
+	project, err := install.Locate(c.File)
+	if err != nil {
+		return err
+	}
+	airsl, err := install.Executable()
+	if err != nil {
+		return err
+	}
+	hooks, err := project.Hooks(config, airsl)
+	if err != nil {
+		return err
+	}
+	changes, err := project.Plan(hooks)
+	if err != nil {
+		return err
+	}
+	styles := term.StylesFor(app.Stdout)
+	for _, h := range hooks {
+		fmt.Fprintf(app.Stdout, "%s  %s\n  %s\n", styles.Heading.Render(term.Line(string(h.Host)+":"+h.Event)),
+			term.Line(project.Relative(h.Script)), styles.Literal.Render(term.Line(cmp.Or(h.Authority, "no grants"))))
+		for _, warning := range h.Warnings {
+			fmt.Fprintf(app.Stdout, "  %s %s\n", styles.Warning.Render("warning:"), term.Line(warning))
+		}
+	}
+	fmt.Fprintln(app.Stdout)
+	return c.apply(app, project, changes, "already installed; nothing to change")
+}
+
+// UninstallCmd takes out what InstallCmd put in.
+type UninstallCmd struct{ installFlags }
+
+// Run removes the file's hooks without reading the file, which may have changed or gone.
+func (c *UninstallCmd) Run(app *App) error {
+	project, err := install.Locate(c.File)
+	if err != nil {
+		return err
+	}
+	changes, err := project.Plan(nil)
+	if err != nil {
+		return err
+	}
+	return c.apply(app, project, changes, "no hook is installed from "+grants.Quote(c.File)+"; nothing to change")
+}
+
+func (f installFlags) apply(app *App, project install.Project, changes []install.Change, unchanged string) error {
+	if len(changes) == 0 {
+		fmt.Fprintln(app.Stdout, unchanged)
+	}
+	if !f.DryRun {
+		if err := install.Apply(changes); err != nil {
+			return err
+		}
+	}
+	for _, change := range changes {
+		verb := "update"
+		switch {
+		case change.Before == nil:
+			verb = "create"
+		case change.After == nil:
+			verb = "remove"
+		}
+		if f.DryRun {
+			verb = "would " + verb
+		} else {
+			verb += "d"
+		}
+		fmt.Fprintln(app.Stdout, verb, term.Line(project.Relative(change.Path)))
+	}
+	return nil
+}
