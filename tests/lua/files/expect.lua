@@ -1,0 +1,20 @@
+-- Assertions for the suites in this folder.
+local expect = {}
+
+function expect.equal(got, want)
+  if got ~= want then error(("got %q, want %q"):format(tostring(got), tostring(want)), 2) end
+end
+
+function expect.list(got, want)
+  got = table.concat(got, "|")
+  if got ~= want then error(("got %q, want %q"):format(got, want), 2) end
+end
+
+function expect.raises(text, fn, ...)
+  local ok, problem = pcall(fn, ...)
+  if ok or not problem:find(text, 1, true) then
+    error(("got %s, want an error with %q"):format(ok and "no error" or problem, text), 2)
+  end
+end
+
+return expect
