@@ -67,8 +67,22 @@ func (f FS) RemoveDir(name string) error {
 		if info, err := statEntry(dir, base); err == nil && info.IsLink() {
 			return unix.Unlinkat(dir, base, 0)
 		}
+		// Trying first means that a folder which can't be removed keeps its content.
+		if err := unix.Unlinkat(dir, base, unix.AT_REMOVEDIR); !errors.Is(err, unix.ENOTEMPTY) && !errors.Is(err, unix.EEXIST) {
+			return f.explainFixedRoot(entry, err)
+		}
 		return f.removeTree(dir, base, entry)
 	}))
+}
+
+// explainFixedRoot adds the likely cause when a granted folder itself can't be
+// moved or removed: the kernel layer counts that as a change to its parent.
+func (f FS) explainFixedRoot(entry string, err error) error {
+	parent := path.Dir(entry)
+	if !errors.Is(err, unix.EACCES) || f.Grants.Allows(grants.Write, parent) {
+		return err
+	}
+	return fmt.Errorf("%w; moving or removing a granted folder itself takes %s %s", err, grants.Write.Flag(), grants.Quote(parent))
 }
 
 // removeTree deletes the folder at a real path, which is called base in parent.
@@ -115,7 +129,7 @@ func (f FS) Rename(from, to string) error {
 		})
 	})
 	if err != nil {
-		return fmt.Errorf("%s to %w", grants.Quote(from), describe(to, err))
+		return fmt.Errorf("%s to %w", grants.Quote(from), describe(to, f.explainFixedRoot(source, err)))
 	}
 	return nil
 }

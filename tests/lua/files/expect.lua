@@ -1,13 +1,10 @@
 -- Assertions for the suites in this folder.
 local expect = {}
 
+-- A list is compared as its items joined by "|".
 function expect.equal(got, want)
+  if type(got) == "table" then got = table.concat(got, "|") end
   if got ~= want then error(("got %q, want %q"):format(tostring(got), tostring(want)), 2) end
-end
-
-function expect.list(got, want)
-  got = table.concat(got, "|")
-  if got ~= want then error(("got %q, want %q"):format(got, want), 2) end
 end
 
 function expect.raises(text, fn, ...)

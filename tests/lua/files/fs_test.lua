@@ -1,25 +1,7 @@
-# Each function's result and edges, on a folder that may be read and written.
-mkdir tmp w
-env TMPDIR=$WORK/tmp
-cd w
-exec airsl test --allow-read $WORK --allow-write . --allow-write $TMPDIR ../suite
-stdout ' 0 failed'
-exec airsl test --policy trusted ../suite
-stdout ' 0 failed'
-
--- suite/fs_test.lua --
+local expect = require("expect")
+local equal, raises = expect.equal, expect.raises
 local fs, glob, path = airsstack.fs, airsstack.glob, airsstack.path
 local T = {}
-
-local function equal(got, want)
-  if type(got) == "table" then got = table.concat(got, "|") end
-  if got ~= want then error(("got %q, want %q"):format(tostring(got), tostring(want)), 2) end
-end
-
-local function raises(text, fn, ...)
-  local ok, problem = pcall(fn, ...)
-  if ok or not problem:find(text, 1, true) then error("got " .. tostring(problem) .. ", want " .. text, 2) end
-end
 
 -- Makes a fresh folder with these files, each holding its own name.
 local function folder(...)
@@ -146,7 +128,7 @@ end
 
 function T.temp_files_are_new()
   local a, b = fs.tempfile(), fs.tempfile()
-  assert(a ~= b and fs.read(a) == "" and path.basename(path.dirname(a)) == "tmp")
+  assert(a ~= b and fs.read(a) == "" and path.dirname(a) == path.absolute("."))
 end
 
 function T.under()
