@@ -1,0 +1,188 @@
+package tests
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// madeUpKey looks like an AWS key, and is put together so that this file can be committed.
+var madeUpKey = "AKIA" + strings.Repeat("Q", 16)
+
+// hookedRepo is a scratch repository that holds the examples. Its path would break any careless quoting.
+type hookedRepo struct {
+	t   *testing.T
+	dir string
+	env []string
+}
+
+func newHookedRepo(t *testing.T, name string) hookedRepo {
+	t.Helper()
+	needProgram(t, "git")
+	home := scratch(t, map[string]string{".gitconfig": "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n"})
+	r := hookedRepo{t, filepath.Join(scratch(t, nil), name), []string{
+		"HOME=" + home, "GIT_CONFIG_NOSYSTEM=1", "PATH=" + filepath.Dir(airsl) + ":" + os.Getenv("PATH"),
+	}}
+	if err := os.CopyFS(filepath.Join(r.dir, "hooks"), os.DirFS(filepath.Join(projectRoot, "hooks", "examples"))); err != nil {
+		t.Fatal(err)
+	}
+	r.passes("git", "init")
+	return r
+}
+
+const awkwardFolder = `it's a "$HOME" é $(repo)`
+
+func (r hookedRepo) in(dir string) hookedRepo {
+	r.dir = filepath.Join(r.dir, dir)
+	return r
+}
+
+func (r hookedRepo) run(stdin string, argv ...string) result {
+	r.t.Helper()
+	if argv[0] == "airsl" {
+		argv[0] = airsl
+	}
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Dir, cmd.Env, cmd.Stdin = r.dir, r.env, strings.NewReader(stdin)
+	return finish(r.t, cmd)
+}
+
+func (r hookedRepo) passes(argv ...string) {
+	r.t.Helper()
+	if got := r.run("", argv...); got.code != 0 {
+		r.t.Fatalf("%q exited %d:\n%s%s", argv, got.code, got.stdout, got.stderr)
+	}
+}
+
+func (r hookedRepo) isStopped(reason string, argv ...string) {
+	r.t.Helper()
+	got := r.run("", argv...)
+	if output := got.stdout + got.stderr; got.code == 0 || !strings.Contains(output, reason) || strings.Contains(output, madeUpKey) {
+		r.t.Fatalf("%q exited %d; want a refusal with %q and no secret:\n%s", argv, got.code, reason, output)
+	}
+}
+
+func (r hookedRepo) write(name, text string) {
+	r.t.Helper()
+	if err := os.WriteFile(filepath.Join(r.dir, name), []byte(text), 0o755); err != nil {
+		r.t.Fatal(err)
+	}
+}
+
+func (r hookedRepo) stage(name, text string) {
+	r.t.Helper()
+	r.write(name, text)
+	r.passes("git", "add", "--", name)
+}
+
+// checkCommits tries each way of committing, since each shows the hooks another index.
+func (r hookedRepo) checkCommits(name string) {
+	r.t.Helper()
+	found := strings.ReplaceAll(name, "\n", "?") + ":2: an AWS access key"
+	r.stage(name, "\n"+madeUpKey)
+	r.write(name, "clean in the working copy")
+	r.isStopped(found, "git", "commit", "-m", "fix: a")
+	r.stage(name, "clean")
+	r.isStopped("Conventional Commits", "git", "commit", "-m", "stuff")
+	r.write(name, "\n"+madeUpKey)
+	r.passes("git", "commit", "-m", "fix: the secret is not staged")
+	r.isStopped(found, "git", "commit", "-am", "fix: a")
+	r.isStopped(found, "git", "commit", "-m", "fix: a", "--", name)
+	r.write(name, "clean again")
+	r.passes("git", "commit", "-am", "fix: a")
+	r.write(name, "and again")
+	r.passes("git", "commit", "-m", "fix: a", "--", name)
+}
+
+func (r hookedRepo) checkPushes() {
+	r.t.Helper()
+	remote := scratch(r.t, nil)
+	r.passes("git", "init", "--bare", remote)
+	r.passes("git", "push", remote, "HEAD:refs/heads/topic")
+	r.isStopped("main is protected", "git", "push", remote, "HEAD:refs/heads/main")
+}
+
+func TestInstalledExamplesGuardGit(t *testing.T) {
+	t.Parallel()
+	r := newHookedRepo(t, awkwardFolder)
+	r.passes("airsl", "install", "hooks/airsl.toml")
+	r.env = append(r.env, "PATH=/usr/bin:/bin")
+	for _, name := range []string{"in the first commit", "é\nx", "-dash"} {
+		r.checkCommits(name)
+	}
+	r.checkPushes()
+
+	r.stage("a.json", "{"+madeUpKey)
+	r.isStopped("a.json:1: an AWS", "git", "commit", "-m", "fix: a")
+	r.stage("a.json", "{")
+	r.isStopped("a.json: invalid JSON", "git", "commit", "-m", "fix: a")
+
+	r.passes("git", "worktree", "add", "../linked")
+	linked := r.in("../linked")
+	linked.checkCommits("linked")
+	linked.checkPushes()
+
+	r.passes("airsl", "uninstall", "hooks/airsl.toml")
+	r.passes("git", "commit", "-m", "anything goes")
+}
+
+func TestInstalledGrantsFollowTheWorktree(t *testing.T) {
+	t.Parallel()
+	r := newHookedRepo(t, "repo")
+	r.stage("note", "from main")
+	r.passes("git", "commit", "-m", "one")
+	r.write("show.lua", `airsstack.hook.deny(airsstack.fs.read("note"))`)
+	r.write("airsl.toml", "[[hook]]\non = 'git:pre-commit'\nscript = 'show.lua'\nread = 'note'\n")
+	r.passes("git", "worktree", "add", "../linked")
+	r.passes("airsl", "install")
+	r.in("../linked").stage("note", "from the worktree")
+	r.in("../linked").isStopped("from the worktree", "git", "commit", "-m", "two")
+}
+
+// recipe returns the first code block under a heading of docs/hosts.md.
+func recipe(t *testing.T, heading string) string {
+	t.Helper()
+	page, err := os.ReadFile(filepath.Join(projectRoot, "docs", "hosts.md"))
+	_, section, _ := strings.Cut(string(page), "\n### "+heading+"\n")
+	blocks := strings.Split(section, "```")
+	if err != nil || len(blocks) < 3 {
+		t.Fatalf("no recipe for %s: %v", heading, err)
+	}
+	_, code, _ := strings.Cut(blocks[1], "\n")
+	return code
+}
+
+func TestHookManagerRecipes(t *testing.T) {
+	for manager, file := range map[string]string{"pre-commit": ".pre-commit-config.yaml", "lefthook": "lefthook.yml"} {
+		t.Run(manager, func(t *testing.T) {
+			t.Parallel()
+			needProgram(t, manager)
+			r := newHookedRepo(t, "repo")
+			r.stage(file, recipe(t, manager))
+			r.passes("git", "commit", "-m", "one")
+			r.passes(manager, "install")
+			r.stage("a", madeUpKey)
+			r.isStopped("a:1: an AWS access key", "git", "commit", "-m", "fix: a")
+			r.stage("a", "clean")
+			r.isStopped("Conventional Commits", "git", "commit", "-m", "stuff")
+			r.passes("git", "commit", "-m", "fix: a")
+			if manager == "lefthook" {
+				r.checkPushes()
+			}
+		})
+	}
+}
+
+func TestHandWrittenGitRecipes(t *testing.T) {
+	t.Parallel()
+	r := newHookedRepo(t, "repo")
+	r.write(".git/hooks/commit-msg", recipe(t, "git"))
+	r.write(".git/hooks/pre-commit", recipe(t, "A shebang"))
+	r.stage("a", "")
+	r.isStopped("not on main", "git", "commit", "-m", "fix: a")
+	r.passes("git", "checkout", "-b", "topic")
+	r.isStopped("Conventional Commits", "git", "commit", "-m", "stuff")
+	r.passes("git", "commit", "-m", "fix: a")
+}
