@@ -16,8 +16,8 @@ func init() { // error messages look at helpers, so it can't be initialised in p
 		lower.Closure:     freshClosure,
 		lower.Store:       store,
 		lower.Concat:      concat,
-		lower.Modulo:      arithmetic("__mod", "'n%0'", modulo),
-		lower.FloorDivide: arithmetic("__idiv", "'n//0'", floorDivide),
+		lower.Modulo:      arithmetic("__mod", "perform 'n%0'", modulo),
+		lower.FloorDivide: arithmetic("__idiv", "divide by zero", floorDivide),
 		lower.BitAnd:      bitwise("__band", func(a, b int64) int64 { return a & b }),
 		lower.BitOr:       bitwise("__bor", func(a, b int64) int64 { return a | b }),
 		lower.BitXor:      bitwise("__bxor", func(a, b int64) int64 { return a ^ b }),
@@ -32,6 +32,7 @@ func init() { // error messages look at helpers, so it can't be initialised in p
 		lower.AnyKey:      cheaperNext,
 		lower.Sized:       chargeItems,
 		lower.Renumber:    renumber,
+		lower.Rest:        func(c Call) int { return max(0, len(c.Args)-1-c.CheckInt(1)) },
 	} {
 		helpers[h] = NewFunction("", fn)
 	}

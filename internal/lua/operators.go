@@ -84,7 +84,7 @@ func arithmetic(event, byZero string, operate func(a, b float64) float64) Func {
 		case !okA || !okB:
 			return c.Return(c.operatorEvent(event, "perform arithmetic on"))
 		case b == 0 && number.IsInteger(a):
-			c.Errorf("attempt to perform %s", byZero)
+			c.Errorf("attempt to %s", byZero)
 		}
 		return c.Return(Number(operate(a, b)))
 	}

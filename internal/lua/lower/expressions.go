@@ -6,14 +6,24 @@ import (
 	"airsl/internal/lua/syntax"
 )
 
-// manyNumberKeys is the count from which a constructor's number keys are disguised.
-const manyNumberKeys = 16
+const (
+	// manyNumberKeys is the count from which a constructor's number keys are disguised.
+	manyNumberKeys = 16
+	// spareSlots is how many parameters a vararg function can name. go-lua makes
+	// no room for those that a call leaves out, and would run off its stack.
+	spareSlots = 2
+)
 
 func (w *writer) expr(e syntax.Expr) {
 	w.moveTo(e.StartLine())
 	switch e := e.(type) {
 	case *syntax.Keyword:
-		w.text(e.Token.String())
+		if e.Token == syntax.Ellipsis && w.unnamed > 0 {
+			w.begin(Rest)
+			w.text(strconv.Itoa(w.unnamed) + ",...)")
+		} else {
+			w.text(e.Token.String())
+		}
 	case *syntax.Number:
 		w.number(e.Value)
 	case *syntax.String:
@@ -81,18 +91,25 @@ func (w *writer) arguments(call *syntax.Call) {
 }
 
 func (w *writer) functionBody(f *syntax.Function) {
-	outer := w.exits
-	w.exits = exits{}
-	w.text("function(")
-	w.names(f.Params)
-	if f.IsVararg {
-		w.separate(len(f.Params))
-		w.text("...")
+	outer := w.function
+	w.function = function{}
+	if f.IsVararg && len(f.Params) > spareSlots {
+		w.unnamed = len(f.Params)
+		w.text("function(...)local ")
+		w.names(f.Params)
+		w.text("=...;")
+	} else {
+		w.text("function(")
+		w.names(f.Params)
+		if f.IsVararg {
+			w.separate(len(f.Params))
+			w.text("...")
+		}
+		w.text(")")
 	}
-	w.text(")")
 	w.block(f.Body, false)
 	w.text(" end")
-	w.exits = outer
+	w.function = outer
 }
 
 func (w *writer) table(t *syntax.Table) {

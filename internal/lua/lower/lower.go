@@ -29,6 +29,7 @@ const (
 	AnyKey                    // (f) → f, or a cheaper next if f is next
 	Sized                     // (table) → table, charged for the items that … gave it
 	Renumber                  // (table) → table, with its NumberKeys turned back into numbers
+	Rest                      // (count, …) → …, without that many from its start
 	HelperCount
 )
 

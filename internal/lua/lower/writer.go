@@ -11,9 +11,16 @@ import (
 type writer struct {
 	out  []byte
 	line int
-	exits
+	function
 	// counters holds the loop variables that are always integers.
 	counters map[*syntax.Variable]bool
+}
+
+// function is the state of the function that is being written.
+type function struct {
+	exits
+	// unnamed counts the parameters that arrive at the start of "...".
+	unnamed int
 }
 
 func (w *writer) text(s string) { w.out = append(w.out, s...) }

@@ -1,0 +1,62 @@
+local check = require("check")
+local eq, failure = check.equal, check.failure
+
+return {
+  a_missed_read_leaves_other_events_on = function()
+    local meta = { __len = function() return 7 end, __eq = function() return true end, __newindex = error }
+    local a, b = setmetatable({}, meta), setmetatable({}, meta)
+    eq(a.absent, nil)
+    eq(#a, 7)
+    eq(a == b, true)
+    eq(pcall(function() a.x = 1 end), false)
+  end,
+
+  a_metatable_shows_only_what_was_put_in_it = function()
+    local meta = { __newindex = {} }
+    setmetatable({}, meta)
+    eq(meta.__index, nil)
+    eq(next(meta), "__newindex")
+    eq(next(meta, "__newindex"), nil)
+    meta.__newindex = nil
+    eq(next(meta) == nil, true)
+  end,
+
+  events_can_change_after_use = function()
+    local meta, event = {}, "__index"
+    local t = setmetatable({}, meta)
+    eq(t.x, nil)
+    meta.__index = { x = "field" }
+    eq(t.x, "field")
+    meta[event] = { x = "computed" }
+    eq(t.x, "computed")
+    rawset(meta, event, { x = "raw" })
+    eq(t.x, "raw")
+    do local _ENV = meta; __index = { x = "global" } end
+    eq(t.x, "global")
+    meta.__index, meta.other = nil, 1
+    eq(t.x, nil)
+  end,
+
+  clearing_a_field_does_not_call_newindex = function()
+    local t = setmetatable({ x = 1 }, { __newindex = error })
+    t.x = nil
+    eq(t.x, nil)
+  end,
+
+  new_operators_have_metamethods = function()
+    local meta = {}
+    for _, name in ipairs({ "mod", "idiv", "band", "bor", "bxor", "shl", "shr", "bnot", "concat" }) do
+      meta["__" .. name] = function() return name end
+    end
+    local v = setmetatable({}, meta)
+    eq(table.concat({ v % 1, 1 // v, v & 1, 1 | v, v ~ 1, v << 1, 1 >> v, ~v, "a" .. v }, " "),
+      "mod idiv band bor bxor shl shr bnot concat")
+  end,
+
+  a_loop_of_index_tables_is_an_error = function()
+    local t = {}
+    setmetatable(t, { __index = t, __newindex = t })
+    eq(failure(function() return t.x end), "'__index' chain too long; possible loop")
+    eq(failure(function() t.x = 1 end), "'__newindex' chain too long; possible loop")
+  end,
+}
