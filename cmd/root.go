@@ -25,6 +25,7 @@ type command struct {
 
 var commands = []command{
 	{"run", "Run a hook under a policy.", func() any { return new(RunCmd) }},
+	{"doctor", "Show what a policy allows, and what this kernel enforces.", func() any { return new(DoctorCmd) }},
 	{"test", "Run the *_test.lua and test_*.lua files.", func() any { return new(TestCmd) }},
 	{"check", "Compile every .lua file, and run none.", func() any { return new(CheckCmd) }},
 	{"lua", "Set up an editor for writing hooks.", func() any { return new(LuaCmd) }},

@@ -56,7 +56,7 @@ func (c *RunCmd) launch(l *launcher.Launch) (outcome launcher.Outcome) {
 	if c.Audit != nil {
 		log, err := launcher.OpenAudit(*c.Audit, policy.Grants)
 		if err == nil {
-			err = log.Start(script.File, policy.Name, string(plan.Level()))
+			err = log.Start(script.File, describePolicy(policy, script.Path), string(plan.Level()))
 		}
 		if err != nil {
 			return faulted(err)

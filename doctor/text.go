@@ -94,6 +94,7 @@ func (p *Page) kernel(k Kernel, plain lipgloss.Style) {
 	}
 
 	if k.Airsl != nil {
+		p.Heading("Own process", "coarser than the grants, which Go checks exactly")
 		rules := k.Airsl.Rules
 		if k.Children != nil {
 			// Its children's baseline is part of airsl's own layer, and is listed once.
@@ -101,6 +102,9 @@ func (p *Page) kernel(k Kernel, plain lipgloss.Style) {
 			rules = without(rules, implied)
 		}
 		p.rules(rules, plain)
+		if k.Children != nil {
+			p.Text("children", plain, "all that they may reach, as below")
+		}
 		if len(k.Airsl.Ports) > 0 {
 			var ports []string
 			for _, port := range k.Airsl.Ports {

@@ -30,10 +30,7 @@ func Survey(set grants.Set, scripts ...string) Facts {
 		facts.Own = append(facts.Own, ownReadRules(path)...)
 	}
 	for _, path := range set.List(grants.Write) {
-		// Creating, replacing or removing a file takes rights on its folder. Read
-		// is there because Landlock refuses a rename that would gain a right, and
-		// because a replaced file loses the rule that it had.
-		facts.Own = append(facts.Own, Rule{Path: nearestFolder(path), Rights: Read | Write, Source: FromGrant})
+		facts.Own = append(facts.Own, ownWriteRule(path))
 	}
 	if set.Access()&(grants.Clock|grants.Zones) != 0 {
 		facts.Own = append(facts.Own, zoneRules()...)
@@ -55,6 +52,17 @@ func ownReadRules(path string) []Rule {
 		return rules
 	}
 	return []Rule{{Path: nearestFolder(path), Rights: Read, Source: FromGrant}}
+}
+
+// ownWriteRule is often on the folder above path. Creating, replacing or removing
+// a file takes rights there, as does emptying a project's output folder by
+// removing it. Read comes too, because a replaced file loses the rule that it
+// had, and Landlock refuses a rename that would gain a right.
+func ownWriteRule(path string) Rule {
+	if cwd, err := unix.Getwd(); err == nil && path != cwd && grants.Within(path, cwd) {
+		path = filepath.Dir(path)
+	}
+	return Rule{Path: nearestFolder(path), Rights: Read | Write, Source: FromGrant}
 }
 
 // nearestFolder returns path if it is a folder, or else the closest one above it.

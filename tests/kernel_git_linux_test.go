@@ -1,0 +1,92 @@
+package tests
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// withRepositories makes work/plain, work/linked and work/plain/module, each with
+// a staged, an unstaged and an ignored change, under a config in three files.
+func (w *world) withRepositories() {
+	w.need("git", "--version")
+	w.write(map[string]string{
+		"home/.gitconfig":  "[include]\npath = conf/more\n[core]\nexcludesFile = ~/conf/ignore\n",
+		"home/conf/more":   "[user]\nname = Test\nemail = test@example.com\n[core]\nabbrev = 13\n[protocol \"file\"]\nallow = always\n",
+		"home/conf/ignore": "*.ignored\n",
+	})
+	w.shell("work", `
+		for r in origin plain; do
+			git init -q $r; mkdir $r/sub; for f in staged unstaged clean sub/file; do echo 1 >$r/$f; done
+			git -C $r add .; git -C $r commit -qm first
+		done
+		git -C plain submodule -q add ../origin module; git -C plain commit -qm module
+		git -C plain worktree add -q ../linked
+		for r in plain linked plain/module; do
+			echo 2 >$r/staged; git -C $r add staged; echo 2 >$r/unstaged; : >$r/a.ignored
+		done`)
+}
+
+func TestConfinedGitSeesWhatGitSees(t *testing.T) {
+	inEveryWorld(t, func(w *world) {
+		w.withRepositories()
+		for _, dir := range []string{"work/plain", "work/plain/sub", "work/linked", "work/plain/module"} {
+			for _, command := range []string{"git status", "git diff --cached", "git log --oneline", "git rev-parse --show-toplevel --git-dir HEAD"} {
+				inside := w.child(dir, "", strings.Fields(command)...)
+				if outside := w.shell(dir, command); inside.stdout != outside || inside.stderr != "" || inside.code != 0 {
+					w.Errorf("%s in %s:\n%s%s\nwant:\n%s", command, dir, inside.stdout, inside.stderr, outside)
+				}
+			}
+		}
+		for _, command := range []string{"git add unstaged", "git -C ../origin log", "git hash-object ../origin/clean"} {
+			if r := w.child("work/plain", "", strings.Fields(command)...); r.code != 3 {
+				w.Errorf("%s: exit %d", command, r.code)
+			}
+		}
+	})
+}
+
+func TestConfinedGitInsideAHook(t *testing.T) {
+	inEveryWorld(t, func(w *world) {
+		w.withRepositories()
+		w.write(map[string]string{
+			"hook/pre-commit": fmt.Sprintf("#!/bin/sh\nexec %s --allow-exec git --allow-write %s %s\n", w.airsl, w.path("work/origin"), w.path("hook/look.lua")),
+			"hook/look.lua": fmt.Sprintf(`
+				local function git(args, cwd)
+					local r = airsstack.proc.run({"git", table.unpack(args)}, {cwd = cwd})
+					assert(r.status == 0, r.stderr)
+					return r.stdout
+				end
+				local names, other = {"diff", "--cached", "--name-only"}, %q
+				assert(git(names) == "staged\nunstaged\n")
+				assert(git(names, "sub") == "staged\nunstaged\n")
+				assert(git({"-C", "sub", "ls-files"}) == "file\n")
+				assert(airsstack.git.staged_content("unstaged") == "2\n")
+				git({"-C", other, "read-tree", "--empty"})
+				git({"read-tree", "HEAD"}, other)
+				git({"init", "-q", other .. "/new"})
+				assert(git(names) == "staged\nunstaged\n")`, w.path("work/origin")),
+		})
+		for _, dir := range []string{"work/linked", "work/plain/module"} {
+			got := w.shell(dir, "git -c core.hooksPath="+w.path("hook")+" commit -qam next; git show --format= --name-only; rm -r "+w.path("work/origin/new/.git"))
+			if got != "staged\nunstaged\n" {
+				w.Errorf("%s committed %q", dir, got)
+			}
+		}
+		w.shell("work/plain", "git -C module reset -q --hard HEAD~; git -c core.hooksPath="+w.path("hook")+" commit -qam next")
+	})
+}
+
+func TestConfinedGitWritesWhereGranted(t *testing.T) {
+	inEveryWorld(t, func(w *world) {
+		w.withRepositories()
+		w.write(map[string]string{"scratch/r/file": "x"})
+		for _, command := range []string{"init -q", "add file", "commit -qm one", "worktree add -q ../w"} {
+			argv := append([]string{"git", "-C", w.path("scratch/r")}, strings.Fields(command)...)
+			w.expect(w.child("work/plain", "--allow-write "+w.path("scratch"), argv...), "")
+		}
+		if got := w.shell("scratch/w", "git log --format=%an:%s; cat file"); got != "Test:one\nx" {
+			w.Errorf("got %q", got)
+		}
+	})
+}

@@ -1,0 +1,156 @@
+package tests
+
+import (
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"airsl/internal/kernel"
+)
+
+const nobodyID = 65534
+
+// A world is a scratch folder, with a home and a TMPDIR, in which one build of
+// airsl runs as one user.
+type world struct {
+	*testing.T
+	dir, airsl string
+	cgo        bool
+	user       *syscall.Credential // nil for the user who runs the tests
+	env        []string
+}
+
+// inEveryWorld runs test with and without cgo, and as root and nobody if it can.
+func inEveryWorld(t *testing.T, test func(w *world)) {
+	if support := kernel.Probe(); support.Level() != kernel.LevelFull {
+		t.Skipf("this kernel has gaps: %q", support.Gaps())
+	}
+	for _, name := range []string{"static/user", "static/root", "cgo/user", "cgo/root"} {
+		t.Run(name, func(t *testing.T) {
+			w := &world{T: t, airsl: airsl, cgo: strings.HasPrefix(name, "cgo")}
+			switch asRoot, isRoot := strings.HasSuffix(name, "root"), os.Geteuid() == 0; {
+			case asRoot && !isRoot:
+				t.Skip("not running as root")
+			case !asRoot && isRoot:
+				w.user = &syscall.Credential{Uid: nobodyID, Gid: nobodyID}
+			}
+			if w.cgo {
+				needProgram(t, "cc")
+				w.airsl = w.built(buildWithCgo)
+			}
+			w.dir = scratch(t, map[string]string{"home/.keep": "", "tmp/.keep": "", "work/.keep": ""})
+			w.check(os.Chmod(filepath.Dir(w.dir), 0o755))
+			w.env = []string{"PATH=/usr/bin:/bin", "HOME=" + w.path("home"), "TMPDIR=" + w.path("tmp"), "GIT_CONFIG_NOSYSTEM=1"}
+			w.write(nil)
+			test(w)
+		})
+	}
+}
+
+func (w *world) check(err error) {
+	w.Helper()
+	if err != nil {
+		w.Fatal(err)
+	}
+}
+
+func (w *world) built(build func() (string, error)) string {
+	path, err := build()
+	w.check(err)
+	return path
+}
+
+func (w *world) path(name string) string { return filepath.Join(w.dir, name) }
+
+// write makes executable files, and gives the whole world to its user.
+func (w *world) write(files map[string]string) {
+	w.Helper()
+	for name, text := range files {
+		w.check(os.MkdirAll(filepath.Dir(w.path(name)), 0o755))
+		// A child forked while the file is open for writing would make it "busy".
+		syscall.ForkLock.RLock()
+		err := os.WriteFile(w.path(name), []byte(text), 0o755)
+		syscall.ForkLock.RUnlock()
+		w.check(err)
+	}
+	if w.user != nil {
+		w.check(filepath.WalkDir(w.dir, func(path string, _ fs.DirEntry, _ error) error {
+			return os.Lchown(path, nobodyID, nobodyID)
+		}))
+	}
+}
+
+// need puts an outside program on the world's PATH, or skips if its user can't run it.
+func (w *world) need(program string, harmlessArg string) {
+	if _, err := os.Stat("/usr/bin/" + program); err != nil {
+		w.env[0] += ":" + filepath.Dir(needProgram(w, program))
+	}
+	if w.command("work", "/usr/bin/env", program, harmlessArg).Run() != nil {
+		w.Skipf("this user can't run %s", program)
+	}
+}
+
+func (w *world) command(dir, program string, args ...string) *exec.Cmd {
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = w.path(dir), w.env, &syscall.SysProcAttr{Credential: w.user}
+	return cmd
+}
+
+// shell runs a script outside any sandbox, and returns its output.
+func (w *world) shell(dir, script string) string {
+	w.Helper()
+	r := finish(w, w.command(dir, "/bin/sh", "-ec", script))
+	if r.code != 0 {
+		w.Fatalf("%s: %s", script, r.stderr)
+	}
+	return r.stdout
+}
+
+// relayScript runs its arguments as a child, and passes on the child's output and status.
+const relayScript = `local r = airsstack.proc.run({...})
+airsstack.stdio.write(r.stdout) airsstack.stdio.error(r.stderr) airsstack.hook.exit(r.status == 0 and 0 or 3)`
+
+// childCommand returns airsl, about to run argv as a child under flags and a grant on its program.
+func (w *world) childCommand(dir, flags string, argv ...string) *exec.Cmd {
+	w.write(map[string]string{"hook/relay.lua": relayScript})
+	args := append([]string{"run", "--allow-exec", argv[0]}, strings.Fields(flags)...)
+	return w.command(dir, w.airsl, append(append(args, w.path("hook/relay.lua")), argv...)...)
+}
+
+func (w *world) child(dir, flags string, argv ...string) result {
+	w.Helper()
+	return finish(w, w.childCommand(dir, flags, argv...))
+}
+
+// expect fails unless r is a success that printed want.
+func (w *world) expect(r result, want string) {
+	w.Helper()
+	if r.code != 0 || r.stdout != want {
+		w.Errorf("exit %d with %q, want %q\n%s", r.code, r.stdout, want, r.stderr)
+	}
+}
+
+var (
+	staticProbe = sync.OnceValues(func() (string, error) { return buildProbe("0") })
+	cgoProbe    = sync.OnceValues(func() (string, error) { return buildProbe("1") })
+)
+
+func buildProbe(cgo string) (string, error) {
+	path := filepath.Join(binaries, "probe"+cgo)
+	cmd := exec.Command("go", "build", "-o", path, "./testdata/probe")
+	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED="+cgo), os.Stderr
+	return path, cmd.Run()
+}
+
+// probe returns the program in testdata/probe, built as this world's airsl is.
+func (w *world) probe() string {
+	if w.cgo {
+		return w.built(cgoProbe)
+	}
+	return w.built(staticProbe)
+}
