@@ -35,9 +35,9 @@ linters:
         preset:
           list-mode: lax
           files: ["**/preset/*.go"]
-          allow: [airsl/grants, airsl/ceilings]
+          allow: [airsl/grants, airsl/ceilings, airsl/internal/term]
           deny:
-            - { pkg: airsl/, desc: preset builds on grants and ceilings alone }
+            - { pkg: airsl/, desc: preset builds on grants and ceilings }
         lua:
           list-mode: lax
           files: ["**/internal/lua/**"]

@@ -32,6 +32,8 @@ type Func struct {
 	MayBeNil bool
 	// Access is checked before Run is called.
 	Access grants.Access
+	// MayAccess is what Run checks itself, because only some arguments need it.
+	MayAccess grants.Access
 	// Needs lists the grants that Run checks and no parameter names.
 	Needs []Need
 	// Run gets arguments that match Params. It checks grants against

@@ -36,7 +36,9 @@ type Engine struct {
 // It has no globals until NewRealm makes some.
 func New(meter *ceilings.Meter, scope any) *Engine {
 	e := &Engine{global: mirror(golua.NewState()).global}
-	e.global.tagMethodNames[0], e.global.tagMethodNames[1] = mirroredIndex, mirroredNewIndex
+	for _, m := range mirroredKeys {
+		e.global.tagMethodNames[m.event] = m.key
+	}
 	e.global.metaTables[golua.TypeString] = NewTable(0, 12)
 
 	e.stackLimit = goLuaMaxStack - 2*handlerRoom

@@ -134,7 +134,7 @@ func (f failedInstruction) badArithmetic(event string, left, right operand) stri
 	if _, ok := left.value.AsNumber(); ok {
 		culprit = right
 	}
-	return f.badHandler(event, culprit.message("perform arithmetic on"), left, right)
+	return f.badHandler(event, culprit.message(arithmeticAction), left, right)
 }
 
 // badHandler blames a metamethod that can't be called, if an operand has one.

@@ -41,7 +41,7 @@ func init() { // error messages look at helpers, so it can't be initialised in p
 // isHelperFrame reports whether frame is a call that 5.4 would not have made.
 func (t *Thread) isHelperFrame(frame *callInfo) bool {
 	fn := t.stack[frame.function]
-	return fn == forwardNewIndex || slices.Contains(helpers[:], fn)
+	return fn == forwardNewIndex || fn == forwardCall || slices.Contains(helpers[:], fn)
 }
 
 // freshClosure empties go-lua's closure cache, which would hand this closure out

@@ -7,24 +7,41 @@ import (
 )
 
 // go-lua stops calling a table's metamethods once it has found __index missing,
-// and calls __newindex when an existing field is cleared. So we have it look up
-// those two events under other keys, which traversals skip: a metatable always
-// has the first, and the second leads to our own SetIndex.
+// calls __newindex when an existing field is cleared, and takes only a function
+// for __call. So we have it look up those events under other keys, which
+// traversals skip. A metatable always has the first, and the others lead to our
+// own code where they must.
 const (
-	mirroredIndex    = "\xff\x00index"
-	mirroredNewIndex = "\xff\x00newindex"
+	mirrored         = "\xff\x00"
+	mirroredIndex    = mirrored + "index"
+	mirroredNewIndex = mirrored + "newindex"
+	mirroredCall     = mirrored + "call"
 )
+
+// mirroredKeys has the keys at their places in go-lua's list of events.
+var mirroredKeys = [...]struct {
+	event int
+	key   string
+}{{0, mirroredIndex}, {1, mirroredNewIndex}, {16, mirroredCall}}
+
+func isMirroredKey(key any) bool {
+	name, _ := key.(string)
+	return name == mirroredIndex || name == mirroredNewIndex || name == mirroredCall
+}
 
 // maxChain bounds a chain of __index or __newindex tables, as go-lua does.
 const maxChain = 100
 
-var absentIndex, forwardNewIndex Value
+var absentIndex, forwardNewIndex, forwardCall Value
 
 func init() { // SetIndex leads back to these, so they can't be initialised in place
 	absentIndex = NewFunction("", func(Call) int { return 0 })
 	forwardNewIndex = NewFunction("", func(c Call) int {
 		c.SetIndex(c.Args[0], c.Args[1], c.Args[2])
 		return 0
+	})
+	forwardCall = NewFunction("", func(c Call) int {
+		return c.Return(c.Thread.Call(c.Metamethod(c.Args[0], "__call"), c.Args...)...)
 	})
 }
 
@@ -35,14 +52,19 @@ func (t *Table) mirrorEvents() {
 	if t == nil {
 		return
 	}
-	t.hash[mirroredIndex] = absentIndex.raw
-	if index := t.hash["__index"]; index != nil {
-		t.hash[mirroredIndex] = index
+	index, newIndex, call := t.Field("__index"), t.Field("__newindex"), t.Field("__call")
+	if index.IsNil() {
+		index = absentIndex
 	}
-	delete(t.hash, mirroredNewIndex)
-	if t.hash["__newindex"] != nil {
-		t.hash[mirroredNewIndex] = forwardNewIndex.raw
+	if !newIndex.IsNil() {
+		newIndex = forwardNewIndex
 	}
+	if !call.ownMetatable().Field("__call").IsNil() {
+		call = forwardCall
+	}
+	t.setHashed(mirroredIndex, index)
+	t.setHashed(mirroredNewIndex, newIndex)
+	t.setHashed(mirroredCall, call)
 }
 
 // Metatable returns the metatable of any value, or nil. It ignores __metatable.

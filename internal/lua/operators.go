@@ -75,6 +75,8 @@ func (t *Thread) join(parts []Value) Value {
 	return String(joined.String())
 }
 
+const arithmeticAction = "perform arithmetic on"
+
 // arithmetic makes the helper for a division that integers can't do by zero.
 func arithmetic(event, byZero string, operate func(a, b float64) float64) Func {
 	return func(c Call) int {
@@ -82,7 +84,7 @@ func arithmetic(event, byZero string, operate func(a, b float64) float64) Func {
 		b, okB := c.Args[1].ToNumber()
 		switch {
 		case !okA || !okB:
-			return c.Return(c.operatorEvent(event, "perform arithmetic on"))
+			return c.Return(c.operatorEvent(event, arithmeticAction))
 		case b == 0 && number.IsInteger(a):
 			c.Errorf("attempt to %s", byZero)
 		}
@@ -94,6 +96,9 @@ func arithmetic(event, byZero string, operate func(a, b float64) float64) Func {
 func (c Call) operatorEvent(event, action string) Value {
 	result, ok := c.binaryEvent(event, c.Args[0], c.Args[len(c.Args)-1])
 	if !ok {
+		if a, b := c.Arg(1).Type(), c.Arg(2).Type(); action == arithmeticAction && (a == TypeString || b == TypeString) {
+			c.Errorf("attempt to %s a '%s' with a '%s'", event[2:], a, b)
+		}
 		culprit := 0
 		if c.Args[0].Type() == TypeNumber {
 			culprit = 1

@@ -34,9 +34,10 @@ func (t *Table) All() iter.Seq2[Value, Value] {
 func (t *Table) KeyCount() int {
 	count := len(t.hash)
 	if count > 0 && t.isMetatable() {
-		count--
-		if t.hash[mirroredNewIndex] != nil {
-			count--
+		for _, m := range mirroredKeys {
+			if t.hash[m.key] != nil {
+				count--
+			}
 		}
 	}
 	return count
@@ -46,7 +47,7 @@ func (t *Table) sortedKeys() []Value {
 	if t.iterationKeys == nil && len(t.hash) > 0 {
 		keys := make([]Value, 0, len(t.hash))
 		for key := range t.hash {
-			if name, _ := key.(string); name != mirroredIndex && name != mirroredNewIndex {
+			if !isMirroredKey(key) {
 				keys = append(keys, Value{key})
 			}
 		}

@@ -46,7 +46,9 @@ func IsHidden(name string) bool { return name == "" || name[:1] == hidden || nam
 
 // IsMirroredEvent reports whether the engine keeps a copy of this field of a
 // metatable, so that a store to it must go through the Store helper.
-func IsMirroredEvent(key string) bool { return key == "__index" || key == "__newindex" }
+func IsMirroredEvent(key string) bool {
+	return key == "__index" || key == "__newindex" || key == "__call"
+}
 
 // Chunk lowers a main function. The result declares one local per Helper, in
 // order, and then the function, which therefore has its helpers as upvalues.

@@ -165,7 +165,8 @@ func (p *parser) attribute() Attribute {
 	if !p.accept(Less) {
 		return Plain
 	}
-	start, name := p.start, p.name()
+	start := p.start
+	name := p.name()
 	p.expect(Greater)
 	switch name {
 	case "const":
@@ -178,7 +179,8 @@ func (p *parser) attribute() Attribute {
 }
 
 func (p *parser) exprStatement(at At) Stmt {
-	start, first := p.start, p.suffixedExpr()
+	start := p.start
+	first := p.suffixedExpr()
 	if p.token != assign && p.token != comma {
 		call, ok := first.(*Call)
 		if !ok {
@@ -189,7 +191,8 @@ func (p *parser) exprStatement(at At) Stmt {
 	p.markAssigned(first, start)
 	node := &Assign{At: at, Targets: []Expr{first}}
 	for p.accept(comma) {
-		start, target := p.start, p.suffixedExpr()
+		start := p.start
+		target := p.suffixedExpr()
 		p.markAssigned(target, start)
 		if node.Targets = append(node.Targets, target); len(node.Targets) > maxNesting {
 			p.failNear("too many variables in assignment")

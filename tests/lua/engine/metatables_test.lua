@@ -43,6 +43,11 @@ return {
     eq(t.x, nil)
   end,
 
+  a_callable_table_can_be_a_call_handler = function()
+    local inner = setmetatable({}, { __call = function(...) return select("#", ...) end })
+    eq(setmetatable({}, { __call = inner })("x"), 3)
+  end,
+
   new_operators_have_metamethods = function()
     local meta = {}
     for _, name in ipairs({ "mod", "idiv", "band", "bor", "bxor", "shl", "shr", "bnot", "concat" }) do

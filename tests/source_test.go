@@ -1,0 +1,56 @@
+package tests
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestScriptsAsPeopleSaveThem(t *testing.T) {
+	const clean = "#!/usr/bin/env airsl\n-- café\nprint(#[[\né\nb]], #'a\\\nb')\nerror('here')\n"
+	run := func(source string) result {
+		return airslIn(t, scratch(t, map[string]string{"x.lua": source}), "", "x.lua")
+	}
+	want := run(clean)
+	if want.stdout != "4\t3\n" || !strings.Contains(want.stderr, "x.lua:7: here") {
+		t.Fatalf("the clean script gave %+v", want)
+	}
+	for name, source := range map[string]string{
+		"CRLF":             strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":               strings.ReplaceAll(clean, "\n", "\r"),
+		"BOM":              "\uFEFF" + clean,
+		"no final newline": strings.TrimSpace(clean),
+	} {
+		if got := run(source); got.stdout != want.stdout || got.stderr != want.stderr {
+			t.Errorf("%s: got %q, %q", name, got.stdout, got.stderr)
+		}
+	}
+}
+
+func TestSourcePastALimitIsRefused(t *testing.T) {
+	for want, source := range map[string]string{
+		"larger than 16 MiB":           strings.Repeat("-- comment\n", 2<<20),
+		"nested more than 200":         "return " + strings.Repeat("(", 1e6),
+		"nested more than 200 levels":  strings.Repeat("do ", 201) + strings.Repeat("end ", 201),
+		"more than 2000 parts":         "return 1" + strings.Repeat("+1", 1e6),
+		"too many local variables":     strings.Repeat("local a ", 201),
+		"values in one expression":     "print(1" + strings.Repeat(",1", 300) + ")",
+		"UTF-16":                       "\xff\xfex\x00=\x001\x00",
+		"binary chunk":                 "\x1bLuaT",
+		"for a double to hold exactly": "return 9007199254740993",
+		"jumps into the scope of":      "goto l; local x; ::l:: x = 1",
+		"no visible label":             "do ::l:: end goto l",
+	} {
+		got := airslIn(t, scratch(t, map[string]string{"x.lua": source}), "", "x.lua")
+		if first, _, _ := strings.Cut(got.stderr, "\n"); got.code != 1 || !strings.HasPrefix(first, "airsl: x.lua:") || !strings.Contains(first, want) {
+			t.Errorf("want %q, got exit code %d and %.200q", want, got.code, got.stderr)
+		}
+	}
+}
+
+func TestNestingBelowTheLimitRuns(t *testing.T) {
+	source := "print((" + strings.Repeat("function() return ", 90) + "1" + strings.Repeat(" end", 90) + ") ~= nil)" +
+		strings.Repeat("if true then ", 190) + "print(2)" + strings.Repeat(" end", 190)
+	if got := airslIn(t, scratch(t, map[string]string{"x.lua": source}), "", "x.lua"); got.stdout != "true\n2\n" {
+		t.Errorf("got %+v", got)
+	}
+}
