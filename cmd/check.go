@@ -3,8 +3,11 @@ package cmd
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
+	"airsl/internal/bundle"
 	"airsl/internal/lua"
 	"airsl/internal/source"
 )
@@ -31,7 +34,7 @@ func (c *CheckCmd) Run(app *App) error {
 	for _, path := range files {
 		script, err := source.ReadScript(path)
 		if err == nil {
-			err = lua.Check(script.Text, path)
+			err = compile(script.File)
 		}
 		if err != nil {
 			failed++
@@ -46,4 +49,22 @@ func (c *CheckCmd) Run(app *App) error {
 		return exitFailure
 	}
 	return nil
+}
+
+// compile checks a script, or all the code in a bundle.
+func compile(file source.File) error {
+	if !bundle.Is(file.Text) {
+		return lua.Check(file.Text, file.Path)
+	}
+	b, err := bundle.Parse(file)
+	if err != nil {
+		return err
+	}
+	err = lua.Check(b.Script.Text, file.Path+": "+b.Script.Path)
+	for _, name := range slices.Sorted(maps.Keys(b.Modules)) {
+		if err == nil {
+			err = lua.Check(b.Modules[name], file.Path+": "+name)
+		}
+	}
+	return err
 }

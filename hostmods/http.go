@@ -2,10 +2,8 @@ package hostmods
 
 import (
 	"context"
-	"fmt"
-	"time"
+	"errors"
 
-	"airsl/ceilings"
 	"airsl/grants"
 	"airsl/internal/fetch"
 	"airsl/internal/lua"
@@ -76,16 +74,10 @@ func httpRequest(c *Call) (lua.Value, error) {
 			request.Headers[text(name)] = text(value)
 		}
 	}
-	var timeout ceilings.Duration
-	if given := options.Field("timeout"); !given.IsNil() {
-		if err := timeout.UnmarshalText([]byte(text(given))); err != nil {
-			return lua.Nil, fmt.Errorf("timeout: %w", err)
-		}
+	ctx, cancel, err := withTimeout(c.Context(), options.Field("timeout"))
+	if err != nil {
+		return lua.Nil, err
 	}
-	if timeout == 0 {
-		return httpSend(c.Context(), c, request)
-	}
-	ctx, cancel := context.WithTimeoutCause(c.Context(), time.Duration(timeout), fmt.Errorf("timed out after %s", timeout))
 	defer cancel()
 	return httpSend(ctx, c, request)
 }
@@ -93,7 +85,9 @@ func httpRequest(c *Call) (lua.Value, error) {
 func httpSend(ctx context.Context, c *Call, request fetch.Request) (lua.Value, error) {
 	body := c.NewBuffer()
 	response, err := fetch.Do(ctx, c.Grants(), request, &body)
-	if err != nil {
+	if err != nil && ctx.Err() != nil {
+		return lua.Nil, errors.New("timed out")
+	} else if err != nil {
 		return lua.Nil, err
 	}
 	headers := lua.NewTable(0, len(response.Headers))

@@ -97,12 +97,13 @@ func (r *run) step(body func(t *lua.Thread)) Outcome { return outcomeOf(r.engine
 
 // main runs the script's main chunk and returns its first result.
 func (r *run) main(t *lua.Thread) lua.Value {
+	script := r.unpack(t)
 	realm := r.newRealm(r.Policy.Grants, r.Policy.Surface)
 	arg := lua.NewStringList(r.Args)
 	args := append([]lua.Value(nil), arg.Items()...)
 	arg.SetItem(0, lua.String(r.Script.Path))
 	realm.Globals.SetField("arg", arg.Value())
-	return t.Call1(realm.compile(t, r.Script.File), args...)
+	return t.Call1(realm.compile(t, script), args...)
 }
 
 func (r *run) writeJSON(t *lua.Thread, v lua.Value) {

@@ -40,7 +40,7 @@ func (r *run) newRealm(held grants.Set, surface preset.Surface) *realm {
 	airsstack := r.session.Table(held).Value()
 	m.Globals.SetField("airsstack", airsstack)
 	m.loaded.SetField("airsstack", airsstack)
-	if surface != preset.Full {
+	if surface != preset.Full || r.isBundle() {
 		m.Globals.SetField("require", lua.NewFunction("require", func(c lua.Call) int {
 			return c.Return(m.require(c.Thread, c.CheckString(1))...)
 		}))

@@ -15,7 +15,9 @@ func (m *realm) require(t *lua.Thread, name string) []lua.Value {
 	if module := m.loaded.Field(name); !module.IsNil() {
 		return []lua.Value{module}
 	}
-	m.guard(t, grants.Require, "require")
+	if !m.run.isBundle() { // a bundle's modules are part of the script's own file
+		m.guard(t, grants.Require, "require")
+	}
 	if at := slices.Index(m.loading, name); at >= 0 {
 		t.Errorf("require cycle: %s -> %s", strings.Join(m.loading[at:], " -> "), name)
 	}

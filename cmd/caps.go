@@ -1,0 +1,160 @@
+package cmd
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/lipgloss"
+
+	"airsl/doctor"
+	"airsl/grants"
+	"airsl/internal/bundle"
+	"airsl/internal/bundle/pack"
+	"airsl/internal/caps"
+	"airsl/internal/source"
+)
+
+// CapsCmd is "airsl caps".
+type CapsCmd struct {
+	Script string `arg:"" help:"A script or a bundle."`
+	JSON   bool   `name:"json" help:"Print the report as JSON."`
+}
+
+// Examples implements exemplified.
+func (*CapsCmd) Examples() string {
+	return "  airsl caps hooks/secrets.lua\n  airsl caps --json hooks/secrets.lua | jq .flags"
+}
+
+// Run prints what the script can reach.
+func (c *CapsCmd) Run(app *App) error {
+	report, err := analyze(c.Script)
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		encoder := json.NewEncoder(app.Stdout)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(report)
+	}
+	page := doctor.NewPage(app.Stdout)
+	for _, file := range report.Files {
+		showFile(page, file)
+	}
+	showFlags(page, report)
+	if len(report.Embedded) > 0 {
+		page.Heading("Embedded files", "")
+		page.Lines("", page.Styles.Literal, report.Embedded...)
+	}
+	showDoubts(page, report.Doubts)
+	return page.Flush()
+}
+
+func analyze(path string) (*caps.Report, error) {
+	script, err := source.ReadScript(path)
+	if err != nil {
+		return nil, err
+	}
+	if !bundle.Is(script.Text) {
+		return caps.Analyze(caps.Program{Script: script.File, Modules: script.Folder})
+	}
+	b, err := bundle.Parse(script.File)
+	if err != nil {
+		return nil, err
+	}
+	report, err := pack.Analyze(caps.Program{Script: b.Script, Modules: b, Bundled: true}, b)
+	if err != nil {
+		return nil, err
+	}
+	report.Embedded = slices.AppendSeq([]string{}, maps.Keys(b.Files))
+	slices.Sort(report.Embedded)
+	return report, nil
+}
+
+// padded returns labels of one width, unless a long one would push the rest off the page.
+func padded(labels []string) []string {
+	const widest = 36
+	width := 0
+	for _, label := range labels {
+		if w := lipgloss.Width(label); w <= widest {
+			width = max(width, w)
+		}
+	}
+	for i, label := range labels {
+		labels[i] += strings.Repeat(" ", max(width-lipgloss.Width(label), 0)+1)
+	}
+	return labels
+}
+
+func showFile(page *doctor.Page, file caps.File) {
+	labels, reaches := []string{"(whole file)"}, []caps.Reach{file.Reach}
+	for _, function := range file.Functions {
+		labels = append(labels, function.Name+":"+strconv.Itoa(function.Line))
+		reaches = append(reaches, function.Reach)
+	}
+	page.Heading(file.Path, "")
+	for i, label := range padded(labels) {
+		switch reach := reaches[i]; reach.Status {
+		case caps.Pure:
+			page.Row(label, page.Styles.Good, "pure")
+		case caps.Known:
+			page.Row(label, page.Styles.Literal, reach.Capabilities...)
+		case caps.Unknown:
+			page.Row(label, page.Styles.Warning, append(reach.Capabilities, "(can't tell)")...)
+		}
+	}
+}
+
+func showFlags(page *doctor.Page, report *caps.Report) {
+	var granted []caps.Flag
+	var labels, access []string
+	for _, flag := range report.Flags {
+		switch {
+		case flag.Name == grants.AccessFlag:
+			access = append(access, flag.Name+" "+flag.Value)
+			continue
+		case flag.Value == "":
+			labels = append(labels, flag.Name+" <computed>")
+		case flag.Value[0] == '-':
+			labels = append(labels, flag.Name+"="+grants.Quote(flag.Value))
+		default:
+			labels = append(labels, flag.Name+" "+grants.Quote(flag.Value))
+		}
+		granted = append(granted, flag)
+	}
+	note := ""
+	if !report.Complete {
+		note = "it may need more; see the end"
+	}
+	page.Heading("Flags", note)
+	if len(granted) == 0 {
+		page.Row("grants", page.Styles.Faint)
+	}
+	for i, label := range padded(labels) {
+		calls := granted[i].Calls
+		if len(calls) > 1 {
+			calls = []string{calls[0], fmt.Sprintf("and %d more", len(calls)-1)}
+		}
+		page.Row(label, page.Styles.Faint, calls...)
+	}
+	if len(access) > 0 {
+		page.Row("confined holds", page.Styles.Faint, access...)
+	}
+}
+
+func showDoubts(page *doctor.Page, doubts []caps.Doubt) {
+	if len(doubts) == 0 {
+		return
+	}
+	page.Heading("Can't tell", "")
+	labels := make([]string, len(doubts))
+	for i, doubt := range doubts {
+		labels[i] = doubt.Place.String()
+	}
+	for i, label := range padded(labels) {
+		page.Text(label, page.Styles.Warning, doubts[i].Text)
+	}
+}
