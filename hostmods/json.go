@@ -2,6 +2,7 @@ package hostmods
 
 import (
 	"errors"
+	"unsafe"
 
 	"airsl/internal/lua"
 	"airsl/internal/luadata"
@@ -67,6 +68,5 @@ func jsonEncodePretty(c *Call) (lua.Value, error) { return jsonText(c, luadata.E
 
 func jsonText(c *Call, encode func(*lua.Thread, lua.Value) ([]byte, error)) (lua.Value, error) {
 	encoded, err := encode(c.Thread, c.Arg(1))
-	c.Reserve(len(encoded))
-	return lua.String(string(encoded)), err
+	return lua.String(unsafe.String(unsafe.SliceData(encoded), len(encoded))), err // nothing else refers to encoded
 }

@@ -1,6 +1,7 @@
 package luadata
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"slices"
@@ -20,7 +21,7 @@ func EncodeJSON(t *lua.Thread, v lua.Value) ([]byte, error) {
 	if err := e.value(v); err != nil {
 		return nil, err
 	}
-	return e.out, nil
+	return e.bytes(), nil
 }
 
 // EncodePrettyJSON is EncodeJSON with an indent of two spaces and a final newline.
@@ -29,13 +30,15 @@ func EncodePrettyJSON(t *lua.Thread, v lua.Value) ([]byte, error) {
 	if err := e.value(v); err != nil {
 		return nil, err
 	}
-	return append(e.out, '\n'), nil
+	e.out = append(e.out, '\n')
+	return e.bytes(), nil
 }
 
 type jsonEncoder struct {
 	thread *lua.Thread
 	pretty bool
 	out    []byte
+	filled [][]byte // what was written before out
 
 	open   []level
 	values []lua.Value // of the open objects' members
@@ -73,13 +76,30 @@ func (e *jsonEncoder) fail(problem string) error {
 	return fmt.Errorf("can't encode value%s as JSON: %s", path.String(), problem)
 }
 
-// room makes space for n bytes and the punctuation around them.
+// room makes space for n bytes and the punctuation around them. Output goes in
+// pieces that are joined once, which copies less and peaks lower than doubling.
 func (e *jsonEncoder) room(n int) {
-	if n += 32; n > cap(e.out)-len(e.out) {
-		size := max(2*cap(e.out), len(e.out)+n, 256)
+	const punctuation, smallest, largest = 32, 512, 64 << 10
+	if n += punctuation; n > cap(e.out)-len(e.out) {
+		size := max(min(2*cap(e.out), largest), n, smallest)
 		e.thread.Reserve(size)
-		e.out = append(make([]byte, 0, size), e.out...)
+		if len(e.out) > 0 {
+			e.filled = append(e.filled, e.out)
+		}
+		e.out = make([]byte, 0, size)
 	}
+}
+
+func (e *jsonEncoder) bytes() []byte {
+	if e.filled == nil {
+		return e.out
+	}
+	size := len(e.out)
+	for _, piece := range e.filled {
+		size += len(piece)
+	}
+	e.thread.Reserve(size)
+	return bytes.Join(append(e.filled, e.out), nil)
 }
 
 func (e *jsonEncoder) value(v lua.Value) error {
@@ -103,7 +123,7 @@ func (e *jsonEncoder) value(v lua.Value) error {
 }
 
 func (e *jsonEncoder) string(text string) {
-	const longestEscape, long = len(`\u0000`), 4096
+	const longestEscape, long = len(`\u0000`), 1024
 	size := len(text) * longestEscape
 	if len(text) > long { // worth a closer estimate
 		size = len(text)

@@ -10,6 +10,7 @@ package luadata
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -99,6 +100,25 @@ func (b *builder) object(fields int) *lua.Table {
 	b.thread.Reserve(tableSize + max(fields, leastSlots)*fieldSize)
 	b.thread.Charge(fields * valueCost)
 	return lua.NewTable(0, fields)
+}
+
+// native converts a scalar as the YAML or TOML library gives it.
+func (b *builder) native(scalar any) lua.Value {
+	switch v := scalar.(type) {
+	case string:
+		return lua.String(v)
+	case bool:
+		return lua.Bool(v)
+	case float64:
+		return lua.Number(v)
+	case int:
+		return b.integer(int64(v))
+	case int64:
+		return b.integer(v)
+	case uint64:
+		return b.numeral(strconv.FormatUint(v, 10))
+	}
+	return lua.String(fmt.Sprint(scalar)) // TOML's local dates and times
 }
 
 // SyntaxError says what is wrong with a document, and where.

@@ -2,6 +2,8 @@ package luadata
 
 import (
 	"errors"
+	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -12,123 +14,188 @@ import (
 )
 
 // DecodeTOML returns the table in text. Dates and times become RFC 3339 strings.
+//
+// The library parses, and the tables are built here: its own decoder takes time
+// quadratic in the number of keys, and no meter can interrupt it.
 func DecodeTOML(t *lua.Thread, text string) (lua.Value, error) {
 	text, err := documentText(t, "TOML", text)
 	if err != nil {
 		return lua.Nil, err
 	}
 	// Beyond two copies of the text, the parser keeps a node for each item of an array.
-	const nodeSize = 96
+	const nodeSize = 64
 	t.Reserve(2*len(text) + nodeSize*strings.Count(text, ","))
-	text = strings.ReplaceAll(text, "\r\n", "\n") // also inside multi-line strings
-	data := []byte(text)
-	survey := tomlSurvey{thread: t, text: text}
-	if err := survey.run(data); err != nil {
-		return lua.Nil, err
+	d := tomlDecoder{
+		builder: builder{thread: t},
+		text:    strings.ReplaceAll(text, "\r\n", "\n"), // also inside multi-line strings
+		origins: map[*lua.Table]origin{},
 	}
-	t.Reserve(survey.size)
-	var document map[string]any
-	if err := toml.Unmarshal(data, &document); err != nil {
-		return lua.Nil, explainTOML(text, err)
-	}
-	return (&builder{thread: t}).tomlValue(document), nil
-}
-
-func explainTOML(text string, err error) error {
-	located, ok := errors.AsType[*toml.DecodeError](err)
-	if !ok {
-		return errors.New("invalid TOML: " + strings.TrimPrefix(err.Error(), "toml: "))
-	}
-	line, column := located.Position() // the column is in bytes
-	offset := 0
-	for range line - 1 {
-		offset += strings.IndexByte(text[offset:], '\n') + 1
-	}
-	problem := strings.TrimPrefix(located.Error(), "toml: ")
-	if strings.Contains(problem, "nested more than") { // the library's own, higher limit
-		problem = tooDeep
-	}
-	return errorAt("TOML", text, offset+column-1, problem)
-}
-
-func (b *builder) tomlValue(decoded any) lua.Value {
-	switch v := decoded.(type) {
-	case map[string]any:
-		table := b.object(len(v))
-		for name, member := range v {
-			table.SetField(name, b.tomlValue(member))
-		}
-		return table.Value()
-	case []any:
-		items := b.items(len(v))
-		for i, item := range v {
-			items[i] = b.tomlValue(item)
-		}
-		return b.array(items)
-	case time.Time:
-		return lua.String(v.Format(time.RFC3339Nano))
-	}
-	return b.native(decoded)
-}
-
-// A tomlSurvey finds a document's depth and size before the decoder, which no
-// meter can interrupt, builds it. It leaves syntax errors to the decoder.
-type tomlSurvey struct {
-	thread *lua.Thread
-	text   string
-	offset int // of the latest key
-	size   int // bytes that decoding will take
-}
-
-func (s *tomlSurvey) run(data []byte) error {
-	var parser unstable.Parser
-	parser.Reset(data)
-	for depth := 1; parser.NextExpression(); {
-		switch node := parser.Expression(); node.Kind {
-		case unstable.Table:
-			depth = 1 + s.keyParts(node)
-			s.size += tomlTableSize
-		case unstable.ArrayTable:
-			depth = 2 + s.keyParts(node)
-			s.size += tomlTableSize
-		case unstable.KeyValue:
-			if !s.fits(node, depth) {
-				return errorAt("TOML", s.text, s.offset, tooDeep)
-			}
-		}
-		if depth > MaxDepth {
-			return errorAt("TOML", s.text, s.offset, tooDeep)
+	d.parser.Reset([]byte(d.text))
+	root := section{d.object(0), 1}
+	for current := root; err == nil && d.parser.NextExpression(); {
+		if node := d.parser.Expression(); node.Kind == unstable.KeyValue {
+			err = d.assign(current, node)
+		} else {
+			current, err = d.header(root, node)
 		}
 	}
-	return nil
-}
-
-const tomlTableSize = tableSize + leastSlots*fieldSize
-
-func (s *tomlSurvey) keyParts(node *unstable.Node) (parts int) {
-	for key := node.Key(); key.Next(); parts++ {
-		s.offset = int(key.Node().Raw.Offset)
+	if problem, ok := errors.AsType[*unstable.ParserError](d.parser.Error()); ok {
+		if d.offset = int(d.parser.Range(problem.Highlight).Offset); strings.Contains(problem.Message, "nested more than") {
+			return lua.Nil, d.fail(tooDeep) // the parser's own limit is higher
+		}
+		return lua.Nil, d.fail(problem.Message)
 	}
-	s.size += fieldSize + (parts-1)*tomlTableSize
-	return parts
+	return root.table.Value(), errors.Join(err, d.parser.Error())
 }
 
-// fits measures a node that lies inside depth tables and arrays.
-func (s *tomlSurvey) fits(node *unstable.Node, depth int) bool {
-	const instructionsPerNode = 10
-	s.thread.Charge(instructionsPerNode)
-	s.size += itemSize
+type tomlDecoder struct {
+	builder
+	text    string
+	parser  unstable.Parser
+	offset  int // of the key or scalar being read
+	origins map[*lua.Table]origin
+}
+
+// An origin is how a table came to be, which decides what may add to it.
+type origin uint8
+
+const (
+	literal  origin = iota // an inline table or an array: nothing may
+	implied                // by a header below it; it may still get its own
+	headed                 // by [header]
+	dotted                 // by a dotted key
+	repeated               // the array that [[header]] appends to
+)
+
+// A section is a table that is being filled, and how deep it lies.
+type section struct {
+	table *lua.Table
+	depth int
+}
+
+func (d *tomlDecoder) fail(problem string) error { return errorAt("TOML", d.text, d.offset, problem) }
+
+func (d *tomlDecoder) taken(name string) error {
+	return d.fail(fmt.Sprintf("the key %.40q is already defined", name))
+}
+
+// child returns the table called name in parent, which it makes, with the origin
+// fresh, if the name is free. Any other value has the origin literal.
+func (d *tomlDecoder) child(parent section, name string, fresh origin) (section, origin) {
+	v := parent.table.Field(name)
+	if v.IsNil() {
+		if fresh == repeated {
+			v = d.array(d.items(0))
+		} else {
+			v = d.object(0).Value()
+		}
+		table, _ := v.AsTable()
+		d.origins[table] = fresh
+		parent.table.SetField(name, v)
+	}
+	table, _ := v.AsTable()
+	return section{table, parent.depth + 1}, d.origins[table]
+}
+
+func (d *tomlDecoder) keyName(key *unstable.Node) string {
+	const instructionsPerKey = 10
+	d.thread.Charge(instructionsPerKey)
+	d.offset = int(key.Raw.Offset)
+	return string(key.Data)
+}
+
+// header returns the table that a [header] or a [[header]] opens.
+func (d *tomlDecoder) header(at section, node *unstable.Node) (section, error) {
+	for key := node.Key(); key.Next(); {
+		name, fresh, found := d.keyName(key.Node()), implied, literal
+		if key.IsLast() && node.Kind == unstable.ArrayTable {
+			fresh = repeated
+		}
+		at, found = d.child(at, name, fresh)
+		switch {
+		case found == literal || key.IsLast() && found != fresh:
+			return at, d.taken(name)
+		case key.IsLast() && found == repeated:
+			at.table.Append(d.object(0).Value())
+		case key.IsLast():
+			d.origins[at.table] = headed
+		}
+		if found == repeated {
+			latest, _ := at.table.Item(at.table.Len()).AsTable()
+			at = section{latest, at.depth + 1}
+		}
+		if at.depth > MaxDepth {
+			return at, d.fail(tooDeep)
+		}
+	}
+	return at, nil
+}
+
+func (d *tomlDecoder) assign(at section, node *unstable.Node) error {
+	key := node.Key()
+	for key.Next() && !key.IsLast() {
+		name, found := d.keyName(key.Node()), literal
+		if at, found = d.child(at, name, dotted); found != dotted {
+			return d.taken(name)
+		}
+		if at.depth > MaxDepth {
+			return d.fail(tooDeep)
+		}
+	}
+	name := d.keyName(key.Node())
+	if !at.table.Field(name).IsNil() {
+		return d.taken(name)
+	}
+	v, err := d.value(node.Value(), at.depth)
+	at.table.SetField(name, v)
+	return err
+}
+
+// value converts a node that lies inside depth tables and arrays.
+func (d *tomlDecoder) value(node *unstable.Node, depth int) (v lua.Value, err error) {
+	switch {
+	case node.Kind != unstable.Array && node.Kind != unstable.InlineTable:
+		return d.scalar(node)
+	case depth == MaxDepth:
+		return lua.Nil, d.fail(tooDeep)
+	case node.Kind == unstable.InlineTable:
+		inline := section{d.object(0), depth + 1}
+		for child := node.Children(); err == nil && child.Next(); {
+			err = d.assign(inline, child.Node())
+		}
+		return inline.table.Value(), err
+	}
+	items := d.items(0)
+	for child := node.Children(); err == nil && child.Next(); {
+		v, err = d.value(child.Node(), depth+1)
+		items = append(items, v)
+	}
+	return d.array(items), err
+}
+
+func (d *tomlDecoder) scalar(node *unstable.Node) (lua.Value, error) {
+	d.thread.Reserve(itemSize + len(node.Data))
+	text := string(node.Data)
 	switch node.Kind {
-	case unstable.KeyValue:
-		return s.fits(node.Value(), depth+s.keyParts(node)-1)
-	case unstable.Array, unstable.InlineTable:
-		depth++
-		s.size += tableSize
-		for child := node.Children(); child.Next(); {
-			if !s.fits(child.Node(), depth) {
-				return false
-			}
+	case unstable.String:
+		return lua.String(text), nil
+	case unstable.Bool:
+		return lua.Bool(text == "true"), nil
+	case unstable.Integer:
+		if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+			return d.integer(n), nil
 		}
 	}
-	return depth <= MaxDepth
+	// The library's decoder knows the other spellings, and the calendar.
+	const instructionsPerDecode = 50
+	d.thread.Charge(instructionsPerDecode)
+	var document map[string]any
+	if err := toml.Unmarshal([]byte("v="+text), &document); err != nil {
+		d.offset = int(node.Raw.Offset)
+		return lua.Nil, d.fail(strings.TrimPrefix(err.Error(), "toml: "))
+	}
+	if instant, ok := document["v"].(time.Time); ok {
+		return lua.String(instant.Format(time.RFC3339Nano)), nil
+	}
+	return d.native(document["v"]), nil
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -183,25 +182,6 @@ func (d *yamlDecoder) scalar(node *yaml.Node) (lua.Value, error) {
 		return lua.Nil, yamlError(node, strings.TrimPrefix(err.Error(), "yaml: "))
 	}
 	return d.native(decoded), nil
-}
-
-// native converts a scalar as the YAML or TOML library gives it.
-func (b *builder) native(scalar any) lua.Value {
-	switch v := scalar.(type) {
-	case string:
-		return lua.String(v)
-	case bool:
-		return lua.Bool(v)
-	case float64:
-		return lua.Number(v)
-	case int:
-		return b.integer(int64(v))
-	case int64:
-		return b.integer(v)
-	case uint64:
-		return b.numeral(strconv.FormatUint(v, 10))
-	}
-	return lua.String(fmt.Sprint(scalar)) // TOML's local dates and times
 }
 
 func (d *yamlDecoder) sequence(node *yaml.Node, depth int) (_ lua.Value, err error) {

@@ -38,6 +38,13 @@ function T.nesting_stops_at_a_thousand()
   fails("nested more than 1000", toml.decode, "a = " .. ("["):rep(1e6))
 end
 
+function T.many_keys_take_linear_work()
+  local lines = {}
+  for i = 1, 5e4 do lines[i] = "k" .. i .. " = " .. i end
+  local text = table.concat(lines, "\n")
+  eq(airsstack.sandbox.run({ instructions = 2e6 }, function() return toml.decode(text) end).k50000, 5e4)
+end
+
 function T.is_metered()
   local text = ("[[t]]\n"):rep(1e5)
   fails("memory", airsstack.sandbox.run, { memory = "4MiB" }, function() toml.decode(text) end)
