@@ -107,10 +107,11 @@ func (d *tomlDecoder) keyName(key *unstable.Node) string {
 // header returns the table that a [header] or a [[header]] opens.
 func (d *tomlDecoder) header(at section, node *unstable.Node) (section, error) {
 	for key := node.Key(); key.Next(); {
-		name, fresh, found := d.keyName(key.Node()), implied, literal
+		name, fresh := d.keyName(key.Node()), implied
 		if key.IsLast() && node.Kind == unstable.ArrayTable {
 			fresh = repeated
 		}
+		var found origin
 		at, found = d.child(at, name, fresh)
 		switch {
 		case found == literal || key.IsLast() && found != fresh:
@@ -134,7 +135,8 @@ func (d *tomlDecoder) header(at section, node *unstable.Node) (section, error) {
 func (d *tomlDecoder) assign(at section, node *unstable.Node) error {
 	key := node.Key()
 	for key.Next() && !key.IsLast() {
-		name, found := d.keyName(key.Node()), literal
+		name := d.keyName(key.Node())
+		var found origin
 		if at, found = d.child(at, name, dotted); found != dotted {
 			return d.taken(name)
 		}

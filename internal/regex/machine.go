@@ -35,6 +35,8 @@ type machine struct {
 	anchored bool    // a match can only start at the start of the text
 	first    byteSet // the bytes that a match can start at
 
+	wideCost int // the most work that testing a character outside ASCII takes
+
 	text string
 	pos  int
 	char rune // at pos
@@ -49,7 +51,7 @@ type machine struct {
 
 func (m *machine) load(t *translator, prog *syntax.Prog) {
 	m.program = make([]instruction, len(prog.Inst))
-	m.start = uint32(prog.Start)
+	m.start, m.wideCost = uint32(prog.Start), 1+t.longestClass/8
 	m.anchored = prog.StartCond()&syntax.EmptyBeginText != 0
 	for pc, from := range prog.Inst {
 		in := &m.program[pc]
@@ -170,7 +172,11 @@ func (m *machine) follow(pc uint32, slots []int) bool {
 		m.work++
 		switch in.op {
 		case opConsume:
-			if r := m.char; uint32(r) < utf8.RuneSelf && in.class.ascii.has(byte(r)) || r >= utf8.RuneSelf && in.class.contains(r) {
+			accepted := uint32(m.char) < utf8.RuneSelf && in.class.ascii.has(byte(m.char))
+			if m.char >= utf8.RuneSelf {
+				accepted, m.work = in.class.contains(m.char), m.work+m.wideCost
+			}
+			if accepted {
 				if len(slots) == 2 { // most searches: spare them the call that copies
 					m.next = append(m.next, int(in.out), slots[0], 0)
 				} else {

@@ -11,12 +11,19 @@ import (
 const (
 	maxNeedles   = 24
 	maxNeedleLen = 24
-	maxStarts    = 32      // places in one sequence that are tried for a needle
+	maxStarts    = 32 // places in one sequence that are tried for a needle
+	maxEffort    = 4000
 	goodEnough   = 0.5     // a cost that ends the search for better needles
 	unbounded    = 1 << 30 // a length in bytes
 )
 
 var anyByte = byteSet{^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0)}
+
+// A needleFinder works out what the matches of a translated pattern must hold.
+type needleFinder struct {
+	*translator
+	effort int // nodes visited; past maxEffort it settles for what it has
+}
 
 // An extent bounds the text that part of a pattern can match.
 type extent struct {
@@ -72,7 +79,7 @@ func (c *class) spelling() needle {
 }
 
 // leafClass returns the class of a node that matches exactly one character.
-func (t *translator) leafClass(node *syntax.Regexp) (class, bool) {
+func (t *needleFinder) leafClass(node *syntax.Regexp) (class, bool) {
 	switch {
 	case node.Op == syntax.OpLiteral && len(node.Rune) == 1:
 		return t.literalClass(node.Rune[0], node.Flags), true
@@ -122,7 +129,10 @@ func repeats(node *syntax.Regexp) (least, most int) {
 	return node.Min, node.Max
 }
 
-func (t *translator) extentOf(node *syntax.Regexp) (e extent) {
+func (t *needleFinder) extentOf(node *syntax.Regexp) (e extent) {
+	if t.effort++; t.effort > maxEffort {
+		return extent{anyByte, unbounded}
+	}
 	if c, ok := t.leafClass(node); ok {
 		if e = (extent{c.bytes(), 1}); e.bytes != c.ascii {
 			e.length = utf8.UTFMax
@@ -141,7 +151,7 @@ func (t *translator) extentOf(node *syntax.Regexp) (e extent) {
 
 // required returns the cheapest needles of which every match of node holds
 // one, and their cost, which is infinite if there are none.
-func (t *translator) required(node *syntax.Regexp, before extent) (best []needle, bestCost float64) {
+func (t *needleFinder) required(node *syntax.Regexp, before extent) (best []needle, bestCost float64) {
 	bestCost = math.Inf(1)
 	consider := func(needles []needle) {
 		if cost := searchCost(needles); cost < bestCost {
@@ -151,7 +161,7 @@ func (t *translator) required(node *syntax.Regexp, before extent) (best []needle
 	nodes := sequence(nil, node)
 	nodes = nodes[:min(len(nodes), maxStarts+maxNeedleLen)]
 	for i, part := range nodes[:min(len(nodes), maxStarts)] {
-		if bestCost < goodEnough {
+		if t.effort++; t.effort > maxEffort || bestCost < goodEnough {
 			break
 		}
 		// Starting inside a run of exact characters only makes a needle shorter.
@@ -166,7 +176,7 @@ func (t *translator) required(node *syntax.Regexp, before extent) (best []needle
 	return best, bestCost
 }
 
-func (t *translator) requiredOfEach(branches []*syntax.Regexp, before extent) (all []needle) {
+func (t *needleFinder) requiredOfEach(branches []*syntax.Regexp, before extent) (all []needle) {
 	for _, branch := range branches {
 		needles, _ := t.required(branch, before)
 		if all = append(all, needles...); needles == nil || len(all) > maxNeedles {
@@ -177,7 +187,7 @@ func (t *translator) requiredOfEach(branches []*syntax.Regexp, before extent) (a
 }
 
 // grow extends needles with the text that nodes match next.
-func (t *translator) grow(needles []needle, nodes []*syntax.Regexp) []needle {
+func (t *needleFinder) grow(needles []needle, nodes []*syntax.Regexp) []needle {
 	for _, node := range nodes {
 		var grown []needle
 		if !slices.ContainsFunc(needles, func(n needle) bool { return !n.ended }) {
@@ -198,7 +208,10 @@ func (t *translator) grow(needles []needle, nodes []*syntax.Regexp) []needle {
 	return needles
 }
 
-func (t *translator) growOne(n needle, node *syntax.Regexp) []needle {
+func (t *needleFinder) growOne(n needle, node *syntax.Regexp) []needle {
+	if t.effort++; t.effort > maxEffort {
+		return ended([]needle{n})
+	}
 	least, most := repeats(node)
 	operand := node
 	if len(node.Sub) == 1 {

@@ -37,7 +37,7 @@ const (
 
 func newPrefilter(t *translator, tree *syntax.Regexp) *prefilter {
 	f := &prefilter{}
-	needles, cost := t.required(tree, extent{})
+	needles, cost := (&needleFinder{translator: t}).required(tree, extent{})
 	if cost > machineCost {
 		return f
 	}

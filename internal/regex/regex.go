@@ -69,8 +69,11 @@ func Compile(pattern string) (*Regex, error) {
 // programSize is about how many instructions tree compiles to.
 func programSize(tree *syntax.Regexp) int {
 	size := 1
-	if tree.Op == syntax.OpLiteral {
+	switch tree.Op {
+	case syntax.OpLiteral:
 		size = len(tree.Rune)
+	case syntax.OpCharClass:
+		size += len(tree.Rune) / 8 // each instruction lists the class's members
 	}
 	for _, sub := range tree.Sub {
 		size += programSize(sub)

@@ -97,6 +97,7 @@ func TestErrorsGiveThePosition(t *testing.T) {
 		{`(?<1>)`, 1, "name"},
 		{strings.Repeat("(", 9999), 251, "nested"},
 		{strings.Repeat("[", 9999), 251, "nested"},
+		{strings.Repeat("()", 9999), 2001, "1000 groups"},
 		{strings.Repeat("a{1000}", 200), 1, "too large"},
 	} {
 		_, err := Compile(c.pattern)
@@ -201,6 +202,14 @@ func TestWorkIsLinear(t *testing.T) {
 		if large > 11*small {
 			t.Errorf("%q: %d steps, then %d for ten times the text", pattern, small, large)
 		}
+	}
+}
+
+// Each level multiplies the needles to try by sixteen.
+func TestNeedleSearchGivesUp(t *testing.T) {
+	re := mustCompile(t, strings.Repeat("(?:a?b?c?d?", 30)+strings.Repeat(")?", 30)+"z")
+	if got := allMatches(re, strings.Repeat(" ", prefilterAfter)+"abdaz"); !reflect.DeepEqual(got, [][]int{{prefilterAfter, prefilterAfter + 5}}) {
+		t.Errorf("got %v", got)
 	}
 }
 

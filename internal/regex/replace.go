@@ -25,7 +25,7 @@ func (re *Regex) Split(text string, meter Meter) iter.Seq[string] {
 // all of them, replaced. In with, $1, $name and ${name} stand for a group, or
 // for nothing if there is no such group, and $$ is a dollar sign.
 func (re *Regex) Replace(text, with string, all bool, meter Meter, write func(string)) {
-	template := re.parseTemplate(with)
+	template := re.parseTemplate(with, meter)
 	groups := slices.ContainsFunc(template, func(p templatePart) bool { return p.group > 0 })
 	end := 0
 	for match := range re.Matches(text, groups, meter) {
@@ -50,11 +50,15 @@ type templatePart struct {
 	group   int
 }
 
-const noGroup = -1
+const (
+	noGroup      = -1
+	stepsPerPart = 8
+)
 
-func (re *Regex) parseTemplate(with string) (parts []templatePart) {
+func (re *Regex) parseTemplate(with string, meter Meter) (parts []templatePart) {
 	lastBrace := len(with) - strings.LastIndexByte(with, '}') // from the end
 	for {
+		meter(stepsPerPart + len(re.Names()))
 		literal, rest, found := strings.Cut(with, "$")
 		if !found {
 			return append(parts, templatePart{with, noGroup})

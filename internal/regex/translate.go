@@ -20,7 +20,8 @@ func (e *SyntaxError) Error() string {
 }
 
 const (
-	maxNesting = 250  // of groups, and of bracketed classes
+	maxNesting = 250 // of groups, and of bracketed classes
+	maxGroups  = 1000
 	maxRepeat  = 1000 // regexp/syntax's own limit
 )
 
@@ -55,9 +56,10 @@ type translator struct {
 	depth   int
 	out     []byte
 
-	names      []string // of each group; "" if it has none
-	markers    []marker
-	predicates [][]func(rune) bool // see writeClass
+	names        []string // of each group; "" if it has none
+	markers      []marker
+	predicates   []func(rune) bool // see writeClass
+	longestClass int               // in bytes of the pattern
 }
 
 func translate(pattern string) (*translator, error) {
@@ -272,6 +274,9 @@ func (t *translator) group(start int) error {
 		t.write("(?:")
 	default:
 		t.openCapture("")
+	}
+	if len(t.names) > 1+maxGroups {
+		return t.errorAt(start, "more than %d groups", maxGroups)
 	}
 	if t.depth++; t.depth > maxNesting {
 		return t.tooDeep(start)

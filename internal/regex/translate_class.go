@@ -19,6 +19,7 @@ func (t *translator) writeClass(start int, c class) error {
 	if c.ascii == (byteSet{}) && len(c.listed)+len(c.tests) == 0 {
 		c.tests = append(c.tests, func(rune) bool { return false }) // [] is not a class
 	}
+	t.longestClass = max(t.longestClass, t.pos-start)
 	t.write("[")
 	for lo := byte(0); lo < utf8.RuneSelf; lo++ {
 		if c.ascii.has(lo) {
@@ -42,7 +43,7 @@ func (t *translator) writeClass(start int, c class) error {
 		if name > lastPredicate {
 			return t.errorAt(start, "more than %d Unicode classes", len(t.predicates))
 		}
-		t.predicates = append(t.predicates, c.tests)
+		t.predicates = append(t.predicates, (&class{tests: c.tests}).contains)
 		t.writeRune(name)
 	}
 	t.write("]")
@@ -65,7 +66,7 @@ func (t *translator) classOf(ranges []rune) (c class) {
 			c.addRange(lo, min(hi, firstPredicate-1))
 		}
 		for r := max(lo, firstPredicate); r <= hi && int(r-firstPredicate) < len(t.predicates); r++ {
-			c.tests = append(c.tests, t.predicates[r-firstPredicate]...)
+			c.tests = append(c.tests, t.predicates[r-firstPredicate])
 		}
 		if hi > lastPredicate {
 			c.addRange(max(lo, lastPredicate+1), hi)
