@@ -12,6 +12,6 @@ return {
   end,
 
   refuses_an_unknown_environment = function()
-    assert(select(2, pcall(evaluate, "prod")) == 'there is no environment called "prod"')
+    assert(select(2, pcall(function() evaluate("prod") end)) == 'there is no environment called "prod"')
   end,
 }

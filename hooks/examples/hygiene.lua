@@ -34,11 +34,11 @@ local function check(path, content)
   local line = conflict_line(content)
   if line then return (":%d: conflict marker"):format(line) end
 
-  local format = airsstack.path.ext(path):lower()
-  if PARSERS[format] then
-    local ok, err = pcall(PARSERS[format], content)
+  local parse = PARSERS[airsstack.path.ext(path):lower()]
+  if parse then
+    local ok, err = pcall(parse, content)
     if not ok and not airsstack.glob.match(COMMENTED, path) then
-      return (": invalid %s: %s"):format(format:upper(), (tostring(err):gsub("^.-decode[_%a]*: ", "")))
+      return (tostring(err):gsub("^.-decode[_%a]*: ", ": "))
     end
   end
 end

@@ -22,7 +22,7 @@ return {
 
   refuses_broken_data = function()
     for path, content in pairs({ ["a.json"] = '{"a":}', ["a.YAML"] = "a: [1", ["a.yml"] = "a: 1\n---\nb: [", ["a.toml"] = "a =" }) do
-      assert(assert(check(path, content), path):find("^: invalid %u+: "), path)
+      assert(assert(check(path, content), path):find("^: invalid %u+ at line"), path)
     end
   end,
 

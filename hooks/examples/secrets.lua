@@ -25,6 +25,7 @@ local any_secret = regex.compile(table.concat(patterns, "|"))
 ---@param content string
 ---@param findings string[] gains "path:line: what" for each line with a secret
 local function scan(path, content, findings)
+  if content:find("^\255\254") then content = content:gsub("\0", "") end -- UTF-16, as PowerShell writes
   if not any_secret.is_match(content) then return end
   local number, shown = 0, path:gsub("%c", "?")
   for line in content:gmatch("[^\n]*") do

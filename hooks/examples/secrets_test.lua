@@ -27,6 +27,7 @@ return {
 
   looks_inside_binary_files = function()
     assert(report("\0\255" .. AWS) == "f:1: an AWS access key")
+    assert(report("\255\254" .. ("\n" .. AWS):gsub(".", "%0\0")) == "f:2: an AWS access key")
   end,
 
   passes_lookalikes = function()

@@ -160,7 +160,7 @@ func TestFailClosed(t *testing.T) {
 func TestOneAnswerReachesAnAgent(t *testing.T) {
 	answer := func(emitted string, v Verdict) string {
 		x := on(Gemini, "BeforeTool")
-		io.WriteString(x.Stdout(), "stray")
+		fmt.Fprint(x.Stdout(), "stray")
 		if emitted != "" && (x.Emit([]byte(emitted)) != nil || x.Emit([]byte("2")) == nil) {
 			t.Error("the first emit must pass, and the second fail")
 		}
@@ -195,7 +195,7 @@ func TestAPipeThatNeverCloses(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		stdin, host := io.Pipe()
 		defer host.Close()
-		go io.WriteString(host, `{"hook_event_name":"Stop"}`)
+		go fmt.Fprint(host, `{"hook_event_name":"Stop"}`)
 		x := NewExchange(Host{Name: Claude}, stdin, io.Discard, io.Discard)
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()

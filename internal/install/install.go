@@ -36,7 +36,7 @@ func (p Project) Plan(hooks []Hook) ([]Change, error) {
 		if err != nil {
 			return fmt.Errorf("%s is left alone: %w", grants.Quote(change.Path), err)
 		}
-		if !bytes.Equal(change.Before, change.After) {
+		if !bytes.Equal(change.Before, change.After) || change.lostItsMode(p.tag()) {
 			changes = append(changes, change)
 		}
 		return nil
@@ -65,6 +65,12 @@ func (p Project) Plan(hooks []Hook) ([]Change, error) {
 	return changes, nil
 }
 
+// lostItsMode reports a hook of ours that git would skip, because it is no longer executable.
+func (c Change) lostItsMode(tag string) bool {
+	info, err := os.Stat(c.Path)
+	return err == nil && c.mode&^info.Mode()&0o100 != 0 && bytes.Contains(c.After, []byte(tag))
+}
+
 func filter(hooks []Hook, keep func(Hook) bool) []Hook {
 	return slices.DeleteFunc(slices.Clone(hooks), func(h Hook) bool { return !keep(h) })
 }
@@ -85,9 +91,13 @@ func readIfPresent(path string) ([]byte, error) {
 func Apply(changes []Change) error {
 	type staged struct{ temp, path string }
 	var ready []staged
+	var newDirs []string
 	defer func() {
 		for _, s := range ready {
 			_ = os.Remove(s.temp) // It is already gone if it took its place.
+		}
+		for _, dir := range newDirs {
+			_ = os.Remove(dir) // It is empty only after a failure.
 		}
 	}()
 	for _, c := range changes {
@@ -97,6 +107,9 @@ func Apply(changes []Change) error {
 		path, err := grants.RealPath(c.Path) // Settings are often a link into a dotfiles folder.
 		if err != nil {
 			return err
+		}
+		if _, err := os.Lstat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) {
+			newDirs = append(newDirs, filepath.Dir(path))
 		}
 		temp, err := c.stage(path)
 		ready = append(ready, staged{temp, path})

@@ -43,7 +43,7 @@ func TestCommands(t *testing.T) {
 		"a {b,$(c)}":                           "a,b,$(c)? | c",
 		"if a; then b; else c; fi":             "a | b | c",
 		"for x in $(a); do b; done; f() (c)":   "a | b | c",
-		"case x in y) a;; esac; time b":      "a | b",
+		"case x in y) a;; esac; time b":        "a | b",
 		"[[ $(a) ]]; (( $(b) ))":               "a | b",
 		"export A=1 B C=$(a) -x":               "export,A=1,B,C=$(a),-x? | a",
 		"a >o 2>>e <i":                         "a >o 2>>e <i",
