@@ -33,6 +33,7 @@ var commands = []command{
 	{"lua", "Set up an editor for writing hooks.", func() any { return new(LuaCmd) }},
 	{"install", "Wire a config file's hooks into git and coding agents.", func() any { return new(InstallCmd) }},
 	{"uninstall", "Take those hooks out again.", func() any { return new(UninstallCmd) }},
+	{"generate", "Print the man page, or completions for a shell.", func() any { return new(GenerateCmd) }},
 }
 
 // App is what every command runs with.

@@ -1,0 +1,110 @@
+package manual
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+)
+
+// Bash writes completions for bash. Where they offer nothing, bash offers files.
+func (g Grammar) Bash(w io.Writer) {
+	fmt.Fprint(w, `_airsl() {
+  local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD-1]} flags= offers=
+  [[ $word == = ]] && word=
+  [[ $before == = ]] && before=${COMP_WORDS[COMP_CWORD-2]}
+  case "${COMP_WORDS[*]:1:COMP_CWORD-1} " in
+`)
+	for _, command := range slices.Backward(commands(g.Root)) { // the longest match first
+		var long []string
+		for _, flag := range flags(command) {
+			long = append(long, "--"+flag.Name)
+		}
+		fmt.Fprintf(w, "    %s*) flags=%s offers=%s ;;\n", quote(prefix(command)), quote(strings.Join(long, " ")), quote(strings.Join(names(command.Children), " ")))
+	}
+	fmt.Fprint(w, "  esac\n  case $before in\n")
+	for _, name := range g.flagsWithChoices() {
+		fmt.Fprintf(w, "    --%s) offers=%s ;;\n", name, quote(strings.Join(g.Choices[name], " ")))
+	}
+	fmt.Fprint(w, `  esac
+  [[ $word == -* ]] && offers=$flags
+  COMPREPLY=($(compgen -W "$offers" -- "$word"))
+}
+complete -o default -F _airsl airsl
+`)
+}
+
+// Zsh writes completions for zsh.
+func (g Grammar) Zsh(w io.Writer) {
+	fmt.Fprint(w, "#compdef airsl\n\ncase \"${words[2,CURRENT-1]} \" in\n")
+	for _, command := range slices.Backward(commands(g.Root)) {
+		depth := len(words(command))
+		fmt.Fprintf(w, "  %s*)\n    shift %d words; (( CURRENT -= %d ))\n    _arguments", quote(prefix(command)), depth, depth)
+		for _, flag := range flags(command) {
+			fmt.Fprintf(w, " \\\n      %s", quote(g.zshFlag(flag)))
+		}
+		argument := "*:file:_files"
+		if !command.Leaf() {
+			argument = "1:command:(" + strings.Join(names(command.Children), " ") + ")"
+		}
+		fmt.Fprintf(w, " \\\n      %s ;;\n", quote(argument))
+	}
+	fmt.Fprint(w, "esac\n")
+}
+
+func (g Grammar) zshFlag(flag *kong.Flag) string {
+	name, help := "--"+flag.Name, "["+strings.NewReplacer("[", `\[`, "]", `\]`).Replace(flag.Help)+"]"
+	if flag.IsCumulative() {
+		name = "*" + name
+	}
+	switch choices := g.Choices[flag.Name]; {
+	case flag.IsBool():
+		return name + help
+	case choices != nil:
+		return name + "=" + help + ":value:(" + strings.Join(choices, " ") + ")"
+	case takesFile(flag):
+		return name + "=" + help + ":file:_files"
+	}
+	return name + "=" + help + ":value: "
+}
+
+// Fish writes completions for fish.
+func (g Grammar) Fish(w io.Writer) {
+	for _, command := range commands(g.Root) {
+		conditions := []string{"true"}
+		for _, word := range words(command) {
+			conditions = append(conditions, "__fish_seen_subcommand_from "+word)
+		}
+		if !command.Leaf() {
+			conditions = append(conditions, "not __fish_seen_subcommand_from "+strings.Join(names(command.Children), " "))
+		}
+		start := "complete -c airsl -n " + quote(strings.Join(conditions, "; and "))
+		for _, child := range command.Children {
+			fmt.Fprintf(w, "%s -f -a %s -d %s\n", start, child.Name, quote(child.Help))
+		}
+		for _, flag := range flags(command) {
+			fmt.Fprintf(w, "%s -l %s%s -d %s\n", start, flag.Name, g.fishValue(flag), quote(flag.Help))
+		}
+	}
+}
+
+func (g Grammar) fishValue(flag *kong.Flag) string {
+	switch {
+	case flag.IsBool():
+		return ""
+	case takesFile(flag):
+		return " -r -F"
+	}
+	return " -x -a " + quote(strings.Join(g.Choices[flag.Name], " "))
+}
+
+func (g Grammar) flagsWithChoices() []string { return slices.Sorted(maps.Keys(g.Choices)) }
+
+// prefix is what a command line starts with once it names the command.
+func prefix(command *kong.Node) string { return strings.Join(append(words(command), ""), " ") }
+
+// quote makes text one word in all three shells.
+func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
