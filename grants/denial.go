@@ -19,8 +19,11 @@ type Denial struct {
 	Final   bool     // no flag would allow it
 }
 
-// shownGrants keeps a denial to one readable line.
-const shownGrants = 6
+// These keep a denial to one readable line.
+const (
+	shownGrants = 6
+	shownBytes  = 80
+)
 
 func (s Set) deny(by *layer, kind Kind, subject string) *Denial {
 	if kind.IsPath() && Within(subject, procfs) {
@@ -35,7 +38,7 @@ func (s Set) deny(by *layer, kind Kind, subject string) *Denial {
 
 // Flag returns the shell words that would allow the subject, or "" if none would.
 func (d *Denial) Flag() string {
-	if d.Final || d.By != "" {
+	if d.Final || d.By != "" || len(d.Subject) > maxPathLength {
 		return ""
 	}
 	flag := AccessFlag
@@ -49,7 +52,7 @@ func (d *Denial) Flag() string {
 }
 
 func (d *Denial) Error() string {
-	text := Quote(d.Subject) + " " + cmp.Or(d.Reason, d.outside())
+	text := Show(d.Subject) + " " + cmp.Or(d.Reason, d.outside())
 	if !d.Final {
 		text += " (granted: " + summarize(d.Granted) + ")"
 	}
@@ -77,12 +80,20 @@ func summarize(names []string) string {
 	}
 	var words []string
 	for _, name := range names[:min(len(names), shownGrants)] {
-		words = append(words, Quote(name))
+		words = append(words, Show(name))
 	}
 	if more := len(names) - shownGrants; more > 0 {
 		words = append(words, fmt.Sprintf("and %d more", more))
 	}
 	return strings.Join(words, ", ")
+}
+
+// Show is Quote for a message. It cuts short a text that is too long to name anything.
+func Show(text string) string {
+	if len(text) > maxPathLength {
+		return Quote(text[:shownBytes]) + "..."
+	}
+	return Quote(text)
 }
 
 // Quote returns text as one shell word that is also safe to show on a terminal.

@@ -18,6 +18,7 @@ func TestDenialWording(t *testing.T) {
 		{errorOf(set.CheckPath(Embed, "-a b")), "'-a b' is outside the embed grants (granted: none); allow it with --embed='-a b'"},
 		{errorOf(set.CheckExec("a\n\x1b[2J")), `$'a\n\x1b[2J' is outside the exec grants (granted: none); allow it with --allow-exec $'a\n\x1b[2J'`},
 		{set.CheckEnv("$(x)"), "'$(x)' is outside the env grants (granted: A, B, C, D, E, F, and 2 more); allow it with --allow-env '$(x)'"},
+		{errorOf(set.CheckExec(strings.Repeat("x", 5000))), strings.Repeat("x", 80) + "... is outside the exec grants (granted: none)"},
 		{set.CheckNet("h", 443), "h:443 is outside the net grants (granted: none); allow it with --allow-net h:443"},
 		{set.CheckAccess(Stdin | Clock), "clock is outside the access grants (granted: stdin); allow it with --allow-access clock"},
 		{errorOf(set.CheckPath(Read, "in/no/../x")), "in/no/../x can't be checked: `..` follows a folder that does not exist"},

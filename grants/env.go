@@ -1,9 +1,6 @@
 package grants
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // CheckEnv returns a *Denial unless s allows reading the variable.
 func (s Set) CheckEnv(name string) error { return s.check(Env, name) }
@@ -15,7 +12,7 @@ func (s Set) CheckSetEnv(name string) error {
 		return err
 	}
 	policy := s.innermost(func(l *layer) bool {
-		return l.label == "" && l != &everything && !slices.Contains(l.scopes[Env].names, name)
+		return l.label == "" && l != &everything && !l.scopes[Env].has(name)
 	})
 	if policy == nil {
 		return nil

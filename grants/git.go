@@ -1,6 +1,7 @@
 package grants
 
 import (
+	"io/fs"
 	"os"
 	"path"
 	"slices"
@@ -13,7 +14,7 @@ import (
 type gitGuard struct {
 	workTrees []string // any .git entry below these is guarded too
 	gitDirs   []string
-	areas     []string // real paths of .git entries' contents that git obeys
+	areas     []string // the files and folders that git obeys
 }
 
 // obeyed lists the entries of a git folder that decide what git runs.
@@ -78,12 +79,38 @@ func (g *gitGuard) addGitDir(dir, top string) {
 			g.addArea(entry)
 		}
 	}
-	for line := range strings.Lines(readText(Join(dir, "config"))) {
+	g.addLinkedHooks(Join(dir, "hooks"))
+	g.addConfigured(dir, top)
+}
+
+// addLinkedHooks guards the scripts that were installed as hooks by a link.
+func (g *gitGuard) addLinkedHooks(hooks string) {
+	entries, _ := os.ReadDir(hooks)
+	for _, entry := range entries {
+		if entry.Type() == fs.ModeSymlink {
+			g.addArea(Join(hooks, entry.Name()))
+		}
+	}
+}
+
+// addConfigured guards the hooks folder and the included files that a repository's config names.
+func (g *gitGuard) addConfigured(gitDir, top string) {
+	section := ""
+	for line := range strings.Lines(readText(Join(gitDir, "config"))) {
 		key, value, _ := strings.Cut(line, "=")
-		if strings.EqualFold(strings.TrimSpace(key), "hooksPath") {
-			if hooks, err := grantedPathsFrom(top)(strings.Trim(value, " \t\r\n\"")); err == nil && hooks != top {
-				g.areas = append(g.areas, hooks)
-			}
+		key, value = strings.ToLower(strings.TrimSpace(key)), strings.Trim(value, " \t\r\n\"")
+		base := top
+		switch {
+		case strings.HasPrefix(key, "["):
+			section = key
+			continue
+		case key == "path" && strings.HasPrefix(section, "[include"):
+			base = gitDir
+		case key != "hookspath":
+			continue
+		}
+		if area, err := grantedPathsFrom(base)(value); err == nil && area != top {
+			g.areas = append(g.areas, area)
 		}
 	}
 }

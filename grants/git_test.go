@@ -4,7 +4,8 @@ import "testing"
 
 func TestGitIsGuardedUnlessNamed(t *testing.T) {
 	scratch(t,
-		"repo/.git/config = [core]\r\n\thooksPath = \"tools/hooks\"\r\n", "repo/.git/hooks/", "repo/alias -> .git/hooks",
+		"repo/.git/config = [core]\r\n\thooksPath = \"tools/hooks\"\r\n[include]\npath = ../shared.conf\n[other]\npath = ../plain",
+		"repo/.git/hooks/pre-push -> ../../check.sh", "repo/alias -> .git/hooks",
 		"repo/.git/worktrees/tree/commondir = ../..\n", "tree/.git = gitdir: $ROOT/repo/.git/worktrees/tree\n",
 		"linked/.git/hooks -> ../shared", "linked/shared/", "bare/HEAD", "bare/config", "scratch/",
 	)
@@ -16,6 +17,9 @@ func TestGitIsGuardedUnlessNamed(t *testing.T) {
 	}{
 		{grants: []string{"repo"}, name: "repo/hooks/x"},
 		{grants: []string{"repo"}, name: "repo/.gitignore"},
+		{grants: []string{"repo"}, name: "repo/plain"},
+		{grants: []string{"repo"}, name: "repo/shared.conf", want: guarded},
+		{grants: []string{"repo"}, name: "repo/.git/hooks/pre-push", want: guarded},
 		{grants: []string{"repo"}, name: "repo/.git/COMMIT_EDITMSG", tree: true},
 		{grants: []string{"repo"}, name: "repo/.git/refs/heads/config"},
 		{grants: []string{"repo"}, name: "repo/.git/worktrees/tree/COMMIT_EDITMSG"},

@@ -24,7 +24,7 @@ func (s Set) CheckExec(name string) (string, error) {
 	}
 	path := s.locate(name)
 	if path == "" {
-		return "", fmt.Errorf("%s: %w", Quote(name), ErrNotFound)
+		return "", fmt.Errorf("%s: %w", Show(name), ErrNotFound)
 	}
 	return path, nil
 }

@@ -51,7 +51,7 @@ type ValueError struct {
 }
 
 func (e *ValueError) Error() string {
-	return fmt.Sprintf("%s grant %s: %v", e.Kind, Quote(e.Value), e.Err)
+	return fmt.Sprintf("%s grant %s: %v", e.Kind, Show(e.Value), e.Err)
 }
 
 func (e *ValueError) Unwrap() error { return e.Err }
@@ -88,7 +88,7 @@ func (s Set) Narrow(label string, req Request, origin Origin) (Set, error) {
 	if err != nil {
 		return Set{}, err
 	}
-	return s.Intersect(Set{[]*layer{l}}), nil
+	return s.push(l)
 }
 
 // Only is Narrow for a single kind: every other kind stays as it is in s.
@@ -103,7 +103,17 @@ func (s Set) Only(label string, kind Kind, values ...string) (Set, error) {
 			return Set{}, err
 		}
 	}
-	return s.Intersect(Set{[]*layer{&l}}), nil
+	return s.push(&l)
+}
+
+// maxLayers bounds the cost of a check, which visits every layer.
+const maxLayers = 1000
+
+func (s Set) push(l *layer) (Set, error) {
+	if len(s.layers) >= maxLayers {
+		return Set{}, errors.New("too many handles and blocks inside one another")
+	}
+	return s.Intersect(Set{[]*layer{l}}), nil
 }
 
 // Covers reports whether s allows all that one value of a Request asks for.

@@ -79,11 +79,21 @@ func (l *layer) allows(kind Kind, subject string) bool {
 	case sc.all:
 		return true
 	case !kind.IsPath():
-		return slices.Contains(sc.names, subject)
+		return sc.has(subject)
 	case Within(subject, procfs):
 		return false
 	}
-	return slices.ContainsFunc(sc.names, func(root string) bool { return Within(subject, root) })
+	for end := len(subject); end > 0; end = strings.LastIndexByte(subject[:end], '/') {
+		if sc.has(subject[:end]) {
+			return true
+		}
+	}
+	return sc.has("/")
+}
+
+func (sc *scope) has(name string) bool {
+	_, found := slices.BinarySearch(sc.names, name)
+	return found
 }
 
 // Allows reports whether s covers a subject that is already in canonical form: a
@@ -129,14 +139,10 @@ func (s Set) Holds(kind Kind) bool { return s.All(kind) || len(s.List(kind)) > 0
 func (s Set) List(kind Kind) []string {
 	names := []string{}
 	for _, l := range s.stack() {
-		for _, name := range l.scopes[kind].names {
-			if s.Allows(kind, name) {
-				names = append(names, name)
-			}
-		}
+		names = append(names, l.scopes[kind].names...)
 	}
 	slices.Sort(names)
-	return slices.Compact(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !s.Allows(kind, name) })
 }
 
 // Access returns the ambient facilities that s holds.

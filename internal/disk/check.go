@@ -28,7 +28,7 @@ func (f FS) Under(folder string) (FS, error) {
 	return f, nil
 }
 
-func handleLabel(dir string) string { return "the fs.under(" + grants.Quote(dir) + ") handle" }
+func handleLabel(dir string) string { return "the fs.under(" + grants.Show(dir) + ") handle" }
 
 func (f FS) leaves(name string) bool {
 	return f.isHandle && (path.IsAbs(name) || strings.Contains("/"+name+"/", "/../"))

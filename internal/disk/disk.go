@@ -108,7 +108,7 @@ type fileError struct {
 	err  error
 }
 
-func (e *fileError) Error() string { return fmt.Sprintf("%.300s: %v", grants.Quote(e.name), e.err) }
+func (e *fileError) Error() string { return fmt.Sprintf("%s: %v", grants.Show(e.name), e.err) }
 
 func (e *fileError) Unwrap() error { return e.err }
 

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 	"time"
 	"unsafe"
 
@@ -38,6 +39,15 @@ func (f *File) writeAndClose(write content) (err error) {
 	return write(f)
 }
 
+// refuseFolderName keeps "out/" from making a file called out, once its real path
+// has lost the slash.
+func refuseFolderName(name string) error {
+	if strings.HasSuffix(name, "/") {
+		return describe(name, unix.EISDIR)
+	}
+	return nil
+}
+
 // WriteFile replaces the content of a granted file in place, or creates it.
 func (f FS) WriteFile(name, body string) error { return f.write(name, unix.O_TRUNC, text(body)) }
 
@@ -45,6 +55,9 @@ func (f FS) WriteFile(name, body string) error { return f.write(name, unix.O_TRU
 func (f FS) Append(name, body string) error { return f.write(name, unix.O_APPEND, text(body)) }
 
 func (f FS) write(name string, flags int, write content) error {
+	if err := refuseFolderName(name); err != nil {
+		return err
+	}
 	for ctx := f.Meter.Context(); ctx.Err() == nil; time.Sleep(patience) {
 		file, err := f.open(grants.Write, name, unix.O_WRONLY|unix.O_CREAT|flags, filePerm)
 		if err == nil {
@@ -63,6 +76,9 @@ func (f FS) write(name string, flags int, write content) error {
 // CreateExclusive creates a granted file, and reports false if the name is taken.
 // Of any number of racing processes, exactly one gets true.
 func (f FS) CreateExclusive(name, body string) (bool, error) {
+	if err := refuseFolderName(name); err != nil {
+		return false, err
+	}
 	resolved, err := f.checkPath(grants.Write, name)
 	if err != nil {
 		return false, describe(name, err)
@@ -135,6 +151,9 @@ func (f FS) Copy(from, to string) error {
 // replace writes a sibling of the file and renames it into place. It gets the mode
 // of modeOf, or else of the file that it replaces.
 func (f FS) replace(name string, modeOf *Info, write content) error {
+	if err := refuseFolderName(name); err != nil {
+		return err
+	}
 	old, err := f.stat(grants.Write, name)
 	exists := err == nil
 	switch {

@@ -44,6 +44,10 @@ function T.other_readers_raise()
   raises("is a directory", fs.read, ".")
   raises("not a directory", fs.list, folder("f") .. "f")
   raises("no such file", fs.write, "none/f", "")
+  for _, name in ipairs({ "write", "append", "atomic_write", "create_exclusive" }) do
+    raises("is a directory", fs[name], "none/", "")
+  end
+  raises("file name too long", fs.read, ("x"):rep(1e6))
   raises("bad argument #2 'body'", fs.write, "f")
 end
 
@@ -145,6 +149,13 @@ function T.under()
   raises("denied", inside.tempfile)
   raises("the path is empty", inside.remove_dir, "")
   raises("the path is empty", fs.under, "")
+end
+
+function T.handles_nest_only_so_deep()
+  raises("too many handles", function()
+    local handle = fs
+    while true do handle = handle.read_only() end
+  end)
 end
 
 function T.read_only()
