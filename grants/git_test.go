@@ -3,12 +3,15 @@ package grants
 import "testing"
 
 func TestGitIsGuardedUnlessNamed(t *testing.T) {
-	scratch(t,
+	root := scratch(t,
+		"home/.gitconfig = [include]\npath = more", "home/more = [core]\nhookspath = .global\n[include]\npath = more",
 		"repo/.git/config = [core]\r\n\thooksPath = \"tools/hooks\"\r\n[include]\npath = ../shared.conf\n[other]\npath = ../plain",
 		"repo/.git/hooks/pre-push -> ../../check.sh", "repo/alias -> .git/hooks",
 		"repo/.git/worktrees/tree/commondir = ../..\n", "tree/.git = gitdir: $ROOT/repo/.git/worktrees/tree\n",
 		"linked/.git/hooks -> ../shared", "linked/shared/", "bare/HEAD", "bare/config", "scratch/",
 	)
+	t.Setenv("HOME", root+"/home")
+	t.Setenv("GIT_CONFIG_GLOBAL", "")
 	const guarded = "decides what git runs"
 	for _, c := range []struct {
 		grants     []string
@@ -18,6 +21,7 @@ func TestGitIsGuardedUnlessNamed(t *testing.T) {
 		{grants: []string{"repo"}, name: "repo/hooks/x"},
 		{grants: []string{"repo"}, name: "repo/.gitignore"},
 		{grants: []string{"repo"}, name: "repo/plain"},
+		{grants: []string{"repo"}, name: "repo/.global/x", want: guarded},
 		{grants: []string{"repo"}, name: "repo/shared.conf", want: guarded},
 		{grants: []string{"repo"}, name: "repo/.git/hooks/pre-push", want: guarded},
 		{grants: []string{"repo"}, name: "repo/.git/COMMIT_EDITMSG", tree: true},

@@ -70,7 +70,7 @@ func followLinks(rest string) (string, error) {
 		switch {
 		case name == "" || name == ".":
 			continue
-		case name == ".." && !(exists && isDir):
+		case name == ".." && (!exists || !isDir):
 			return resolved, ErrParentOfNoFolder
 		case name == "..":
 			resolved = path.Dir(resolved)

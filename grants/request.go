@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Wildcard, as an exec, env or net value, grants that whole kind.
+// Wildcard is the exec, env or net value that grants that whole kind.
 const Wildcard = "*"
 
 // A Request is authority as a user wrote it.

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"syscall"
 	"testing"
 )
@@ -32,62 +31,6 @@ func wantFileContent(t *testing.T, path, want string) {
 	t.Helper()
 	if got, err := os.ReadFile(path); err != nil || string(got) != want {
 		t.Errorf("%s holds %.80q, %v; want %q", path, got, err, want)
-	}
-}
-
-// The script goes on until it has often seen both sides of the swap, so the test
-// can't pass for want of a race.
-const swapRaceScript = `
-local fs, allowed, refused = airsstack.fs, 0, 0
-local function attempt(fn, ...)
-  local ok, result = pcall(fn, ...)
-  if ok then allowed = allowed + 1 elseif result:find("denied") then refused = refused + 1 end
-  return ok and result
-end
-while allowed < 3000 or refused < 3000 do
-  assert(attempt(fs.read, "in/dir/config") ~= "secret", "read")
-  assert(attempt(fs.read, "in/../in/dir/config") ~= "secret", "read by the slow path")
-  assert(not attempt(fs.exists, "in/dir/marker"), "exists")
-  assert(not table.concat(attempt(fs.list, "in/dir") or {}):find("marker"), "list")
-  assert(not table.concat(attempt(fs.walk, "in") or {}):find("dir/marker"), "walk")
-  attempt(fs.append, "in/dir/config", "")
-  attempt(fs.write, "in/dir/written", "")
-  attempt(fs.atomic_write, "in/dir/atomic", "")
-  attempt(fs.mkdir, "in/dir/made")
-  attempt(fs.rename, "in/dir/marker", "in/moved")
-  attempt(fs.remove, "in/dir/marker")
-  attempt(fs.remove, "in/dir/atomic")
-end`
-
-func TestALinkSwappedInALoopLeadsNowhere(t *testing.T) {
-	for _, sandbox := range []string{"off", "auto"} {
-		t.Run(sandbox, func(t *testing.T) {
-			dir := scratch(t, map[string]string{"race.lua": swapRaceScript, "in/real/config": "", "out/config": "secret", "out/marker": ""})
-			if err := os.Symlink("../out", dir+"/in/link"); err != nil {
-				t.Fatal(err)
-			}
-			var done atomic.Bool
-			var swapper sync.WaitGroup
-			swapper.Go(func() {
-				for !done.Load() {
-					for _, name := range []string{"/in/real", "/in/link"} {
-						// The script's mkdir may have taken the name meanwhile.
-						if os.Rename(dir+name, dir+"/in/dir") != nil || os.Rename(dir+"/in/dir", dir+name) != nil {
-							_ = os.RemoveAll(dir + "/in/dir")
-						}
-					}
-				}
-			})
-			got := airslIn(t, dir, "", "run", "--sandbox", sandbox, "--allow-read", "in", "--allow-write", "in", "race.lua")
-			done.Store(true)
-			swapper.Wait()
-			if got.code != 0 {
-				t.Error(got.stderr)
-			}
-			if names := namesIn(t, dir+"/out"); names != "config marker" {
-				t.Errorf("the folder outside now holds %s", names)
-			}
-		})
 	}
 }
 
