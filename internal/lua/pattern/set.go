@@ -19,30 +19,30 @@ const (
 	graphHigh = 1<<63 - 1
 )
 
-var classes = [26]byteSet{
-	'a' - 'a': {0, upperBits | lowerBits},
-	'c' - 'a': {1<<' ' - 1, 1 << (0x7f - 64)},
-	'd' - 'a': {digitBits},
-	'g' - 'a': {graphLow, graphHigh},
-	'l' - 'a': {0, lowerBits},
-	'p' - 'a': {graphLow &^ digitBits, graphHigh &^ (upperBits | lowerBits)},
-	's' - 'a': {spaceBits},
-	'u' - 'a': {0, upperBits},
-	'w' - 'a': {digitBits, upperBits | lowerBits},
-	'x' - 'a': {digitBits, hexBits},
-	'z' - 'a': {1}, // deprecated, and still honoured by 5.4
+var classes = [...]byteSet{
+	'a': {0, upperBits | lowerBits},
+	'c': {1<<' ' - 1, 1 << (0x7f - 64)},
+	'd': {digitBits},
+	'g': {graphLow, graphHigh},
+	'l': {0, lowerBits},
+	'p': {graphLow &^ digitBits, graphHigh &^ (upperBits | lowerBits)},
+	's': {spaceBits},
+	'u': {0, upperBits},
+	'w': {digitBits, upperBits | lowerBits},
+	'x': {digitBits, hexBits},
+	'z': {1}, // deprecated, and still honoured by 5.4
 }
 
 // escaped returns what a percent sign followed by c matches: a class, its complement, or c itself.
 func escaped(c byte) byteSet {
 	letter := c | 0x20
 	switch {
-	case letter < 'a' || letter > 'z' || classes[letter-'a'] == byteSet{}:
+	case letter > 'z' || classes[letter] == byteSet{}:
 		return only(c)
 	case c == letter:
-		return classes[letter-'a']
+		return classes[letter]
 	}
-	return classes[letter-'a'].complement()
+	return classes[letter].complement()
 }
 
 func only(c byte) (s byteSet) {

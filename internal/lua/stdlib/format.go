@@ -177,7 +177,7 @@ func (d directive) addNumeral(out *lua.Buffer, prefix string, zeros int, digits 
 	}
 	out.Add(prefix)
 	addRepeated(out, '0', zeros)
-	out.Write(digits)
+	addBytes(out, digits)
 	if d.left {
 		addRepeated(out, ' ', padding)
 	}

@@ -218,7 +218,7 @@ func (l *layout) addInteger(out *lua.Buffer, n uint64, size int, negative bool) 
 	if l.bigEndian {
 		slices.Reverse(wide[:size])
 	}
-	out.Write(wide[:size])
+	addBytes(out, wide[:size])
 }
 
 func stringUnpack(c lua.Call) int {

@@ -58,7 +58,7 @@ func readBytes(c lua.Call, r *bufio.Reader, count int) (lua.Value, error) {
 			return out.Value(), err
 		}
 		chunk, _ := r.Peek(min(r.Buffered(), count-out.Len()))
-		out.Write(chunk)
+		addBytes(&out, chunk)
 		_, _ = r.Discard(len(chunk)) // it is buffered, so this can't fail
 	}
 	return out.Value(), nil
@@ -68,7 +68,7 @@ func readLine(c lua.Call, r *bufio.Reader, keepNewline bool) (lua.Value, error) 
 	out := c.NewBuffer()
 	for {
 		chunk, err := r.ReadSlice('\n')
-		out.Write(chunk)
+		addBytes(&out, chunk)
 		switch {
 		case errors.Is(err, bufio.ErrBufferFull):
 		case out.Len() == 0:

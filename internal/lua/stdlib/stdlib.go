@@ -124,7 +124,7 @@ func checkOption(c lua.Call, n int, fallback string, options ...string) string {
 	}
 	option := c.CheckString(n)
 	if !slices.Contains(options, option) {
-		c.ArgError(n, "invalid option '"+option+"'")
+		c.ArgError(n, "invalid option '"+excerpt(option)+"'")
 	}
 	return option
 }

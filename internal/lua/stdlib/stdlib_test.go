@@ -13,7 +13,7 @@ import (
 )
 
 // run returns what source printed, and how it ended.
-func run(t testing.TB, options stdlib.Options, limits ceilings.Limits, source string) (string, error) {
+func run(t *testing.T, options stdlib.Options, limits ceilings.Limits, source string) (string, error) {
 	t.Helper()
 	meter := ceilings.NewMeter(t.Context(), limits)
 	defer meter.Close()
@@ -115,23 +115,23 @@ func TestAllocationsAreRefusedBeforehand(t *testing.T) {
 		`big:sub(1, #big // 2 - 1)`, `print(big)`, `error(big)`, `os.date("!" .. big)`,
 		`table.sort(setmetatable({}, { __len = function() return 1e8 end }))`,
 	} {
-		_, err := run(t, stdlib.Options{Surface: stdlib.Restricted}, ceilings.Limits{Memory: 16 << 20},
-			`local big = ("x"):rep(12 << 20); `+call+`; return big`)
-		if breach, ok := errors.AsType[*ceilings.Breach](err); !ok || breach.Refused == 0 {
+		output, err := run(t, stdlib.Options{Surface: stdlib.Restricted}, ceilings.Limits{Memory: 16 << 20},
+			`local big = ("x"):rep(12 << 20); print("ready"); `+call+`; return big`)
+		if breach, ok := errors.AsType[*ceilings.Breach](err); !ok || breach.Refused == 0 || output != "ready\n" {
 			t.Errorf("%s: got %.80v, want a refusal", call, err)
 		}
 	}
 }
 
 func TestBulkWorkIsCharged(t *testing.T) {
-	const setup = `local text, list = ("a"):rep(1e6), { ("a"):rep(2e4):byte(1, -1) }; for _ = 1, 2000 do `
+	const setup = `local text, list = ("a"):rep(1e6), { ("a"):rep(2e4):byte(1, -1) }; print("ready"); for _ = 1, 2000 do `
 	for _, call := range []string{
 		`("a"):rep(40):find(("a*"):rep(40) .. "b")`, `text:find("%d")`, `text:find("b", 1, true)`, `text:gsub("a", "")`,
 		`text:upper()`, `utf8.len(text)`, `utf8.offset(text, 1e6)`, `tonumber(text)`, `text:byte(1, 2e4)`,
 		`table.sort(list)`, `table.concat(list)`, `table.insert(list, 1, 0)`, `table.unpack(list)`, `table.move({}, 1, 1e15, 2)`, `collectgarbage()`,
 	} {
-		_, err := run(t, stdlib.Options{}, ceilings.Limits{Instructions: 1e6}, setup+call+` end`)
-		if breach, ok := errors.AsType[*ceilings.Breach](err); !ok || breach.Ceiling != ceilings.Instructions {
+		output, err := run(t, stdlib.Options{}, ceilings.Limits{Instructions: 1e6}, setup+call+` end`)
+		if breach, ok := errors.AsType[*ceilings.Breach](err); !ok || breach.Ceiling != ceilings.Instructions || output != "ready\n" {
 			t.Errorf("%s: got %.80v, want a breach", call, err)
 		}
 	}

@@ -6,11 +6,7 @@ import (
 	"strings"
 
 	"airsl/internal/lua"
-	"airsl/internal/lua/number"
 )
-
-// spaces is white space in the C locale.
-const spaces = " \t\n\v\f\r"
 
 func (l *library) openString() {
 	l.realm.SetStringMethods(l.module("string", []function{
@@ -141,7 +137,7 @@ func stringReverse(c lua.Call) int {
 		for i, tail := 0, s[len(s)-n:]; i < n; i++ {
 			block[i] = tail[n-1-i]
 		}
-		out.Write(block[:n])
+		addBytes(&out, block[:n])
 		s = s[:len(s)-n]
 	}
 	return c.Return(out.Value())
@@ -177,30 +173,8 @@ func changeCase(c lua.Call, from byte) int {
 		for i := 0; i < n; i += 8 {
 			binary.LittleEndian.PutUint64(block[i:], flipCases(binary.LittleEndian.Uint64(block[i:]), from))
 		}
-		out.Write(block[:n])
+		addBytes(&out, block[:n])
 		s = s[n:]
 	}
 	return c.Return(out.Value())
-}
-
-// byteAt returns s[i], or 0 past the end.
-func byteAt(s string, i int) byte {
-	if i < len(s) {
-		return s[i]
-	}
-	return 0
-}
-
-func isDigit(b byte) bool { return '0' <= b && b <= '9' }
-
-func addNumber(out *lua.Buffer, f float64) {
-	var scratch [32]byte
-	out.Write(number.Append(scratch[:0], f))
-}
-
-func addRepeated(out *lua.Buffer, b byte, count int) {
-	out.Grow(max(count, 0))
-	for range count {
-		out.AddByte(b)
-	}
 }

@@ -71,10 +71,10 @@ func formatDate(c lua.Call, format string, moment time.Time) lua.Value {
 			verbs, rest = "deHImMSuUVwWy", spec[1:]
 		}
 		if strings.IndexByte(verbs, byteAt(rest, 0)) < 0 {
-			c.ArgError(1, "invalid conversion specifier '%"+spec+"'")
+			c.ArgError(1, "invalid conversion specifier '%"+excerpt(spec)+"'")
 		}
 		c.Charge(8)
-		out.Write(timefmt.AppendFormat(scratch[:0], moment, "%"+rest[:1]))
+		addBytes(&out, timefmt.AppendFormat(scratch[:0], moment, "%"+rest[:1]))
 		format = rest[1:]
 	}
 }

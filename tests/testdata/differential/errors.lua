@@ -21,6 +21,8 @@ local t = {}; return t & 1
 local f = 1.5; return f | 1
 local s = "a"; return s + 1
 local s = "a"; return s & 1
+local s = "a"; return s % 2
+local s = "a"; return 2 // s
 out("10" + 1, ".5" * 2, "0x10" - 1, -"2", "7" // 2, "7" % 4, "3" | 4, " 8 " / 2, "2" ^ 3)
 return "1_0" + 1
 return "inf" + 1
@@ -105,6 +107,7 @@ local a; a = coroutine.create(function() out(coroutine.wrap(coroutine.status)(a)
 out(pcall(pcall)); out(pcall(xpcall, print)); out(pcall(pcall, nil)); out(xpcall(error, function(e) return e .. "!" end, "x", 0))
 local t = setmetatable({}, { __pairs = function() return ipairs { 4 } end }); for k, v in pairs(t) do out(k, v) end
 for i, v in ipairs(setmetatable({}, { __index = function(_, i) return i < 3 and i or nil end })) do out(i, v) end
+local t = setmetatable({}, { __call = setmetatable({}, { __call = function(...) return select("#", ...) end }) }); out(t(1))
 local t = setmetatable({}, { __lt = function() return 1 end }); out(t < t, 1 > t)
 local t = {}; setmetatable(t, { __index = t }); return t.x
 out(load("return 1 + 1")(), load(function() end), load("return x", "c", "t", { x = 5 })(), load("x", "c", "b"))

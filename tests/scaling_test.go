@@ -1,14 +1,11 @@
-package stdlib_test
+package tests
 
 import (
 	"fmt"
 	"math"
-	"runtime"
+	"strconv"
+	"strings"
 	"testing"
-	"time"
-
-	"airsl/ceilings"
-	"airsl/internal/lua/stdlib"
 )
 
 // BenchmarkScaling reports how many times longer each job takes on 200,000
@@ -34,8 +31,8 @@ func BenchmarkScaling(b *testing.B) {
 		b.Run(job.name, func(b *testing.B) {
 			small, large := math.Inf(1), math.Inf(1)
 			for b.Loop() {
-				small = min(small, milliseconds(b, 20_000, job.source))
-				large = min(large, milliseconds(b, 200_000, job.source))
+				small = min(small, jobMilliseconds(b, 20_000, job.source))
+				large = min(large, jobMilliseconds(b, 200_000, job.source))
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(large, "ms/200k")
@@ -44,12 +41,13 @@ func BenchmarkScaling(b *testing.B) {
 	}
 }
 
-func milliseconds(b *testing.B, entries int, source string) float64 {
-	runtime.GC()
-	start := time.Now()
-	source = fmt.Sprintf("local n = %d; %s", entries, source)
-	if _, err := run(b, stdlib.Options{Surface: stdlib.Restricted}, ceilings.Limits{Memory: 64 << 20}, source); err != nil {
-		b.Fatal(err)
+// jobMilliseconds is processor time, which other programs on the machine disturb less.
+func jobMilliseconds(b *testing.B, entries int, source string) float64 {
+	source = fmt.Sprintf("local n, start = %d, os.clock(); %s; print(os.clock() - start)", entries, source)
+	got := airslIn(b, scratch(b, map[string]string{"job.lua": source}), "", "run", "job.lua")
+	seconds, err := strconv.ParseFloat(strings.TrimSpace(got.stdout), 64)
+	if err != nil {
+		b.Fatal(err, got.stderr)
 	}
-	return time.Since(start).Seconds() * 1000
+	return seconds * 1000
 }
