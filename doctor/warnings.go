@@ -48,8 +48,11 @@ func grantWarnings(set grants.Set, script string) []string {
 	}
 	for _, kind := range [...]grants.Kind{grants.Read, grants.Write, grants.Embed} {
 		for _, path := range set.List(kind) {
-			if _, err := os.Lstat(path); os.IsNotExist(err) {
+			switch info, err := os.Stat(path); {
+			case os.IsNotExist(err):
 				warn("the %s grant %s does not exist", kind, grants.Quote(path))
+			case err == nil && info.Mode().IsRegular() && kind == grants.Write && set.Holds(grants.Exec):
+				warn("the write grant %s is a file: a child that replaces it or backs it up needs its folder", grants.Quote(path))
 			}
 		}
 	}

@@ -6,11 +6,13 @@ import (
 	"io"
 	"net"
 	"os"
+	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 // verdicts is what the probe prints when every attempt ends alike.
@@ -38,7 +40,7 @@ func TestKernelLayerIsOnByDefault(t *testing.T) {
 		cmd := w.command("work", w.airsl, "wait.lua")
 		stdin, err := cmd.StdinPipe()
 		w.check(err)
-		awaitLine(w, cmd.StdoutPipe, cmd.Start)
+		awaitLine(w, cmd)
 		threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/status", cmd.Process.Pid))
 		if len(threads) < 2 {
 			w.Errorf("found %d threads", len(threads))
@@ -164,7 +166,7 @@ func TestCanaryVariableReachesNoOne(t *testing.T) {
 func TestRealProgramsNeedOnlyTheObviousGrants(t *testing.T) {
 	t.Run("gofmt", func(t *testing.T) {
 		inEveryWorld(t, func(w *world) {
-			w.need("gofmt", "-e")
+			w.need("gofmt", "-h")
 			w.write(map[string]string{"work/a.go": "package   a"})
 			w.expect(w.child("work", "--allow-read . --allow-write .", "gofmt", "-w", "a.go"), "")
 			if got := w.shell("work", "cat a.go"); got != "package a\n" {
@@ -195,32 +197,30 @@ func TestRealProgramsNeedOnlyTheObviousGrants(t *testing.T) {
 	})
 }
 
-// awaitLine starts a process, waits for its first line, and returns the rest of its output.
-func awaitLine(w *world, pipe func() (io.ReadCloser, error), start func() error) io.Reader {
+// awaitLine starts cmd and waits until it has printed a line or ended.
+func awaitLine(w *world, cmd *exec.Cmd) {
 	w.Helper()
-	stdout, err := pipe()
+	stdout, err := cmd.StdoutPipe()
 	w.check(err)
-	w.check(start())
-	rest := bufio.NewReader(stdout)
-	_, err = rest.ReadString('\n')
-	w.check(err)
-	return rest
+	w.check(cmd.Start())
+	bufio.NewScanner(stdout).Scan()
 }
 
 func TestNothingOutlivesAirsl(t *testing.T) {
-	// The sleepers ignore SIGTERM and share airsl's stdout, which ends only when the last has gone.
-	const script = `airsstack.proc.run({"sh", "-c", [[trap '' TERM; mkdir $TMPDIR/d; : >$TMPDIR/d/f; sleep 3600 & echo up; ]] .. arg[1]},
+	// The sleepers ignore SIGTERM and hold a FIFO, which ends only when the last has gone.
+	const script = `airsstack.proc.run({"sh", "-c", [[trap '' TERM; exec 4>fifo; mkdir $TMPDIR/d; : >$TMPDIR/d/f; sleep 3600 & echo up; ]] .. arg[1]},
 		{stream = true, timeout = arg[2]})`
 	inEveryWorld(t, func(w *world) {
 		w.write(map[string]string{"work/start.lua": script})
+		w.shell("work", "mkfifo fifo")
 		for name, c := range map[string]struct {
 			args   []string
 			signal syscall.Signal
 			end    string
 		}{
 			"exit":    {[]string{"start.lua", "true"}, 0, "exit status 0"},
-			"option":  {[]string{"start.lua", "wait", "0.5"}, 0, "exit status 0"},
-			"ceiling": {[]string{"--timeout", "0.5", "start.lua", "wait"}, 0, "exit status 1"},
+			"option":  {[]string{"start.lua", "wait", "0.3"}, 0, "exit status 0"},
+			"ceiling": {[]string{"--timeout", "0.3", "start.lua", "wait"}, 0, "exit status 1"},
 			"SIGINT":  {[]string{"start.lua", "wait"}, syscall.SIGINT, "signal: interrupt"},
 			"SIGTERM": {[]string{"start.lua", "wait"}, syscall.SIGTERM, "signal: terminated"},
 			"SIGKILL": {[]string{"start.lua", "wait"}, syscall.SIGKILL, "signal: killed"},
@@ -228,16 +228,21 @@ func TestNothingOutlivesAirsl(t *testing.T) {
 			if c.signal == syscall.SIGINT && signal.Ignored(c.signal) {
 				continue // as in a shell's background job; airsl inherits that
 			}
-			cmd := w.command("work", w.airsl, append([]string{"run", "--allow-exec", "sh"}, c.args...)...)
-			rest := awaitLine(w, cmd.StdoutPipe, cmd.Start)
+			cmd := w.command("work", w.airsl, append([]string{"run", "--allow-exec", "sh", "--allow-write", "."}, c.args...)...)
+			fifo, err := os.OpenFile(w.path("work/fifo"), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+			w.check(err)
+			awaitLine(w, cmd)
 			if c.signal != 0 {
 				w.check(cmd.Process.Signal(c.signal))
 			}
-			_, err := io.Copy(io.Discard, rest)
-			w.check(err)
 			if _ = cmd.Wait(); cmd.ProcessState.String() != c.end {
 				w.Errorf("%s: %s, want %s", name, cmd.ProcessState, c.end)
 			}
+			w.check(fifo.SetReadDeadline(time.Now().Add(time.Minute)))
+			if _, err := io.ReadAll(fifo); err != nil {
+				w.Errorf("%s left a process behind: %v", name, err)
+			}
+			fifo.Close()
 			if left := w.shell("tmp", "ls; rm -rf airsl-*"); left != "" && c.signal != syscall.SIGKILL {
 				w.Errorf("%s left %s", name, left)
 			}

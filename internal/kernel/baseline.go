@@ -25,8 +25,8 @@ var unmergedFolders = [...]string{"/bin", "/sbin", "/lib", "/lib64"}
 var systemFiles = [...]string{
 	"/dev/zero", "/dev/urandom", "/dev/random",
 	"/etc/ld.so.cache", "/etc/localtime", "/etc/locale.alias", "/etc/passwd", "/etc/group", "/etc/nsswitch.conf",
-	"/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies",
-	"/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu",
+	"/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies", "/etc/mime.types",
+	"/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu",
 }
 
 // A Baseline is what real programs need beyond the grants. It is surveyed once,

@@ -20,6 +20,12 @@ type Command struct {
 	Grants grants.Set
 }
 
+// unconfined reports whether cmd's grants leave nothing to keep from a child.
+func (cmd Command) unconfined() bool {
+	set := cmd.Grants
+	return set.All(grants.Read) && set.All(grants.Write) && set.All(grants.Env) && set.ChildSockets()
+}
+
 // explain names the cause of a failure to start, which the kernel gives as a bare number.
 func (cmd Command) explain(err error) error {
 	hasNUL := func(text string) bool { return strings.Contains(text, "\x00") }
@@ -48,12 +54,12 @@ type child struct {
 
 // start starts cmd with the given standard streams.
 func (s *Spawner) start(cmd Command, streams [3]int) (*child, error) {
+	s.watching.Do(s.watchSignals)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed {
 		return nil, errors.New("airsl is exiting")
 	}
-	s.watchSignals()
 	lifeline, err := newPipe()
 	if err != nil {
 		return nil, err

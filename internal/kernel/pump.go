@@ -26,7 +26,8 @@ func (p *pump) start(s *Spawner, cmd Command) (*child, error) {
 	p.ends = [3]unix.PollFd{{Fd: -1}, {Fd: -1, Events: unix.POLLIN}, {Fd: -1, Events: unix.POLLIN}}
 	var theirs [3]int
 	for i := range theirs {
-		if file, ok := p.outputs[i].(*os.File); ok {
+		// A confined child gets a pipe even so: a terminal would let it read keystrokes.
+		if file, ok := p.outputs[i].(*os.File); ok && cmd.unconfined() {
 			theirs[i] = int(file.Fd())
 			continue
 		}

@@ -14,8 +14,8 @@ const linger = 100 * time.Millisecond
 // Streams are the input and output of a child.
 type Streams struct {
 	Stdin string
-	// An *os.File is handed to the child. Any other writer is called from the
-	// goroutine that called Run, and may panic: the child is then killed.
+	// These are called from the goroutine that called Run, and may panic: the
+	// child is then killed. An unconfined child is handed an *os.File as it is.
 	Stdout, Stderr io.Writer
 }
 

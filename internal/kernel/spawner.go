@@ -16,12 +16,12 @@ import (
 // A Spawner starts children under a plan, and sees that none outlives airsl.
 // It is safe for concurrent use.
 type Spawner struct {
-	plan Plan
+	plan     Plan
+	watching sync.Once
 
 	mu      sync.Mutex
 	temp    string // the private TMPDIR, if there is one
 	running []*child
-	signals chan os.Signal
 	closed  bool
 }
 
@@ -43,8 +43,8 @@ func (p Plan) Apply() (*Spawner, error) {
 		}
 	}
 	if hasChildren {
-		// This starts threads, which are cheaper to create confined than to confine.
-		s.watchSignals()
+		// This starts threads, which the script need not wait for. A child does.
+		go s.watching.Do(s.watchSignals)
 	}
 	return s, nil
 }
@@ -73,11 +73,7 @@ func (s *Spawner) withTemp(layer Layer) Layer {
 
 // watchSignals cleans up before a signal ends airsl, and then lets it do so.
 func (s *Spawner) watchSignals() {
-	if s.signals != nil {
-		return
-	}
 	signals := make(chan os.Signal, 1)
-	s.signals = signals
 	for _, sig := range [...]os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
 		if !signal.Ignored(sig) {
 			signal.Notify(signals, sig)
@@ -139,7 +135,7 @@ func (s *Spawner) Git(set grants.Set) *Git {
 // confinement returns the environment of cmd, and its layer if it has one.
 func (s *Spawner) confinement(cmd Command) ([]string, *Layer) {
 	set := cmd.Grants
-	if set.All(grants.Read) && set.All(grants.Write) && set.All(grants.Env) && set.ChildSockets() {
+	if cmd.unconfined() {
 		return cmd.Env, nil
 	}
 	baseline := s.plan.facts.Baseline
