@@ -2,7 +2,7 @@ package git
 
 import "strings"
 
-// Auto, as a comment prefix, means the one that git's own remarks in the text use.
+// Auto is the comment prefix that stands for the one that git's own remarks in the text use.
 const Auto = "auto"
 
 const (

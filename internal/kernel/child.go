@@ -115,7 +115,7 @@ func (c *child) wait(options int) bool {
 		if err == nil && pid == 0 {
 			break
 		}
-		c.exited = err != syscall.EINTR
+		c.exited = !errors.Is(err, syscall.EINTR)
 	}
 	return c.exited
 }

@@ -108,11 +108,10 @@ func addRule(ruleset int, config landlock.Config, rule Rule) error {
 		how.Resolve = unix.RESOLVE_NO_SYMLINKS
 	}
 	fd, err := unix.Openat2(unix.AT_FDCWD, rule.Path, &how)
-	switch err {
-	case nil:
-	case unix.ENOENT, unix.ENOTDIR, unix.ELOOP, unix.EACCES:
+	if errors.Is(err, unix.ENOENT) || errors.Is(err, unix.ENOTDIR) || errors.Is(err, unix.ELOOP) || errors.Is(err, unix.EACCES) {
 		return nil
-	default:
+	}
+	if err != nil {
 		return err
 	}
 	defer unix.Close(fd)

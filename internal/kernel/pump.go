@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"errors"
 	"io"
 	"os"
 	"syscall"
@@ -58,7 +59,7 @@ func (p *pump) step(timeout time.Duration) error {
 		p.ends[0].Events = unix.POLLOUT
 	}
 	if _, err := unix.Poll(p.ends[:], int(max(timeout.Milliseconds()+1, 0))); err != nil {
-		if err == syscall.EINTR {
+		if errors.Is(err, syscall.EINTR) {
 			return nil
 		}
 		return err
@@ -93,7 +94,7 @@ func (p *pump) drain() error {
 
 func (p *pump) feed() {
 	n, err := syscall.Write(int(p.ends[0].Fd), unsafe.Slice(unsafe.StringData(p.input), len(p.input)))
-	if err == syscall.EAGAIN || err == syscall.EINTR {
+	if errors.Is(err, syscall.EAGAIN) || errors.Is(err, syscall.EINTR) {
 		return
 	}
 	// A child is free not to read its input.
@@ -110,7 +111,7 @@ func (p *pump) collect(i int) error {
 	}
 	n, err := syscall.Read(int(p.ends[i].Fd), p.buffer)
 	switch {
-	case err == syscall.EINTR:
+	case errors.Is(err, syscall.EINTR):
 		return nil
 	case err != nil || n == 0:
 		p.closeEnd(i)
