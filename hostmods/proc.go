@@ -43,7 +43,7 @@ var procModule = Module{
 var procOptionsType = &Type{Shape: ShapeRecord, Name: "RunOptions", Fields: []Param{
 	{Name: "cwd", Type: stringType, Optional: true, Doc: "the folder to start in"},
 	{Name: "stdin", Type: stringType, Optional: true, Doc: "the child's input; empty by default"},
-	{Name: "env", Type: stringMap, Optional: true, Doc: "variables to set for this child; each needs `--allow-env`"},
+	{Name: "env", Type: stringMap, Optional: true, Needs: grants.Env, Doc: "variables to set for this child; each needs `--allow-env`"},
 	{Name: "timeout", Type: amountType, Optional: true, Doc: "seconds, or text such as `\"30s\"`"},
 	{Name: "stream", Type: booleanType, Optional: true, Doc: "pass the output on, as it comes, to where `print` and `stdio.error` write, and capture none"},
 }}
