@@ -34,9 +34,9 @@ var sandboxModule = Module{
 				{Name: "name", Type: stringType},
 				{Name: "options", Type: &Type{Shape: ShapeRecord, Name: "DependencyOptions", Fields: blockFields[:grantFieldCount]}, Optional: true},
 			},
-			Result: anyType,
-			Access: grants.Require,
-			Run:    sandboxRequire,
+			Result:    anyType,
+			MayAccess: grants.Require, // a bundle needs none
+			Run:       sandboxRequire,
 		},
 	},
 }
@@ -79,7 +79,7 @@ func sandboxRequire(c *Call) (lua.Value, error) {
 	if err != nil {
 		return lua.Nil, err
 	}
-	return c.Session.Loader.RequireIsolated(c.Thread, c.String(1), held), nil
+	return c.Session.Loader.RequireIsolated(c.Thread, c.String(1), c.Grants(), held), nil
 }
 
 // narrowingCost is the work of resolving grants and building an airsstack, in instructions.

@@ -29,9 +29,9 @@ type Session struct {
 
 // Loader loads Lua modules. The launcher supplies it.
 type Loader interface {
-	// RequireIsolated loads the named module in a realm of its own, whose
-	// airsstack holds no more than held.
-	RequireIsolated(t *lua.Thread, name string, held grants.Set) lua.Value
+	// RequireIsolated loads the named module, if caller may, in a realm of its
+	// own whose airsstack holds no more than held.
+	RequireIsolated(t *lua.Thread, name string, caller, held grants.Set) lua.Value
 }
 
 // stateOf returns the session's one T, made on first use. It is where a module

@@ -42,7 +42,7 @@ func (r *run) newRealm(held grants.Set, surface preset.Surface) *realm {
 	m.loaded.SetField("airsstack", airsstack)
 	if surface != preset.Full || r.isBundle() {
 		m.Globals.SetField("require", lua.NewFunction("require", func(c lua.Call) int {
-			return c.Return(m.require(c.Thread, c.CheckString(1))...)
+			return c.Return(m.require(c.Thread, c.CheckString(1), held)...)
 		}))
 	}
 	return m
@@ -50,12 +50,12 @@ func (r *run) newRealm(held grants.Set, surface preset.Surface) *realm {
 
 // RequireIsolated implements hostmods.Loader. A dependency never gets the full
 // surface, whose io and os know nothing of grants.
-func (r *run) RequireIsolated(t *lua.Thread, name string, held grants.Set) lua.Value {
+func (r *run) RequireIsolated(t *lua.Thread, name string, caller, held grants.Set) lua.Value {
 	surface := r.Policy.Surface
 	if surface == preset.Full {
 		surface = preset.Restricted
 	}
-	return r.newRealm(held, surface).require(t, name)[0]
+	return r.newRealm(held, surface).require(t, name, caller)[0]
 }
 
 func (m *realm) compile(t *lua.Thread, file source.File) lua.Value {
@@ -72,18 +72,18 @@ var errNarrowed = &grants.Denial{Reason: "inside a sandbox.run block, only airss
 func (m *realm) guardLibrary(t *lua.Thread, need stdlib.Access, function string) {
 	if need != stdlib.Everything {
 		access, _ := grants.AccessNamed(string(need))
-		m.guard(t, access, function)
+		m.run.guard(t, m.held, access, function)
 	} else if !hostmods.ScopeOf(t).IsUnrestricted() {
 		t.Fail(hostmods.Blame(function, errNarrowed))
 	}
 }
 
 // guard does for Lua's own functions what a declaration does for a host function.
-func (m *realm) guard(t *lua.Thread, access grants.Access, function string) {
-	err := m.held.Intersect(hostmods.ScopeOf(t)).CheckAccess(access)
-	if m.run.Audit != nil {
+func (r *run) guard(t *lua.Thread, held grants.Set, access grants.Access, function string) {
+	err := held.Intersect(hostmods.ScopeOf(t)).CheckAccess(access)
+	if r.Audit != nil {
 		denial, _ := errors.AsType[*grants.Denial](err)
-		m.run.Audit(hostmods.Record{Function: function, Position: t.Position(), Access: access, Denial: denial})
+		r.Audit(hostmods.Record{Function: function, Position: t.Position(), Access: access, Denial: denial})
 	}
 	if err != nil {
 		t.Fail(hostmods.Blame(function, err))

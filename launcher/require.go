@@ -11,12 +11,12 @@ import (
 
 // require loads a module from the script's folder, once per realm. Like Lua's
 // own, it returns the module, and the first time also its path.
-func (m *realm) require(t *lua.Thread, name string) []lua.Value {
+func (m *realm) require(t *lua.Thread, name string, caller grants.Set) []lua.Value {
 	if module := m.loaded.Field(name); !module.IsNil() {
 		return []lua.Value{module}
 	}
 	if !m.run.isBundle() { // a bundle's modules are part of the script's own file
-		m.guard(t, grants.Require, "require")
+		m.run.guard(t, caller, grants.Require, "require")
 	}
 	if at := slices.Index(m.loading, name); at >= 0 {
 		t.Errorf("require cycle: %s -> %s", strings.Join(m.loading[at:], " -> "), name)
