@@ -30,6 +30,7 @@ var commands = []command{
 	{"check", "Compile every .lua file, and run none.", func() any { return new(CheckCmd) }},
 	{"caps", "Say what a script can reach, without running it.", func() any { return new(CapsCmd) }},
 	{"bundle", "Write a script, its modules and its data as one file.", func() any { return new(BundleCmd) }},
+	{"ext", "Inspect or run an extension.", func() any { return new(ExtCmd) }},
 	{"lua", "Set up an editor for writing hooks.", func() any { return new(LuaCmd) }},
 	{"install", "Wire a config file's hooks into git and coding agents.", func() any { return new(InstallCmd) }},
 	{"uninstall", "Take those hooks out again.", func() any { return new(UninstallCmd) }},

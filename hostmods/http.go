@@ -90,14 +90,10 @@ func httpSend(ctx context.Context, c *Call, request fetch.Request) (lua.Value, e
 	} else if err != nil {
 		return lua.Nil, err
 	}
-	headers := lua.NewTable(0, len(response.Headers))
+	headers := tableFields{}
 	for name, value := range response.Headers {
 		c.Reserve(len(name) + len(value))
-		headers.SetField(name, lua.String(value))
+		headers[name] = lua.String(value)
 	}
-	result := lua.NewTable(0, 3)
-	result.SetField("status", lua.Int(response.Status))
-	result.SetField("headers", headers.Value())
-	result.SetField("body", body.Value())
-	return result.Value(), nil
+	return tableFields{"status": lua.Int(response.Status), "headers": headers.value(), "body": body.Value()}.value(), nil
 }

@@ -110,6 +110,9 @@ func (w *walker) suspect(key string, site callSite) {
 func (w *walker) leak(leaked values, line int) {
 	for _, v := range leaked {
 		w.escape(v)
+		if v.native != nil && v.native.loads {
+			w.function.requires = append(w.function.requires, Unresolved{Place: w.place(line)})
+		}
 	}
 	w.expose(w.function.node, leaked, w.place(line))
 }

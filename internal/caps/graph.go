@@ -72,7 +72,7 @@ func (a *analysis) expose(n *node, exposed values, at Place) {
 // isGuarded reports whether v is airsl's, and hides a need when it escapes.
 func (v *value) isGuarded() bool {
 	if n := v.native; n != nil {
-		return n.reach != 0 || n.loads || (n.blind != nil && len(n.blind()) > 0)
+		return n.reach != 0 || n.loads || n.blind != nil || (n.gives != nil && n.gives().isGuarded())
 	}
 	return v.table != nil && v.table.provided != nil && v.table.provided.guarded
 }
@@ -97,6 +97,9 @@ func (a *analysis) fillExposure(v *value) {
 		n.uses = append(n.uses, use{reach: v.native.reach, by: v.text})
 		if v.native.blind != nil {
 			n.uses = append(n.uses, v.native.blind()...)
+		}
+		if v.native.gives != nil {
+			n.next = append(n.next, a.exposureOf(v.native.gives()))
 		}
 		if v.native.loads && !a.Bundled {
 			n.uses = append(n.uses, use{reach: accessReach(grants.Require), by: v.text})

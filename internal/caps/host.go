@@ -50,21 +50,26 @@ type hostFunc struct {
 }
 
 func (f hostFunc) native(a *analysis) native {
-	n := native{reach: accessReach(f.Access), call: f.call}
+	n := native{reach: accessReach(f.Access | f.MayAccess), call: f.call}
 	switch f.name {
 	case "time.parse": // for a time that names its zone
 		n.reach |= accessReach(grants.Zones)
 	case "stdio.isatty": // for the stream that it is asked about
 		n.reach |= accessReach(grants.Stdin | grants.Stdout | grants.Stderr)
 	case "sandbox.run":
-		n.call = callBlock
+		n.call, n.gives = callBlock, func() *value { return a.airsstack }
 	case "sandbox.require":
-		n.call, n.loads = callRequire, true
+		n.call, n.loads, n.reach = callRequire, true, 0
 	}
-	n.blind = func() []use {
-		scratch := &function{node: &node{}, file: &file{}}
-		f.needs(&walker{a, scratch}, callSite{args: list{open: true}})
-		return scratch.uses
+	if f.Result != nil && f.Result.Shape == hostmods.ShapeModule {
+		n.gives = func() *value { return a.provideModule(handle{f.Result.Name, f.handle.limit}) }
+	}
+	if f.Guarded() {
+		n.blind = func() []use {
+			scratch := &function{node: &node{}, file: &file{}}
+			f.needs(&walker{a, scratch}, callSite{args: list{open: true}})
+			return scratch.uses
+		}
 	}
 	return n
 }

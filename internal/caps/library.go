@@ -34,6 +34,8 @@ type native struct {
 	call  func(*walker, callSite) values
 	// blind lists what a call with unknown arguments needs besides.
 	blind func() []use
+	// gives returns the table of airsl's that a call with unknown arguments hands out.
+	gives func() *value
 	// walksTable marks pairs and ipairs.
 	walksTable bool
 	// loads marks a function that loads code by name.
@@ -192,13 +194,12 @@ func callRawset(w *walker, site callSite) values {
 }
 
 func callGetmetatable(w *walker, site callSite) values {
-	w.escape(w.strings) // the metatable of strings leads to it
-	w.add(&w.metaResults, untraced)
+	w.useMetatables(true)
 	return keeps.call(w, site)
 }
 
 func callSetmetatable(w *walker, site callSite) values {
-	w.add(&w.metaResults, untraced)
+	w.useMetatables(false)
 	w.leakAll(site.args, site.line)
 	return site.args.at(0)
 }

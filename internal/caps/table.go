@@ -115,7 +115,7 @@ func (w *walker) loadField(object *value, k key, line int) values {
 	if p == nil {
 		return w.stored(object.table, k)
 	}
-	if k.class == computedKey {
+	if k.class != namedKey {
 		if p.guarded {
 			w.doubt(line, "indexes "+object.text+" with a computed key", true)
 		}

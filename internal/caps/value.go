@@ -39,6 +39,7 @@ type values []*value
 var (
 	untraced = &value{kind: kindUntraced}
 	scalar   = &value{kind: kindScalar}
+	falsy    = &value{kind: kindScalar} // nil or false
 	anyText  = &value{kind: kindLiteral, partial: true}
 	// tampering is in an escaped table, in place of whatever untraced code stores there.
 	tampering = &value{kind: kindSuspect}
@@ -131,9 +132,37 @@ func (a *analysis) escape(v *value) {
 		a.add(&v.table.computed, tampering)
 		a.add(&v.table.all, tampering)
 		a.escapeAll(&v.table.all)
+		if p := v.table.provided; p != nil {
+			for _, member := range p.sortedMembers() {
+				a.escape(member)
+			}
+		}
+	case kindNative:
+		a.escapeNative(v)
 	case kindClosure:
 		a.enterBlind(v.function)
 		a.escapeAll(&v.function.results)
+	}
+}
+
+// escapeNative covers the functions whose calls matter to other code than the caller.
+func (a *analysis) escapeNative(v *value) {
+	switch v.text {
+	case "getmetatable", "setmetatable":
+		a.useMetatables(v.text == "getmetatable")
+	case "rawset":
+		a.add(&a.elsewhere.computed, untraced)
+	}
+	if v.native.gives != nil {
+		a.escape(v.native.gives())
+	}
+}
+
+// useMetatables notes that operators may run functions.
+func (a *analysis) useMetatables(ofStrings bool) {
+	a.add(&a.metaResults, untraced)
+	if ofStrings {
+		a.escape(a.strings)
 	}
 }
 

@@ -187,8 +187,11 @@ func (w *walker) eval(expr syntax.Expr) values {
 	case *syntax.String:
 		return values{w.intern(kindLiteral, e.Value, false)}
 	case *syntax.Keyword:
-		if e.Token == syntax.Ellipsis {
+		switch e.Token {
+		case syntax.Ellipsis:
 			return values{untraced}
+		case syntax.Nil, syntax.False:
+			return values{falsy}
 		}
 	case *syntax.Name:
 		if c := w.cellOf(e); c != nil {
@@ -215,9 +218,9 @@ func (w *walker) binary(e *syntax.Binary) values {
 	left, right := w.eval(e.Left), w.eval(e.Right)
 	switch e.Op {
 	case syntax.And: // gives its left side only if that is nil or false
-		return append(values{scalar}, right...).distinct()
+		return append(values{falsy}, right...).distinct()
 	case syntax.Or:
-		left = slices.DeleteFunc(slices.Clone(left), func(v *value) bool { return v == scalar && isGuard(e.Left) })
+		left = slices.DeleteFunc(slices.Clone(left), func(v *value) bool { return v == falsy })
 		return append(left, right...).distinct()
 	}
 	result := values{scalar}
@@ -232,16 +235,6 @@ func (w *walker) binary(e *syntax.Binary) values {
 		w.leak(slices.Concat(left, right), e.OpLine)
 	}
 	return w.viaMetamethod(result...)
-}
-
-// isGuard reports whether e is "a and text", whose only scalars are nil and false.
-func isGuard(e syntax.Expr) bool {
-	and, ok := e.(*syntax.Binary)
-	if !ok || and.Op != syntax.And {
-		return false
-	}
-	_, ok = and.Right.(*syntax.String)
-	return ok
 }
 
 // viaMetamethod adds what a metamethod may give to the usual result of an operator.

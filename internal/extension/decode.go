@@ -1,0 +1,198 @@
+package extension
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"airsl/grants"
+	"airsl/internal/term"
+)
+
+// A decoder fills a Manifest from parsed TOML. Each error starts with the dotted key.
+type decoder struct {
+	Manifest
+	vars map[string]string
+}
+
+// fields gives the function that takes each key of a table.
+type fields map[string]func(value any) error
+
+// keyError is an error under a dotted key.
+type keyError struct {
+	key string
+	err error
+}
+
+func (e keyError) Error() string { return e.key + ": " + e.err.Error() }
+
+func under(key string, err error) error {
+	if inner, ok := errors.AsType[keyError](err); ok {
+		return keyError{key + "." + inner.key, inner.err}
+	}
+	return keyError{key, err}
+}
+
+// table takes a table that has every required key, and no key outside f.
+func (f fields) table(required ...string) func(any) error {
+	return func(value any) error {
+		entries, ok := value.(map[string]any)
+		if !ok {
+			return errors.New("want a table")
+		}
+		for _, key := range slices.Sorted(maps.Keys(entries)) {
+			if f[key] == nil {
+				return under(key, errors.New("unknown key"+term.DidYouMean(key, slices.Sorted(maps.Keys(f)))))
+			}
+			if err := f[key](entries[key]); err != nil {
+				return under(key, err)
+			}
+		}
+		for _, key := range required {
+			if entries[key] == nil {
+				return under(key, errors.New("it is required"))
+			}
+		}
+		return nil
+	}
+}
+
+func (d *decoder) decode(root map[string]any) error {
+	return fields{
+		"extension": fields{
+			"name":    d.name,
+			"version": text(&d.Version),
+			"entry":   text(&d.Entry),
+			"api":     api,
+		}.table("name", "version", "entry", "api"),
+		"capabilities": d.capabilities(false),
+		"limits":       fields{"memory": d.memory, "instructions": d.instructions}.table(),
+	}.table("extension")(root)
+}
+
+func text(into *string) func(any) error {
+	return func(value any) error {
+		if *into, _ = value.(string); *into == "" {
+			return errors.New("want a string that is not empty")
+		}
+		return nil
+	}
+}
+
+func (d *decoder) name(value any) error {
+	d.Name, _ = value.(string)
+	for word := range strings.SplitSeq(d.Name, "-") {
+		if word == "" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789") != "" {
+			return errors.New("want a string of a-z and 0-9, with single hyphens inside")
+		}
+	}
+	return nil
+}
+
+func api(value any) error {
+	if value != int64(apiVersion) {
+		return fmt.Errorf("want the number %d, the only version that this airsl has", apiVersion)
+	}
+	return nil
+}
+
+func (d *decoder) memory(value any) error {
+	size, ok := value.(string)
+	if !ok {
+		return errors.New(`want a string such as "8MB"`)
+	}
+	return d.Limits.Memory.UnmarshalText([]byte(size))
+}
+
+func (d *decoder) instructions(value any) error {
+	count, ok := value.(int64)
+	if !ok {
+		return errors.New("want a whole number")
+	}
+	return d.Limits.Instructions.UnmarshalText(fmt.Append(nil, count))
+}
+
+// capabilities takes [capabilities], or the table of optional ones inside it.
+func (d *decoder) capabilities(optional bool) func(any) error {
+	list := func(key string, kind grants.Kind) func(any) error {
+		return func(value any) error { return d.requests(Request{Key: key, Kind: kind, Optional: optional}, value) }
+	}
+	return func(value any) error {
+		known := fields{
+			"fs":   fields{"read": list("fs.read", grants.Read), "write": list("fs.write", grants.Write)}.table(),
+			"proc": fields{"run": list("proc.run", grants.Exec)}.table(),
+			"env":  fields{"read": list("env.read", grants.Env)}.table(),
+		}
+		entries, _ := value.(map[string]any)
+		for key, entry := range entries {
+			if _, isSwitch := entry.(bool); isSwitch || isModule(key) && known[key] == nil {
+				known[key] = func(value any) error { return d.module(Request{Key: "module", Value: key, Optional: optional}, value) }
+			}
+		}
+		if !optional {
+			known["optional"] = d.capabilities(true)
+		}
+		return known.table()(value)
+	}
+}
+
+func (d *decoder) module(request Request, value any) error {
+	wanted, ok := value.(bool)
+	if !ok {
+		return errors.New("want true or false")
+	}
+	if wanted {
+		d.Requests = append(d.Requests, request)
+	}
+	return nil
+}
+
+func (d *decoder) requests(request Request, value any) error {
+	items, ok := value.([]any)
+	for i := 0; ok && i < len(items); i++ {
+		if request.Value, ok = items[i].(string); !ok {
+			break
+		}
+		var err error
+		if request.Kind.IsPath() {
+			request.Value, err = expand(request.Value, d.vars)
+		}
+		if err == nil {
+			err = grants.Validate(request.Kind, []string{request.Value})
+		}
+		if err != nil {
+			return err
+		}
+		d.Requests = append(d.Requests, request)
+	}
+	if !ok {
+		return errors.New("want a list of strings")
+	}
+	return nil
+}
+
+// expand replaces $NAME and ${NAME}, and wants an absolute path with no .. to result.
+func expand(written string, vars map[string]string) (string, error) {
+	var err error
+	// os.Expand drops ${} and an unclosed ${, which would change the path silently.
+	for _, rest := range strings.Split(written, "${")[1:] {
+		if strings.IndexByte(rest, '}') < 1 {
+			err = fmt.Errorf("%s has a ${ with no name or no }", grants.Quote(written))
+		}
+	}
+	expanded := os.Expand(written, func(name string) string {
+		value := vars[name]
+		if value == "" && err == nil { // "$EMPTY/" must not become the root
+			err = fmt.Errorf("$%s has no value; give it with --var %[1]s=VALUE", name)
+		}
+		return value
+	})
+	if err == nil && (!path.IsAbs(expanded) || slices.Contains(strings.Split(expanded, "/"), "..")) {
+		err = fmt.Errorf("%s must be an absolute path with no `..`", grants.Quote(expanded))
+	}
+	return expanded, err
+}
