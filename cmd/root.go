@@ -80,7 +80,9 @@ func (app *App) execute(args []string) (err error) {
 			err = &lua.Fault{Panic: thrown, Stack: debug.Stack()}
 		}
 	}()
-	// Building the grammar is a large part of a launch, so build only the part in use.
+	if run := new(RunCmd); args[0] == "run" && parseLean(run, args[1:]) {
+		return run.Run(app)
+	}
 	needed := commands
 	if at := commandIndex(args[0]); at >= 0 {
 		needed = commands[at : at+1]
