@@ -23,7 +23,17 @@ type Call struct {
 func NewFunction(name string, fn Func) Value {
 	return box(goFunctionType, &goFunction{func(l *golua.State) int {
 		t := threadOf(l)
-		return fn(Call{t, t.stack[t.callInfo.function+1 : t.top : t.top], name})
+		// go-lua reuses call frames, but allocates whenever one changes between
+		// Lua and Go, unless it finds both halves. It must see only one meanwhile.
+		frame := t.callInfo
+		luaHalf := frame.luaCallInfo
+		frame.luaCallInfo = nil
+		results := fn(Call{t, t.stack[frame.function+1 : t.top : t.top], name})
+		if luaHalf == nil {
+			luaHalf = new(luaCallInfo)
+		}
+		frame.luaCallInfo = luaHalf
+		return results
 	}})
 }
 

@@ -1,6 +1,10 @@
 package lua
 
-import "airsl/internal/lua/lower"
+import (
+	"slices"
+
+	"airsl/internal/lua/lower"
+)
 
 // NewTable makes a table with room for that many list items and other keys.
 func NewTable(items, keys int) *Table {
@@ -72,6 +76,9 @@ func (t *Table) SetItem(i int, v Value) {
 	case 0 < i && i <= len(t.array):
 		t.array[i-1] = v
 	case i == len(t.array)+1 && !v.IsNil() && t.Item(i).IsNil():
+		if len(t.array) == cap(t.array) {
+			t.array = slices.Grow(t.array, max(len(t.array), 4)) // append grows large slices too slowly
+		}
 		t.array = append(t.array, v)
 		t.adoptFollowers()
 	default:

@@ -1,0 +1,29 @@
+package ceilings
+
+import (
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	// heapFloor is the heap below which collecting costs more than touching fresh pages.
+	heapFloor = 16 * MiB
+	// runtimeFloor is the runtime's own, which it scales by the GC percentage.
+	runtimeFloor = 4 * MiB
+)
+
+// PaceCollector makes the collector of the whole process wait until the heap
+// reaches heapFloor, or twice what is live if that is more. A meter with a lower
+// ceiling still collects at that ceiling.
+func PaceCollector() { pace(0) }
+
+func pace(live Size) {
+	growth := min(100*heapFloor/max(live, 1)-100, 100*heapFloor/runtimeFloor)
+	debug.SetGCPercent(int(max(growth, 100)))
+	runtime.AddCleanup(new(*byte), func(struct{}) { // runs after the next collection
+		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(sample)
+		pace(Size(sample[0].Value.Uint64()))
+	}, struct{}{})
+}
