@@ -47,7 +47,7 @@ func (c *CapsCmd) Run(app *App) error {
 	showFlags(page, report)
 	if len(report.Embedded) > 0 {
 		page.Heading("Embedded files", "")
-		page.Lines("", page.Styles.Literal, report.Embedded...)
+		page.Lines("paths", page.Styles.Literal, report.Embedded...)
 	}
 	showDoubts(page, report.Doubts)
 	return page.Flush()

@@ -8,6 +8,7 @@ package caps
 
 import (
 	"fmt"
+	"slices"
 
 	"airsl/internal/disk"
 	"airsl/internal/lua/syntax"
@@ -62,7 +63,8 @@ type analysis struct {
 	byPath    map[string]*file
 	found     map[string]lookup // by module name
 	functions []*function
-	queue     []*function
+	// queues holds the functions to walk, by how often they were walked before.
+	queues [][]*function
 
 	variables map[*syntax.Variable]*cell
 	made      map[syntax.Expr]*value // by table constructor or function literal
@@ -78,8 +80,9 @@ type analysis struct {
 	// empty unless the program uses metatables.
 	metaResults cell
 
-	nodes   []*node
-	exposed values
+	nodes     []*node
+	exposed   values
+	overflows []overflow
 }
 
 type file struct {
@@ -99,6 +102,7 @@ type function struct {
 	results cell   // the first of each return; the others escape
 
 	entered, queued bool
+	walks           int
 	// protected says that it is given to pcall.
 	protected bool
 	// requires lists the calls of require that could not be followed.
@@ -179,16 +183,24 @@ func (a *analysis) enterBlind(f *function) {
 func (a *analysis) schedule(f *function) {
 	if !f.queued {
 		f.queued = true
-		a.queue = append(a.queue, f)
+		if f.walks == len(a.queues) {
+			a.queues = append(a.queues, nil)
+		}
+		a.queues[f.walks] = append(a.queues[f.walks], f)
 	}
 }
 
 // settle walks functions until no cell grows. Each walk replaces the findings
 // of the one before, so those that remain were made with every cell complete.
 func (a *analysis) settle() {
-	for len(a.queue) > 0 {
-		f := a.queue[0]
-		a.queue, f.queued = a.queue[1:], false
+	for {
+		// The least walked goes first, so a long function waits for a chain of short ones.
+		i := slices.IndexFunc(a.queues, func(queue []*function) bool { return len(queue) > 0 })
+		if i < 0 {
+			return
+		}
+		f := a.queues[i][0]
+		a.queues[i], f.queued, f.walks = a.queues[i][1:], false, f.walks+1
 		*f.node, f.requires = node{}, nil
 		(&walker{a, f}).block(f.syntax.Body)
 	}

@@ -72,17 +72,18 @@ func (w *walker) call(callees values, site callSite) values {
 // callClosure follows data and the script's own tables into f. A function, or
 // a table of airsl's, that is passed as a value escapes.
 func (w *walker) callClosure(f *function, site callSite) values {
-	for i, param := range f.syntax.Params {
+	params := f.syntax.Params
+	for i := range max(len(params), len(site.args.fixed)) {
 		for _, arg := range site.args.at(i) {
-			if arg.kind == kindClosure || arg.kind == kindNative || (arg.table != nil && arg.table.provided != nil) {
+			isCode := arg.kind == kindClosure || arg.kind == kindNative || (arg.table != nil && arg.table.provided != nil)
+			if isCode || (i >= len(params) && f.syntax.IsVararg) {
 				w.leak(values{arg}, site.line)
 				arg = untraced
 			}
-			w.add(w.variable(f.file, param), arg)
+			if i < len(params) {
+				w.add(w.variable(f.file, params[i]), arg)
+			}
 		}
-	}
-	if f.syntax.IsVararg {
-		w.leakAll(site.args.from(len(f.syntax.Params)), site.line)
 	}
 	w.enter(f)
 	w.link(f.node)

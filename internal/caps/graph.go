@@ -140,6 +140,9 @@ func (a *analysis) connect(entries []*file) *node {
 		whole.next = append(whole.next, f.whole)
 		a.expose(f.whole, f.main.results.values, Place{f.Path, f.main.syntax.Body.EndLine})
 	}
+	for _, o := range a.overflows {
+		a.expose(o.overflow, o.values, o.at)
+	}
 	a.expose(escaped, a.escaped, Place{})
 	for i := 0; i < len(a.exposed); i++ {
 		a.fillExposure(a.exposed[i])

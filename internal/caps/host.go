@@ -5,6 +5,7 @@ import (
 
 	"airsl/grants"
 	"airsl/hostmods"
+	"airsl/internal/lua/syntax"
 )
 
 // A handle identifies a table of host functions.
@@ -66,7 +67,7 @@ func (f hostFunc) native(a *analysis) native {
 	}
 	if f.Guarded() {
 		n.blind = func() []use {
-			scratch := &function{node: &node{}, file: &file{}}
+			scratch := &function{node: &node{}, file: &file{}, syntax: &syntax.Function{}}
 			f.needs(&walker{a, scratch}, callSite{args: list{open: true}})
 			return scratch.uses
 		}
@@ -129,10 +130,7 @@ func (f hostFunc) needs(w *walker, site callSite) {
 }
 
 func (f hostFunc) paramNeeds(w *walker, param hostmods.Param, given values, site callSite) {
-	switch option := f.name + " " + param.Name; {
-	case option == "proc.run env":
-		param.Needs = grants.Env
-	case option == "proc.run stream" && len(given) > 0:
+	if f.name == "proc.run" && param.Name == "stream" && len(given) > 0 { // no declaration ties an access to an option
 		w.use(use{reach: accessReach(grants.Stdout | grants.Stderr), by: f.name, at: w.place(site.line)})
 	}
 	for _, field := range param.Type.Fields {
@@ -156,19 +154,10 @@ func (f hostFunc) paramNeeds(w *walker, param hostmods.Param, given values, site
 func (w *walker) namesIn(maps values) values {
 	var names values
 	for _, m := range maps {
-		if m.isData() {
-			continue
-		}
-		if m.table == nil || m.table.provided != nil || len(w.read(&m.table.computed)) > 0 {
+		if m.table != nil && m.table.provided == nil {
+			names = append(names, w.read(&m.table.names)...)
+		} else if !m.isData() {
 			names = append(names, anyText)
-		}
-		if m.table == nil || len(w.read(&m.table.all)) == 0 {
-			continue
-		}
-		for _, k := range m.table.keys {
-			if k.class == namedKey && len(m.table.fields[k].values) > 0 {
-				names = append(names, w.intern(kindLiteral, k.name, false))
-			}
 		}
 	}
 	return names

@@ -7,7 +7,8 @@ import "slices"
 type table struct {
 	at     Place
 	fields map[key]*cell
-	keys   []key // of fields, in order
+	// names holds the keys, as text.
+	names cell
 	// computed is what was stored under keys that can't be told.
 	computed cell
 	// all is everything that was stored.
@@ -51,7 +52,6 @@ func (t *table) field(k key) *cell {
 			t.fields = map[key]*cell{}
 		}
 		t.fields[k] = &cell{}
-		t.keys = append(t.keys, k)
 	}
 	return t.fields[k]
 }
@@ -171,6 +171,7 @@ func (w *walker) store(objects values, keys []key, stored values, line int) {
 		}
 		w.add(&t.all, stored...)
 		for _, k := range keys {
+			w.add(&t.names, w.intern(kindLiteral, k.name, k.class != namedKey))
 			switch k.class {
 			case computedKey:
 				w.add(&t.computed, stored...)

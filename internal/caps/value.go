@@ -45,8 +45,12 @@ var (
 	tampering = &value{kind: kindSuspect}
 )
 
-// maxLiterals bounds the strings in a cell, so that building one in a loop comes to an end.
-const maxLiterals = 64
+const (
+	// maxLiterals bounds the strings in a cell, so that building one in a loop comes to an end.
+	maxLiterals = 48
+	// maxFollowed bounds the values that are followed out of a cell, which keeps the work linear.
+	maxFollowed = 64
+)
 
 func (v *value) isExact() bool { return v.kind == kindLiteral && !v.partial }
 
@@ -80,9 +84,11 @@ type cell struct {
 	// readers are walked again when the cell grows.
 	readers   []*function
 	hasReader map[*function]bool
+	// overflow is what the values could do, once they are too many to follow.
+	overflow *node
 }
 
-// read returns what c holds so far.
+// read returns what c holds so far. If that is too much, it all escapes.
 func (w *walker) read(c *cell) values {
 	if !c.hasReader[w.function] {
 		if c.hasReader == nil {
@@ -91,7 +97,22 @@ func (w *walker) read(c *cell) values {
 		c.hasReader[w.function] = true
 		c.readers = append(c.readers, w.function)
 	}
-	return slices.Clip(c.values)
+	if len(c.values) <= maxFollowed {
+		return slices.Clip(c.values)
+	}
+	if c.overflow == nil {
+		c.overflow = w.newNode()
+		w.overflows = append(w.overflows, overflow{c, w.place(max(w.function.syntax.Line, 1))})
+		w.escapeAll(c)
+	}
+	w.link(c.overflow)
+	return append(slices.Clip(c.values[:maxFollowed]), untraced)
+}
+
+// An overflow is a cell that grew too large, and the function that first read it so.
+type overflow struct {
+	*cell
+	at Place
 }
 
 func (a *analysis) add(c *cell, added ...*value) {
@@ -110,8 +131,10 @@ func (a *analysis) add(c *cell, added ...*value) {
 		if v.kind == kindLiteral {
 			c.literals++
 		}
-		for _, reader := range c.readers {
-			a.schedule(reader)
+		if len(c.values) <= maxFollowed+1 { // beyond that, readers see no change
+			for _, reader := range c.readers {
+				a.schedule(reader)
+			}
 		}
 		if c.escaping {
 			a.escape(v)
@@ -129,6 +152,7 @@ func (a *analysis) escape(v *value) {
 	a.escaped = append(a.escaped, v)
 	switch v.kind {
 	case kindTable:
+		a.add(&v.table.names, anyText)
 		a.add(&v.table.computed, tampering)
 		a.add(&v.table.all, tampering)
 		a.escapeAll(&v.table.all)
@@ -167,6 +191,9 @@ func (a *analysis) useMetatables(ofStrings bool) {
 }
 
 func (a *analysis) escapeAll(c *cell) {
+	if c.escaping {
+		return
+	}
 	c.escaping = true
 	for _, v := range c.values {
 		a.escape(v)
