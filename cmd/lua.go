@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +11,7 @@ import (
 	"airsl/internal/disk"
 	"airsl/internal/luarc"
 	"airsl/internal/reference"
+	"airsl/internal/source"
 	"airsl/internal/term"
 )
 
@@ -68,17 +68,13 @@ func (c *LuaSetupCmd) save(app *App, name, content string) error {
 	path, outcome := filepath.Join(c.Dir, name), "unchanged"
 	if old, err := os.ReadFile(path); err != nil || string(old) != content {
 		outcome = "wrote"
-		if err := (disk.FS{Grants: grants.Unrestricted(), Meter: unmetered{}}).AtomicWrite(path, content); err != nil {
+		_, err := source.Offline(path, func(meter disk.Meter) (any, error) {
+			return nil, disk.FS{Grants: grants.Unrestricted(), Meter: meter}.AtomicWrite(path, content)
+		})
+		if err != nil {
 			return err
 		}
 	}
 	fmt.Fprintln(app.Stdout, outcome, term.Line(path))
 	return nil
 }
-
-// unmetered is the disk.Meter of work that no script asked for.
-type unmetered struct{}
-
-func (unmetered) Context() context.Context { return context.Background() }
-func (unmetered) Reserve(int)              {}
-func (unmetered) Charge(int)               {}

@@ -34,13 +34,12 @@ var timeModule = Module{
 		},
 		{
 			Name: "parse",
-			Doc: "Reads a time, in whole seconds. A zone's name, as in `2024-05-17T09:30:00[Europe/Paris]` or by `%Q`, " +
-				"needs the `zones` access.",
+			Doc:  "Reads a time, in whole seconds. A zone's name, as in `2024-05-17T09:30:00[Europe/Paris]` or by `%Q`, is looked up on disk.",
 			Params: []Param{
 				{Name: "text", Type: stringType},
 				{Name: "strftime", Type: stringType, Optional: true, Doc: "RFC 3339 by default; without `%z` or `%Q` the text is in UTC"},
 			},
-			Result: integerType, Run: timeParse,
+			MayAccess: grants.Zones, Result: integerType, Run: timeParse,
 		},
 	},
 }

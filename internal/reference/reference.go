@@ -120,10 +120,14 @@ func needs(f hostmods.Func) string {
 		flags = append(flags, "`"+strings.TrimSpace(need.Kind.Flag()+" "+need.Subject)+"`")
 	}
 	flags = appendGrants(flags, "", f.Params)
-	if flags == nil {
-		return ""
+	var sentences []string
+	if flags != nil {
+		sentences = append(sentences, "Needs "+strings.Join(flags, " and ")+".")
 	}
-	return "Needs " + strings.Join(flags, " and ") + "."
+	for _, name := range f.MayAccess.Names() {
+		sentences = append(sentences, "May need the `"+name+"` access.")
+	}
+	return strings.Join(sentences, " ")
 }
 
 func appendGrants(flags []string, owner string, params []hostmods.Param) []string {
