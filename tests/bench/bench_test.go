@@ -1,0 +1,48 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+// smallSize shrinks the large inputs a hundredfold.
+const smallSize = 100
+
+func TestBenchmark(t *testing.T) {
+	w, err := newWorkspace(t.TempDir(), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range sections() {
+		for _, r := range s.rows {
+			t.Run(s.name+"/"+r.name, func(t *testing.T) {
+				race, err := w.prepare(r, smallSize)
+				if err != nil {
+					t.Fatal(err)
+				}
+				for _, p := range race.peers {
+					if p.skipped != nil {
+						t.Run(p.name, func(t *testing.T) { t.Skip(p.skipped) })
+					}
+				}
+			})
+		}
+	}
+
+	t.Run("a peer that disagrees is not timed", func(t *testing.T) {
+		for _, script := range []string{"echo extra", "echo extra >&2", "exit 3"} {
+			wrong := peer{name: "wrong", argv: []string{"sh", "-c", script}}
+			_, err := w.prepare(row{script: "empty", input: nothing, peers: []peer{wrong}}, smallSize)
+			if err == nil || !strings.Contains(err.Error(), "differ") {
+				t.Errorf("%s: got %v", script, err)
+			}
+		}
+	})
+
+	t.Run("breadth", func(t *testing.T) {
+		var report strings.Builder
+		if err := w.breadth(&report, "", smallSize); err != nil || !strings.Contains(report.String(), "| json.decode") {
+			t.Errorf("got %v\n%s", err, &report)
+		}
+	})
+}

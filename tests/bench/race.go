@@ -1,0 +1,188 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A runner is one program's entry in a race.
+type runner struct {
+	name    string
+	argv    []string
+	skipped error // why it can't run here
+	times   []time.Duration
+}
+
+func (r *runner) median() time.Duration {
+	sorted := slices.Sorted(slices.Values(r.times))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
+// An outcome is all that a caller sees of a run.
+type outcome struct {
+	stdout, stderr string
+	code           int
+}
+
+func (o outcome) String() string {
+	return fmt.Sprintf("exit code %d, stdout %.300q (%d bytes), stderr %.600q", o.code, o.stdout, len(o.stdout), o.stderr)
+}
+
+// A race is a row whose programs are known to agree.
+type race struct {
+	*workspace
+	folder  string
+	airsl   *runner
+	peers   []*runner
+	outcome outcome
+}
+
+// prepare makes a row's inputs, and checks that every program gives airsl's answers.
+func (w *workspace) prepare(r row, shrink int) (*race, error) {
+	folder := "scripts"
+	if r.example {
+		folder = "examples"
+	}
+	argv := slices.Concat([]string{w.airsl, "run"}, r.flags, []string{w.path(folder, r.script+".lua")}, r.args)
+	c := &race{workspace: w, airsl: &runner{name: "airsl", argv: argv}}
+	for _, p := range r.peers {
+		argv, err := w.commandLine(p, r.script)
+		c.peers = append(c.peers, &runner{name: p.name, argv: append(argv, r.args...), skipped: err})
+	}
+
+	if r.refused.generate != nil {
+		if err := c.agree(r, r.refused, shrink); err != nil {
+			return c, err
+		}
+		if c.outcome.code != 2 && !strings.Contains(c.outcome.stdout, `"deny"`) {
+			return c, fmt.Errorf("airsl did not refuse %s: %v", r.refused.name, c.outcome)
+		}
+	}
+	if err := c.agree(r, r.input, shrink); err != nil {
+		return c, err
+	}
+	if c.outcome.code != 0 {
+		return c, fmt.Errorf("airsl failed on %s: %v", r.input.name, c.outcome)
+	}
+	return c, nil
+}
+
+// agree moves the race to an input, and runs each program on it once.
+func (c *race) agree(r row, in input, shrink int) (err error) {
+	if c.folder, err = c.materialize(in, shrink); err != nil {
+		return err
+	}
+	for _, runner := range c.runners() {
+		got, _, err := c.run(runner.argv)
+		if err != nil {
+			return err
+		}
+		if r.wording != nil {
+			got.stderr = r.wording.ReplaceAllString(got.stderr, ".$1")
+		}
+		if runner == c.airsl {
+			c.outcome = got
+		} else if got != c.outcome {
+			return fmt.Errorf("the answers on %s differ\n  airsl: %v\n  %s: %v", in.name, c.outcome, runner.name, got)
+		}
+	}
+	return nil
+}
+
+// runners returns airsl, and then the peers that can run here.
+func (c *race) runners() []*runner {
+	return slices.DeleteFunc(append([]*runner{c.airsl}, c.peers...), func(r *runner) bool { return r.skipped != nil })
+}
+
+// time runs every program once a round. The order is shuffled, so that none
+// always inherits the same one's cold caches or unfinished clean-up.
+func (c *race) time(rounds int) error {
+	const warmUps = 2
+	runners, order := c.runners(), rand.New(rand.NewPCG(seed, seed))
+	for round := range warmUps + rounds {
+		order.Shuffle(len(runners), func(i, j int) { runners[i], runners[j] = runners[j], runners[i] })
+		for _, r := range runners {
+			got, elapsed, err := c.run(r.argv)
+			if err != nil {
+				return err
+			}
+			if got != c.outcome {
+				return fmt.Errorf("%s changed its answer to %v", r.name, got)
+			}
+			if round >= warmUps {
+				r.times = append(r.times, elapsed)
+			}
+		}
+	}
+	return nil
+}
+
+// run times a process from its start to its end. Its streams are files, so
+// that this program does nothing meanwhile.
+func (c *race) run(argv []string) (outcome, time.Duration, error) {
+	cmd := c.command(c.folder, argv...)
+	if stdin, err := os.Open(filepath.Join(c.folder, stdinFile)); err == nil {
+		defer stdin.Close()
+		cmd.Stdin = stdin
+	}
+	var streams [2]*os.File
+	for i := range streams {
+		file, err := os.CreateTemp(c.dir, "stream")
+		if err != nil {
+			return outcome{}, 0, err
+		}
+		defer os.Remove(file.Name())
+		defer file.Close()
+		streams[i] = file
+	}
+	cmd.Stdout, cmd.Stderr = streams[0], streams[1]
+
+	start := time.Now()
+	err := cmd.Run()
+	elapsed := time.Since(start)
+	if err != nil && !errors.As(err, new(*exec.ExitError)) {
+		return outcome{}, 0, err
+	}
+	stdout, outErr := os.ReadFile(streams[0].Name())
+	stderr, errErr := os.ReadFile(streams[1].Name())
+	return outcome{string(stdout), string(stderr), cmd.ProcessState.ExitCode()}, elapsed, errors.Join(outErr, errErr)
+}
+
+// peakKiB returns the largest resident set over a few runs. It asks GNU time,
+// because the kernel counts this program's memory in the peak of its own children.
+func (c *race) peakKiB(r *runner) (int, error) {
+	argv, err := locate(slices.Concat([]string{"time", "--format=%M"}, r.argv)...)
+	if err != nil {
+		return 0, err
+	}
+	peak := 0
+	for range 5 {
+		got, _, err := c.run(argv)
+		if err != nil {
+			return 0, err
+		}
+		kib, err := strconv.Atoi(strings.TrimSpace(got.stderr))
+		if err != nil {
+			return 0, errors.New("time is not GNU time")
+		}
+		peak = max(peak, kib)
+	}
+	return peak, nil
+}
+
+// String gives the race's command lines.
+func (c *race) String() string {
+	text := "  in " + c.folder + "\n"
+	for _, r := range c.runners() {
+		text += "  " + strings.Join(r.argv, " ") + "\n"
+	}
+	return text
+}

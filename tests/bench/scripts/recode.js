@@ -1,0 +1,3 @@
+import { print, readStdin } from "./stdio.js";
+
+print(JSON.stringify(JSON.parse(readStdin())));

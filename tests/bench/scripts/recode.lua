@@ -1,0 +1,2 @@
+local json = airsstack.json
+print(json.encode(json.decode(airsstack.stdio.read())))

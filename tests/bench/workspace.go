@@ -1,0 +1,91 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// A workspace is a scratch folder with a copy of the scripts, the inputs made
+// so far, and a home in which peers keep their compile caches.
+type workspace struct {
+	dir, airsl string
+	env        []string
+}
+
+// newWorkspace fills dir. It builds airsl unless it is given a binary.
+func newWorkspace(dir, airsl string) (*workspace, error) {
+	root, err := output(exec.Command("go", "list", "-m", "-f", "{{.Dir}}"))
+	if err != nil {
+		return nil, err
+	}
+	if airsl == "" {
+		airsl = filepath.Join(dir, "airsl")
+		build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", airsl, root)
+		build.Env = append(os.Environ(), "CGO_ENABLED=0")
+		if _, err := output(build); err != nil {
+			return nil, err
+		}
+	}
+	w := &workspace{dir: dir}
+	if w.airsl, err = filepath.Abs(airsl); err != nil {
+		return nil, err
+	}
+	// Nothing of the user's setup may help or hinder a program.
+	w.env = []string{
+		"PATH=" + systemPath, "HOME=" + w.path("home"), "LC_ALL=C", "NO_COLOR=1",
+		"GIT_CONFIG_NOSYSTEM=1", "DENO_NO_UPDATE_CHECK=1",
+	}
+	for from, to := range map[string]string{"tests/bench/scripts": "scripts", "hooks/examples": "examples"} {
+		if err := os.CopyFS(w.path(to), os.DirFS(filepath.Join(root, from))); err != nil {
+			return nil, err
+		}
+	}
+	if err := os.Mkdir(w.path("home"), 0o755); err != nil {
+		return nil, err
+	}
+	return w, ruleModules().write(w.path("scripts"))
+}
+
+func (w *workspace) path(names ...string) string {
+	return filepath.Join(w.dir, filepath.Join(names...))
+}
+
+func (w *workspace) command(dir string, argv ...string) *exec.Cmd {
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Dir, cmd.Env = dir, w.env
+	return cmd
+}
+
+// materialize returns the folder that holds an input, and makes it on first use.
+func (w *workspace) materialize(in input, shrink int) (string, error) {
+	dir := w.path("inputs", fmt.Sprint(in.name, "-", shrink))
+	if _, err := os.Stat(dir); err == nil {
+		return dir, nil
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return "", err
+	}
+	if err := in.generate(newSource(shrink)).write(dir); err != nil || !in.staged {
+		return dir, err
+	}
+	for _, argv := range [][]string{{"git", "init", "--quiet", "--initial-branch=topic"}, {"git", "add", "."}} {
+		if _, err := output(w.command(dir, argv...)); err != nil {
+			return "", err
+		}
+	}
+	return dir, nil
+}
+
+// output runs cmd, and returns what it printed without the blanks around it.
+func output(cmd *exec.Cmd) (string, error) {
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	stdout, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w\n%s", cmd, err, &stderr)
+	}
+	return strings.TrimSpace(string(stdout)), nil
+}
