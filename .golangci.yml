@@ -13,6 +13,9 @@ linters:
     - usestdlibvars
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - path: internal/lua/layout\.go # its fields are there to take up go-lua's space
+        linters: [unused]
   settings:
     revive:
       rules:
@@ -29,9 +32,15 @@ linters:
           deny:
             - { pkg: github.com/Shopify/go-lua, desc: only internal/lua touches the engine }
         leaves:
-          files: ["**/grants/*.go", "**/ceilings/*.go", "**/internal/hosts/*.go"]
+          files: ["**/ceilings/*.go", "**/internal/{gitrepo,hosts,term}/*.go"]
           deny:
             - { pkg: airsl/, desc: this package imports nothing of ours }
+        grants:
+          list-mode: lax
+          files: ["**/grants/*.go"]
+          allow: [airsl/internal/gitrepo]
+          deny:
+            - { pkg: airsl/, desc: grants only asks where git keeps its files }
         preset:
           list-mode: lax
           files: ["**/preset/*.go"]
@@ -47,7 +56,7 @@ linters:
         kernel:
           list-mode: lax
           files: ["**/internal/kernel/**"]
-          allow: [airsl/grants, airsl/internal/kernel]
+          allow: [airsl/grants, airsl/internal/gitrepo]
           deny:
             - { pkg: airsl/, desc: the kernel layer is planned from grants alone }
         hostmods:

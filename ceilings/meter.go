@@ -12,6 +12,9 @@ const (
 	bytesPerReading        = 256 << 10
 	instructionsPerReading = 8_000
 
+	// refusalCost prices the collection behind a refusal, in instructions.
+	refusalCost = 100_000
+
 	// maxAllocation bounds one allocation where there is no ceiling, because the
 	// Go runtime dies on a request that the system refuses.
 	maxAllocation = math.MaxInt32
@@ -31,8 +34,10 @@ type Meter struct {
 	instructions Count
 	nextReading  Count
 	baseline     int64 // the heap when a block opened
-	collectAbove int64 // the heap, garbage included, at which it pays to collect
 	breach       *Breach
+	// collectAbove is a little over the heap at the last collection. It keeps a
+	// script that lives just under the ceiling from collecting at every reading.
+	collectAbove int64
 }
 
 // NewMeter starts the clock on a script. Close releases its timer.
@@ -52,7 +57,6 @@ func (m *Meter) Nest(block string, limits Limits) *Meter {
 
 func start(ctx context.Context, m *Meter) *Meter {
 	m.started, m.ctx, m.nextReading = time.Now(), ctx, instructionsPerReading
-	m.collectAbove = m.baseline + int64(m.limits.Memory)
 	if m.limits.Timeout != 0 {
 		m.ctx, m.cancel = context.WithTimeoutCause(ctx, time.Duration(m.limits.Timeout), &Breach{Ceiling: Time, Meter: m})
 	}
@@ -136,8 +140,7 @@ func (m *Meter) check() *Breach {
 	return nil
 }
 
-// Reserve asks for n bytes before they are allocated. A refusal is not final,
-// unless the heap has passed the ceiling without them.
+// Reserve asks for n bytes before they are allocated. A refusal is not final.
 func (m *Meter) Reserve(n int) *Breach {
 	if n < 0 {
 		n = math.MaxInt // the caller's arithmetic overflowed
@@ -148,20 +151,12 @@ func (m *Meter) Reserve(n int) *Breach {
 		}
 	}
 	m.heap.unseen = 0
-	root := m
 	for ; m != nil; m = m.parent {
-		root = m
-		if m.closed() || m.fits(n) {
-			continue
+		unbounded := m.parent == nil && m.limits.Memory == 0
+		if unbounded && n > maxAllocation || !m.closed() && !m.fits(n) {
+			m.instructions += refusalCost
+			return &Breach{Ceiling: Memory, Meter: m, Refused: max(n, 1)}
 		}
-		if !m.fits(0) {
-			m.breach = &Breach{Ceiling: Memory, Meter: m}
-			return m.breach
-		}
-		return &Breach{Ceiling: Memory, Meter: m, Refused: n}
-	}
-	if root.limits.Memory == 0 && n > maxAllocation {
-		return &Breach{Ceiling: Memory, Meter: root, Refused: n}
 	}
 	return nil
 }
@@ -169,22 +164,24 @@ func (m *Meter) Reserve(n int) *Breach {
 // fits reports whether n more bytes stay under m's own ceiling, garbage aside.
 func (m *Meter) fits(n int) bool {
 	limit := int64(m.limits.Memory)
+	allowed := m.baseline + limit
+	if n < bytesPerReading {
+		allowed = max(allowed, m.collectAbove)
+	}
 	switch {
 	case limit == 0:
 		return true
 	case int64(n) > limit:
 		return false
-	case m.heap.read()+int64(n) <= m.collectAbove:
+	case m.heap.read()+int64(n) <= allowed:
 		return true
 	}
 	wanted := m.heap.live() + int64(n)
 	if wanted-m.baseline > limit {
-		m.collectAbove = m.baseline + limit
+		m.collectAbove = 0
 		return false
 	}
-	// The slack keeps a script that lives just under the ceiling from
-	// collecting at every reading.
-	m.collectAbove = max(m.baseline+limit, wanted+limit/8)
+	m.collectAbove = wanted + limit/8
 	return true
 }
 

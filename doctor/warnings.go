@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"airsl/grants"
-	"airsl/internal/kernel/gitrepo"
+	"airsl/internal/gitrepo"
 )
 
 // interpreters run whatever code their arguments hold. A version may follow the name.

@@ -5,10 +5,11 @@ import "testing"
 func TestGitIsGuardedUnlessNamed(t *testing.T) {
 	root := scratch(t,
 		"home/.gitconfig = [include]\npath = more", "home/more = [core]\nhookspath = .global\n[include]\npath = more",
-		"repo/.git/config = [core]\r\n\thooksPath = \"tools/hooks\"\r\n[include]\npath = ../shared.conf\n[other]\npath = ../plain",
+		"repo/.git/config = [core]\r\n\thooksPath = \"tools/hooks\" # shared\r\n[include]\npath = ../shared.conf\n[other]\npath = ../plain",
 		"repo/.git/hooks/pre-push -> ../../check.sh", "repo/alias -> .git/hooks",
 		"repo/.git/worktrees/tree/commondir = ../..\n", "tree/.git = gitdir: $ROOT/repo/.git/worktrees/tree\n",
-		"linked/.git/hooks -> ../shared", "linked/shared/", "bare/HEAD", "bare/config", "scratch/",
+		"linked/.git/hooks -> ../shared", "linked/shared/", "bare/HEAD", "bare/objects/", "scratch/",
+		"repo/.git/HEAD", "repo/.git/objects/", "repo/.git/worktrees/tree/HEAD", "linked/.git/HEAD", "linked/.git/objects/",
 	)
 	t.Setenv("HOME", root+"/home")
 	t.Setenv("GIT_CONFIG_GLOBAL", "")

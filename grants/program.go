@@ -84,3 +84,8 @@ func lookPath(name string) string {
 	}
 	return ""
 }
+
+func isRegular(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.Mode().IsRegular()
+}

@@ -185,3 +185,6 @@ func Within(path, root string) bool {
 	rest, ok := strings.CutPrefix(path, root)
 	return ok && (rest == "" || rest[0] == '/' || root == "/")
 }
+
+// Is reports whether s is other itself, with no block or handle between them.
+func (s Set) Is(other Set) bool { return slices.Equal(s.layers, other.layers) }

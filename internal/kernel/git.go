@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"airsl/grants"
-	"airsl/internal/kernel/gitrepo"
+	"airsl/internal/gitrepo"
 )
 
 // repoPathVariables and repoVariables tie git to one repository. They are what

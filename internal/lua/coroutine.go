@@ -137,7 +137,7 @@ func (t *Thread) enter(co *Coroutine) {
 
 func (t *Thread) leave(target *Thread) {
 	target.flushCount()
-	target.meter.Charge(target.debt, t.meter) // a breach is final, so the next look finds it
+	_ = target.meter.Charge(target.debt, t.meter) // a breach is final, so the next look finds it
 	t.debt, target.debt = t.debt+target.debt, 0
 	t.status, t.engine.running = Running, t
 	target.status, target.handle, target.resumer = Dead, nil, nil

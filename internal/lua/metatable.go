@@ -41,7 +41,7 @@ func init() { // SetIndex leads back to these, so they can't be initialised in p
 		return 0
 	})
 	forwardCall = NewFunction("", func(c Call) int {
-		return c.Return(c.Thread.Call(c.Metamethod(c.Args[0], "__call"), c.Args...)...)
+		return c.Return(c.Call(c.Metamethod(c.Args[0], "__call"), c.Args...)...)
 	})
 }
 

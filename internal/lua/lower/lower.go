@@ -37,7 +37,7 @@ const (
 // and our parser does not, so no script can spell or shadow such a name.
 const hidden = "\xe9"
 
-// NumberKey, followed by a numeral, stands for a number key in a large table
+// NumberKey and a numeral stand for a number key in a large table
 // constructor, where go-lua would scan the whole table for each one.
 const NumberKey = "\xff\x00number"
 

@@ -20,6 +20,7 @@ type Config struct {
 	Templates []string
 
 	home      string
+	sources   []string // the configuration files among Files
 	settings  []setting
 	overrides string // the settings that arrive in variables, in lower case
 }
@@ -79,9 +80,25 @@ func (c Config) Get(keys ...string) (value string, known bool) {
 // HooksDir returns the folder that git runs repo's hooks from.
 func (c Config) HooksDir(repo Repo) string {
 	if dir, _ := c.Get("core.hookspath"); dir != "" {
-		return from(cmp.Or(repo.WorkTree, repo.GitDir), c.expand(dir))
+		return c.hooksPath(repo, dir)
 	}
 	return repo.CommonDir + "/hooks"
+}
+
+// Obeyed returns the places that can decide what git runs in repo: every
+// configuration file, and every hooks folder that one names, in force or not.
+func (c Config) Obeyed(repo Repo) []string {
+	places := slices.Clone(c.sources)
+	for _, s := range c.settings {
+		if s.key == "core.hookspath" && s.value != "" {
+			places = append(places, c.hooksPath(repo, s.value))
+		}
+	}
+	return places
+}
+
+func (c Config) hooksPath(repo Repo, setting string) string {
+	return from(cmp.Or(repo.WorkTree, repo.GitDir), c.expand(setting))
 }
 
 func (c *Config) load(path string, conditional bool, depth int) {
@@ -89,7 +106,7 @@ func (c *Config) load(path string, conditional bool, depth int) {
 	if depth > maxIncludeDepth || len(c.Files) > maxFiles {
 		return
 	}
-	c.Files = append(c.Files, path)
+	c.Files, c.sources = append(c.Files, path), append(c.sources, path)
 	for key, value := range parse(readText(path)) {
 		c.settings = append(c.settings, setting{key, value, conditional})
 		switch key {

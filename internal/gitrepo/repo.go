@@ -23,18 +23,23 @@ type Repo struct {
 // alone, as git does when no variable points it elsewhere.
 func Enclosing(dir string) Repo {
 	for {
-		if gitDir := followGitFile(filepath.Join(dir, ".git")); isGitDir(gitDir) {
-			return at(gitDir, dir)
-		}
-		if isGitDir(dir) {
-			return at(dir, "")
-		}
 		parent := filepath.Dir(dir)
-		if parent == dir {
-			return Repo{}
+		if repo := At(dir); repo.GitDir != "" || parent == dir {
+			return repo
 		}
 		dir = parent
 	}
+}
+
+// At returns the repository whose work tree, or whose bare git dir, is the real path dir.
+func At(dir string) Repo {
+	if gitDir := followGitFile(filepath.Join(dir, ".git")); isGitDir(gitDir) {
+		return locate(gitDir, dir)
+	}
+	if isGitDir(dir) {
+		return locate(dir, "")
+	}
+	return Repo{}
 }
 
 // Find returns the repository that git works on when started in the real path dir.
@@ -46,7 +51,7 @@ func Find(dir string, getenv Getenv) Repo {
 			return Repo{}
 		}
 		if gitDir != repo.GitDir || repo.WorkTree != "" {
-			repo = at(gitDir, dir)
+			repo = locate(gitDir, dir)
 		}
 	}
 	if named := getenv("GIT_WORK_TREE"); named != "" && repo.GitDir != "" {
@@ -80,7 +85,7 @@ func (r Repo) Alternates() []string {
 	return stores[1:]
 }
 
-func at(gitDir, workTree string) Repo {
+func locate(gitDir, workTree string) Repo {
 	repo := Repo{WorkTree: workTree, GitDir: gitDir, CommonDir: gitDir}
 	if named := firstLine(filepath.Join(gitDir, "commondir")); named != "" {
 		if common := realPath(from(gitDir, named)); isGitDir(common) {
