@@ -152,7 +152,7 @@ func showDoubts(page *doctor.Page, doubts []caps.Doubt) {
 	page.Heading("Can't tell", "")
 	labels := make([]string, len(doubts))
 	for i, doubt := range doubts {
-		labels[i] = doubt.Place.String()
+		labels[i] = doubt.String()
 	}
 	for i, label := range padded(labels) {
 		page.Text(label, page.Styles.Warning, doubts[i].Text)

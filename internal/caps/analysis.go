@@ -43,7 +43,8 @@ func Analyze(program Program) (*Report, error) {
 		entries = append(entries, a.open(spare))
 	}
 	a.settle()
-	for i := 0; i < len(a.functions); i++ { // what nothing calls is still reported on
+	// What nothing calls is still reported on.
+	for i := 0; i < len(a.functions); i++ { //nolint:intrange // the list grows
 		if f := a.functions[i]; !f.entered {
 			a.enterBlind(f)
 			a.settle()

@@ -144,7 +144,7 @@ func (a *analysis) connect(entries []*file) *node {
 		a.expose(o.overflow, o.values, o.at)
 	}
 	a.expose(escaped, a.escaped, Place{})
-	for i := 0; i < len(a.exposed); i++ {
+	for i := 0; i < len(a.exposed); i++ { //nolint:intrange // the list grows
 		a.fillExposure(a.exposed[i])
 	}
 	a.propagate()
