@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -41,7 +43,9 @@ func TestBenchmark(t *testing.T) {
 
 	t.Run("breadth", func(t *testing.T) {
 		var report strings.Builder
-		if err := w.breadth(&report, "", smallSize); err != nil || !strings.Contains(report.String(), "| json.decode") {
+		all := regexp.MustCompile("")
+		err := errors.Join(w.timeFunctions(&report, all, smallSize), w.timeCommands(&report, all, smallSize))
+		if err != nil || !strings.Contains(report.String(), "| json.decode") || !strings.Contains(report.String(), "airsl check") {
 			t.Errorf("got %v\n%s", err, &report)
 		}
 	})

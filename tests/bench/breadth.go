@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -18,8 +20,8 @@ var breadthInput = input{name: "breadth", staged: true, generate: func(s source)
 	return f
 }}
 
-// breadth prints the tables of scripts/breadth.lua, for the functions that filter matches.
-func (w *workspace) breadth(out io.Writer, filter string, shrink int) error {
+// timeFunctions prints the tables of scripts/breadth.lua, for the functions that filter matches.
+func (w *workspace) timeFunctions(out io.Writer, filter *regexp.Regexp, shrink int) error {
 	folder, err := w.materialize(breadthInput, shrink)
 	if err != nil {
 		return err
@@ -45,13 +47,13 @@ func (w *workspace) breadth(out io.Writer, filter string, shrink int) error {
 	cmd := w.command(folder, w.airsl, "run", "--memory-limit", "256MiB", "--instruction-limit", "1000000000000", "--timeout", "30m",
 		"--allow-read", ".", "--allow-read", scratch, "--allow-write", scratch, "--embed", "scratch",
 		"--allow-exec", "git", "--allow-exec", "cat", "--allow-env", "SAMPLE", "--allow-net", server.Listener.Addr().String(),
-		w.path("scripts", "breadth.lua"), scratch, server.URL, strconv.Itoa(shrink), filter)
+		w.path("scripts", "breadth.lua"), scratch, server.URL, strconv.Itoa(shrink), filter.String())
 	cmd.Stdin, cmd.Env = stdin, append(cmd.Env, "TMPDIR="+scratch)
 	// The functions under test write to both streams, so the tables come back in a file.
 	runErr := cmd.Run()
 	report, err := os.ReadFile(filepath.Join(scratch, "report.md"))
 	if err != nil {
-		return fmt.Errorf("%s ended with %v, and left no report: %w", cmd, runErr, err)
+		return fmt.Errorf("%s left no report: %w", cmd, cmp.Or(runErr, err))
 	}
 	if _, err := out.Write(report); err != nil {
 		return err

@@ -3,8 +3,8 @@
 //
 //	go run ./tests/bench [-run REGEXP] [-rounds N] [-airsl BINARY]
 //
-// With -breadth it times each host and library function instead. What lowering
-// and metering cost per construct is a Go benchmark:
+// With -breadth it times each host function, library function and command
+// instead. What lowering and metering cost per construct is a Go benchmark:
 //
 //	go test ./tests/bench -run NONE -bench Constructs
 package main
@@ -30,7 +30,7 @@ func main() {
 	flag.TextVar(&o.filter, "run", regexp.MustCompile(""), "time only the rows whose SECTION/NAME matches this `regexp`")
 	flag.UintVar(&o.rounds, "rounds", 0, "timed runs of each program (default: as suits the section)")
 	flag.StringVar(&o.airsl, "airsl", "", "the `binary` to time (default: build one as released)")
-	flag.BoolVar(&o.breadth, "breadth", false, "time each host and library function, or those that -run matches")
+	flag.BoolVar(&o.breadth, "breadth", false, "time each function and command, or those that -run matches")
 	flag.BoolVar(&o.keep, "keep", false, "keep the inputs, and print each command line for use in a profiler")
 	flag.Parse()
 	if err := run(&o); err != nil {
@@ -55,7 +55,7 @@ func run(o *options) error {
 	}
 	fmt.Println(w.describeMachine())
 	if o.breadth {
-		return w.breadth(os.Stdout, o.filter.String(), fullSize)
+		return errors.Join(w.timeFunctions(os.Stdout, &o.filter, fullSize), w.timeCommands(os.Stdout, &o.filter, fullSize))
 	}
 
 	var failures []error

@@ -15,14 +15,16 @@ const (
 // folder and an extension.
 type dialect struct{ extension, head, rule, tail string }
 
-var dialects = []dialect{
-	{".lua", "local rules = {}\n", `-- Rule %[1]d keeps %[2]s to its owners.
+var luaDialect = dialect{".lua", "local rules = {}\n", `-- Rule %[1]d keeps %[2]s to its owners.
 rules[#rules + 1] = function(path, branch)
   if path:find("^%[2]s/.*%%.%[3]s$") and branch ~= "owner-%[1]d" then
     return "rule %[1]d: " .. path .. " may not change on " .. branch
   end
 end
-`, "return rules\n"},
+`, "return rules\n"}
+
+var dialects = []dialect{
+	luaDialect,
 	{".js", "export const rules = [];\n", `// Rule %[1]d keeps %[2]s to its owners.
 rules.push((path, branch) => {
   if (path.startsWith("%[2]s/") && path.endsWith(".%[3]s") && branch !== "owner-%[1]d") {
@@ -46,17 +48,21 @@ rule%[1]d() {
 `, ""},
 }
 
+func (d dialect) module(index int) string {
+	var rules strings.Builder
+	for i := range rulesPerModule {
+		n := index*rulesPerModule + i
+		fmt.Fprintf(&rules, d.rule, n, fmt.Sprint("team", n), []string{"go", "sql"}[n%2])
+	}
+	return d.head + rules.String() + d.tail
+}
+
 // ruleModules returns the modules that scripts/modules.* load.
 func ruleModules() files {
 	f := files{}
 	for _, d := range dialects {
 		for module := range moduleCount {
-			var rules strings.Builder
-			for i := range rulesPerModule {
-				n := module*rulesPerModule + i
-				fmt.Fprintf(&rules, d.rule, n, fmt.Sprint("team", n), []string{"go", "sql"}[n%2])
-			}
-			f[fmt.Sprint("rules", module, d.extension)] = d.head + rules.String() + d.tail
+			f[fmt.Sprint("rules", module, d.extension)] = d.module(module)
 		}
 	}
 	return f

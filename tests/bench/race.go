@@ -81,7 +81,7 @@ func (c *race) agree(r row, in input, shrink int) (err error) {
 		return err
 	}
 	for _, runner := range c.runners() {
-		got, _, err := c.run(runner.argv)
+		got, _, err := c.run(c.folder, runner.argv)
 		if err != nil {
 			return err
 		}
@@ -110,7 +110,7 @@ func (c *race) time(rounds int) error {
 	for round := range warmUps + rounds {
 		order.Shuffle(len(runners), func(i, j int) { runners[i], runners[j] = runners[j], runners[i] })
 		for _, r := range runners {
-			got, elapsed, err := c.run(r.argv)
+			got, elapsed, err := c.run(c.folder, r.argv)
 			if err != nil {
 				return err
 			}
@@ -127,15 +127,15 @@ func (c *race) time(rounds int) error {
 
 // run times a process from its start to its end. Its streams are files, so
 // that this program does nothing meanwhile.
-func (c *race) run(argv []string) (outcome, time.Duration, error) {
-	cmd := c.command(c.folder, argv...)
-	if stdin, err := os.Open(filepath.Join(c.folder, stdinFile)); err == nil {
+func (w *workspace) run(folder string, argv []string) (outcome, time.Duration, error) {
+	cmd := w.command(folder, argv...)
+	if stdin, err := os.Open(filepath.Join(folder, stdinFile)); err == nil {
 		defer stdin.Close()
 		cmd.Stdin = stdin
 	}
 	var streams [2]*os.File
 	for i := range streams {
-		file, err := os.CreateTemp(c.dir, "stream")
+		file, err := os.CreateTemp(w.dir, "stream")
 		if err != nil {
 			return outcome{}, 0, err
 		}
@@ -165,7 +165,7 @@ func (c *race) peakKiB(r *runner) (int, error) {
 	}
 	peak := 0
 	for range 5 {
-		got, _, err := c.run(argv)
+		got, _, err := c.run(c.folder, argv)
 		if err != nil {
 			return 0, err
 		}

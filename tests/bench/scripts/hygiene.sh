@@ -11,7 +11,8 @@ for path in $paths; do
   esac
 done
 
-# The three checks run side by side, and each sees all the files at once.
+# The three checks run side by side, and each sees all the files at once. jq reads them
+# as one stream, so it would miss a file that holds no value or two.
 problems=$(
   for path in $paths; do printf ':%s %s\n' "$path" "$path"; done | git cat-file --batch-check='%(objectsize) %(rest)' |
     while IFS=' ' read -r size path; do

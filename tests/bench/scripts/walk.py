@@ -12,5 +12,9 @@ def walk(folder="", paths=None):
 
 
 def read(path):
-    with open(path, "rb", 0) as file:
-        return file.read()
+    """Takes fewer system calls than open()."""
+    file, content = os.open(path, os.O_RDONLY), b""
+    while piece := os.read(file, 1 << 16):
+        content += piece
+    os.close(file)
+    return content

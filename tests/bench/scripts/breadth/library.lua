@@ -89,8 +89,9 @@ items.run("table.sort, by a function", sorting(scattered, function(a, b) return 
 
 -- The rest take the same time whatever they are given.
 fixed("math.abs math.acos math.asin math.atan math.ceil math.cos math.deg math.exp math.floor math.log math.modf", 0.5)
+fixed("math.cosh math.sinh math.tanh math.frexp math.log10", 0.5)
 fixed("math.rad math.sin math.sqrt math.tan math.tointeger math.type tostring type assert", 0.5)
-fixed("math.fmod math.ult math.random math.randomseed rawequal", 3, 1000)
+fixed("math.atan2 math.pow math.ldexp math.fmod math.ult math.random math.randomseed rawequal", 3, 1000)
 fixed("tonumber", "1234.5")
 fixed("getmetatable rawlen", {})
 fixed("setmetatable", {}, { __index = {} })
