@@ -17,7 +17,7 @@ func (s Set) CheckSetEnv(name string) error {
 	if policy == nil {
 		return nil
 	}
-	d := s.deny(policy, Env, name)
+	d := Set{[]*layer{policy}}.deny(policy, Env, name)
 	d.Reason = "makes programs load other code, so only a grant that names it may set it"
 	return d
 }

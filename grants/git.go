@@ -103,7 +103,7 @@ func (s Set) checkGit(target string, touched func(gitGuard, string) []string) er
 			if slices.ContainsFunc(l.scopes[Write].names, named) {
 				continue
 			}
-			d := s.deny(l, Write, target)
+			d := Set{[]*layer{l}}.deny(l, Write, target) // a handle on the place does not count as naming it
 			if !Within(target, area) {
 				d.Subject = area
 			}

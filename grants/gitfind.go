@@ -32,6 +32,9 @@ func guardRepositories(writable []string) gitGuard {
 			}
 		}
 	}
+	if g.gitDirs == nil { // a repository's configuration includes the user's
+		g.addConfigured(gitrepo.Repo{})
+	}
 	return g
 }
 
@@ -42,6 +45,10 @@ func (g *gitGuard) addRepository(repo gitrepo.Repo) {
 	for _, dir := range slices.Compact([]string{repo.GitDir, repo.CommonDir}) {
 		g.addGitDir(dir)
 	}
+	g.addConfigured(repo)
+}
+
+func (g *gitGuard) addConfigured(repo gitrepo.Repo) {
 	for _, place := range gitrepo.LoadConfig(repo, nil, os.Getenv).Obeyed(repo) {
 		// Hooks that are kept in the top folder don't make all of it off limits.
 		if resolved, err := RealPath(place); err == nil && resolved != repo.WorkTree {

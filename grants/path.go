@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -42,6 +43,14 @@ func (s Set) CheckTree(name string) (string, error) {
 		return "", err
 	}
 	return resolved, s.checkGit(resolved, gitGuard.areasBelow)
+}
+
+// InRepository reports whether a real path lies in a work tree whose .git
+// entries s guards, those of submodules and linked worktrees included.
+func (s Set) InRepository(target string) bool {
+	return s.innermost(func(l *layer) bool {
+		return slices.ContainsFunc(l.git.workTrees, func(top string) bool { return withinFold(target, top) })
+	}) != nil
 }
 
 // Guess returns what CheckPath would if name passes through no link, and false if

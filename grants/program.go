@@ -23,6 +23,9 @@ func (s Set) CheckExec(name string) (string, error) {
 		return "", err
 	}
 	path := s.locate(name)
+	if path == "" && strings.Contains(name, "/") && isRegular(name) {
+		return "", fmt.Errorf("%s: %w: the file is not executable", Show(name), ErrNotFound)
+	}
 	if path == "" {
 		return "", fmt.Errorf("%s: %w", Show(name), ErrNotFound)
 	}

@@ -43,6 +43,13 @@ type Origin struct {
 	ScriptDir string // for embed
 }
 
+func (o Origin) of(kind Kind) string {
+	if kind == Embed {
+		return o.ScriptDir
+	}
+	return o.Dir
+}
+
 // A ValueError reports a value that can't be granted.
 type ValueError struct {
 	Kind  Kind
@@ -65,15 +72,28 @@ func Resolve(req Request, origin Origin) (Set, error) {
 		return Set{}, err
 	}
 	for kind := range Kinds() {
-		for _, name := range l.scopes[kind].names {
-			if kind.IsPath() && Within(name, procfs) {
-				return Set{}, &ValueError{kind, name, errors.New("it " + procfsReason)}
-			}
+		if kind.IsPath() && slices.ContainsFunc(l.scopes[kind].names, inProcfs) {
+			return Set{}, procfsGrant(kind, *req.Values(kind), origin)
 		}
 	}
 	l.pinned = pinPrograms(l.scopes[Exec].names)
 	l.git = guardRepositories(l.scopes[Write].names)
 	return Set{[]*layer{l}}, nil
+}
+
+func inProcfs(path string) bool { return Within(path, procfs) }
+
+// procfsGrant blames the value that leads into procfs, as it was written.
+func procfsGrant(kind Kind, values []string, origin Origin) error {
+	at := slices.IndexFunc(values, func(value string) bool {
+		path, _ := grantedPathsFrom(origin.of(kind))(value)
+		return inProcfs(path)
+	})
+	value, reason := values[max(at, 0)], "it "+procfsReason
+	if strings.HasPrefix(value, "/dev/") {
+		reason = "it leads to a pipe, which is no file to grant; use the stdio module"
+	}
+	return &ValueError{kind, value, errors.New(reason)}
 }
 
 // Narrow returns what s and req both allow; a kind that req leaves out is not
@@ -138,12 +158,8 @@ func Validate(kind Kind, values []string) error {
 func newLayer(label string, req Request, origin Origin) (*layer, error) {
 	l := &layer{label: label, access: req.Access, childSockets: req.ChildSockets}
 	for kind := range Kinds() {
-		dir := origin.Dir
-		if kind == Embed {
-			dir = origin.ScriptDir
-		}
 		var err error
-		if l.scopes[kind], err = newScope(kind, *req.Values(kind), grantedPathsFrom(dir)); err != nil {
+		if l.scopes[kind], err = newScope(kind, *req.Values(kind), grantedPathsFrom(origin.of(kind))); err != nil {
 			return nil, err
 		}
 	}

@@ -17,6 +17,8 @@ type Record struct {
 	Needs    []Need
 	// Denial is nil if the policy let the call through.
 	Denial *grants.Denial
+	// Failed says that the call raised an error for another reason.
+	Failed bool
 }
 
 func (c *Call) audit(err error) {
@@ -28,13 +30,19 @@ func (c *Call) audit(err error) {
 	for i, param := range c.Func.Params {
 		needs = appendNeeds(needs, param, c.Arg(i+1))
 	}
-	c.Session.Audit(Record{Function: c.name(), Position: c.Position(), Access: c.Func.Access, Needs: needs, Denial: denial})
+	c.Session.Audit(Record{Function: c.name(), Position: c.Position(), Access: c.Func.Access, Needs: needs, Denial: denial,
+		Failed: err != nil && denial == nil})
 }
 
 func appendNeeds(needs []Need, param Param, v lua.Value) []Need {
 	if table, ok := v.AsTable(); ok {
 		for _, field := range param.Type.Fields {
 			needs = appendNeeds(needs, field, table.Field(field.Name))
+		}
+		if param.Type.Shape == ShapeMap && param.Needs != grants.None {
+			for name := range table.All() {
+				needs = append(needs, Need{param.Needs, text(name)})
+			}
 		}
 		v = table.Item(1)
 	}

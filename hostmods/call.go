@@ -7,6 +7,7 @@ import (
 	"airsl/ceilings"
 	"airsl/grants"
 	"airsl/internal/lua"
+	"airsl/internal/luadata"
 )
 
 // binding is one function of one module table.
@@ -102,6 +103,10 @@ func (b *binding) dispatch(raw lua.Call) int {
 		return c.Return(c.results...)
 	case b.Func.Result == nil:
 		return 0
+	case b.Func.Result.Shape == ShapeList:
+		if list, ok := result.AsTable(); ok && list.Len() == 0 {
+			luadata.MarkArray(list) // or its JSON would turn into {}
+		}
 	}
 	return c.Return(result)
 }

@@ -64,7 +64,7 @@ type Param struct {
 	Optional bool
 	Doc      string
 	// Needs is the kind of grant that must cover the argument. For a list it
-	// is the first item, and for a record it is set on the field instead.
+	// is the first item, for a map each key, and for a record it is set on the field.
 	Needs grants.Kind
 }
 

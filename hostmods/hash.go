@@ -36,9 +36,11 @@ var hashModule = Module{
 var bytesParams = []Param{{Name: "bytes", Type: stringType}}
 
 func hashHex(c *Call) (lua.Value, error) {
-	data := c.String(1)
-	c.Reserve(len(data) + 2*hex.EncodedLen(len(data))) // the library copies its input and its output
-	return lua.String(hex.EncodeToString([]byte(data))), nil
+	data, digits := c.String(1), c.NewBuffer()
+	digits.Grow(hex.EncodedLen(len(data)))
+	// Hiding the reader's WriteTo makes the copy go in pieces.
+	_, err := io.Copy(hex.NewEncoder(&digits), io.LimitReader(strings.NewReader(data), int64(len(data))))
+	return digits.Value(), err
 }
 
 func hashSHA1(c *Call) (lua.Value, error) {

@@ -90,8 +90,12 @@ func (a *AuditLog) Call(record hostmods.Record) {
 		needs = append(needs, need{n.Kind.String(), n.Subject})
 	}
 	decision := "allowed"
-	if record.Denial != nil {
-		decision = "denied"
+	var refused *need
+	if denial := record.Denial; denial != nil {
+		decision, refused = "denied", &need{denial.Kind.String(), denial.Subject}
+		if denial.Kind == grants.None {
+			refused.Kind = "access"
+		}
 	}
 	a.write(struct {
 		auditLine
@@ -99,7 +103,9 @@ func (a *AuditLog) Call(record hostmods.Record) {
 		At       string `json:"at"`
 		Decision string `json:"decision"`
 		Needs    []need `json:"needs"`
-	}{a.line("call"), record.Function, strings.TrimSuffix(record.Position, ": "), decision, needs})
+		Refused  *need  `json:"refused,omitempty"`
+		Failed   bool   `json:"failed,omitempty"`
+	}{a.line("call"), record.Function, strings.TrimSuffix(record.Position, ": "), decision, needs, refused, record.Failed})
 }
 
 // End records the outcome and closes the log. It reports any line that was lost.

@@ -67,7 +67,7 @@ func (m *realm) compile(t *lua.Thread, file source.File) lua.Value {
 }
 
 // errNarrowed refuses the full surface's own ways out, which check no grant.
-var errNarrowed = &grants.Denial{Reason: "inside a sandbox.run block, only airsstack reaches outside the script", Final: true}
+var errNarrowed = &grants.Denial{Subject: "it", Reason: "checks no grant, so inside a sandbox.run block only airsstack reaches outside the script", Final: true}
 
 func (m *realm) guardLibrary(t *lua.Thread, need stdlib.Access, function string) {
 	if need != stdlib.Everything {

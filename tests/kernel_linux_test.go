@@ -208,7 +208,7 @@ func awaitLine(w *world, cmd *exec.Cmd) {
 
 func TestNothingOutlivesAirsl(t *testing.T) {
 	// The sleepers ignore SIGTERM and hold a FIFO, which ends only when the last has gone.
-	const script = `airsstack.proc.run({"sh", "-c", [[trap '' TERM; exec 4>fifo; mkdir $TMPDIR/d; : >$TMPDIR/d/f; sleep 3600 & echo up; ]] .. arg[1]},
+	const script = `airsstack.proc.run({"sh", "-c", [[trap '' TERM; exec 4>fifo; mkdir $TMPDIR/d; : >$TMPDIR/d/f; chmod 555 $TMPDIR/d; sleep 3600 & echo up; ]] .. arg[1]},
 		{stream = true, timeout = arg[2]})`
 	inEveryWorld(t, func(w *world) {
 		w.write(map[string]string{"work/start.lua": script})
@@ -243,7 +243,7 @@ func TestNothingOutlivesAirsl(t *testing.T) {
 				w.Errorf("%s left a process behind: %v", name, err)
 			}
 			fifo.Close()
-			if left := w.shell("tmp", "ls; rm -rf airsl-*"); left != "" && c.signal != syscall.SIGKILL {
+			if left := w.shell("tmp", "ls; chmod -R u+w .; rm -rf airsl-*"); left != "" && c.signal != syscall.SIGKILL {
 				w.Errorf("%s left %s", name, left)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"strings"
 
 	"golang.org/x/sys/unix"
 
@@ -123,6 +124,11 @@ func (f FS) Rename(from, to string) error {
 	if err := f.Grants.CheckMove(source, target); err != nil {
 		return err
 	}
+	if f.Grants.InRepository(source) || f.Grants.InRepository(target) {
+		if err := f.checkGitEntries(source, target); err != nil {
+			return describe(from, err)
+		}
+	}
 	err = inParent(source, func(sourceDir int, sourceBase string) error {
 		return inParent(target, func(targetDir int, targetBase string) error {
 			return unix.Renameat(sourceDir, sourceBase, targetDir, targetBase)
@@ -132,6 +138,32 @@ func (f FS) Rename(from, to string) error {
 		return fmt.Errorf("%s to %w", grants.Quote(from), describe(to, f.explainFixedRoot(source, err)))
 	}
 	return nil
+}
+
+// checkGitEntries refuses to move a folder if a .git entry below it is guarded
+// in either place. A round trip would otherwise rewrite that entry.
+func (f FS) checkGitEntries(source, target string) error {
+	folder, err := openFolder(source)
+	if errors.Is(err, unix.ENOTDIR) || errors.Is(err, unix.ELOOP) || errors.Is(err, unix.ENOENT) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	entries, err := f.entries(folder)
+	folder.Close()
+	for i := 0; err == nil && i < len(entries); i++ {
+		name := entries[i].Name()
+		from, to := grants.Join(source, name), grants.Join(target, name)
+		if strings.EqualFold(name, ".git") {
+			if _, err = f.Grants.CheckTree(from); err == nil {
+				_, err = f.Grants.CheckTree(to)
+			}
+		} else if entries[i].IsDir() {
+			err = f.checkGitEntries(from, to)
+		}
+	}
+	return err
 }
 
 // TempFile creates a private, empty file in the system's temp folder, which must

@@ -90,7 +90,7 @@ func (c Config) HooksDir(repo Repo) string {
 func (c Config) Obeyed(repo Repo) []string {
 	places := slices.Clone(c.sources)
 	for _, s := range c.settings {
-		if s.key == "core.hookspath" && s.value != "" {
+		if s.key == "core.hookspath" && s.value != "" && (repo.GitDir != "" || filepath.IsAbs(c.expand(s.value))) {
 			places = append(places, c.hooksPath(repo, s.value))
 		}
 	}

@@ -2,9 +2,9 @@ package kernel
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"slices"
 	"sync"
 	"syscall"
@@ -111,13 +111,29 @@ func (s *Spawner) cleanUp() {
 			break
 		}
 		time.Sleep(time.Duration(pass) * time.Millisecond)
-		// os.RemoveAll(s.temp) would open its parent, which is out of reach.
-		entries, _ := os.ReadDir(s.temp)
-		for _, entry := range entries {
-			_ = os.RemoveAll(filepath.Join(s.temp, entry.Name()))
-		}
+		empty(s.temp)
 	}
 	s.temp = ""
+}
+
+// empty removes all that is in a folder, even below one that a child made read-only.
+// os.RemoveAll(dir) would open its parent, which is out of reach.
+func empty(dir string) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return
+	}
+	defer root.Close()
+	_ = fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, _ error) error {
+		if entry != nil && entry.IsDir() {
+			_ = root.Chmod(name, 0o700)
+		}
+		return nil
+	})
+	entries, _ := fs.ReadDir(root.FS(), ".")
+	for _, entry := range entries {
+		_ = root.RemoveAll(entry.Name())
+	}
 }
 
 // Git returns git's view from the launch folder, or nil if set does not grant git.

@@ -168,4 +168,9 @@ function T.read_only()
   fs.write(d .. "sub/a", "the original still writes")
 end
 
+function T.an_empty_listing_encodes_as_an_array()
+  fs.mkdir("empty-listing")
+  equal(airsstack.json.encode(fs.list("empty-listing")), "[]")
+end
+
 return T
