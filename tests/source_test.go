@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -51,6 +52,21 @@ func TestNestingBelowTheLimitRuns(t *testing.T) {
 	source := "print((" + strings.Repeat("function() return ", 90) + "1" + strings.Repeat(" end", 90) + ") ~= nil)" +
 		strings.Repeat("if true then ", 190) + "print(2)" + strings.Repeat(" end", 190)
 	if got := airslIn(t, scratch(t, map[string]string{"x.lua": source}), "", "x.lua"); got.stdout != "true\n2\n" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestLongChainsKeepTheirMeaning(t *testing.T) {
+	var branches, terms strings.Builder
+	for i := 1; i < 1500; i++ {
+		fmt.Fprintf(&branches, "elseif x == %d then local y <close> = nil; r = %d\n", i, -i)
+		fmt.Fprintf(&terms, " or x == %d and %d", i, -i)
+	}
+	source := "for _, x in ipairs({0, 77, 1000, -1, 1200, 5}) do local r\nif x == 0 then r = 'first'\n" +
+		strings.Replace(branches.String(), "r = -1200", "break", 1) +
+		"else r = 'last' end print(r, false" + terms.String() + ") end"
+	const want = "first\tfalse\n-77\t-77\n-1000\t-1000\nlast\tfalse\n"
+	if got := airslIn(t, scratch(t, map[string]string{"x.lua": source}), "", "x.lua"); got.stdout != want {
 		t.Errorf("got %+v", got)
 	}
 }

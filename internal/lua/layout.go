@@ -18,7 +18,7 @@ type Table struct {
 	hash          map[any]any
 	metaTable     *Table
 	flags         byte
-	iterationKeys []Value // the sorted keys of hash; go-lua drops them when it adds one
+	iterationKeys []Value // holds our *keyOrder; go-lua drops it when it adds a key
 }
 
 // Userdata is an opaque Lua value that carries Go data.

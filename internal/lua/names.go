@@ -151,7 +151,7 @@ func (p *prototype) fieldName(pc int, table string, keyOperand int) variable {
 		key.name = "?"
 	}
 	if table == "_ENV" {
-		return variable{kind: "global", name: key.name}
+		return variable{kind: "global", name: key.name, table: table}
 	}
 	return variable{kind: "field", name: key.name, table: table}
 }

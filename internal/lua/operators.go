@@ -2,150 +2,154 @@ package lua
 
 import (
 	"math"
-	"strings"
 
+	"airsl/internal/lua/lower"
 	"airsl/internal/lua/number"
+	"airsl/internal/lua/syntax"
 )
 
-// concat is a .. b .. c, which Lua evaluates from the right.
-func concat(c Call) int {
-	operands := c.Args
-	for len(operands) > 1 {
-		last := len(operands) - 1
-		first := len(operands)
-		for first > 0 && isText(operands[first-1]) {
-			first--
-		}
-		if first < last {
-			operands[first] = c.join(operands[first:])
-			operands = operands[:first+1]
-			continue
-		}
-		result, ok := c.binaryEvent("__concat", operands[last-1], operands[last])
-		if !ok {
-			c.badConcat(operands)
-		}
-		operands[last-1], operands = result, operands[:last]
-	}
-	return c.Return(operands[0])
+// operator is one that the lowering hands to a helper.
+type operator struct {
+	event    string
+	integers func(a, b int64) int64
+	// floats is nil for a bitwise operator.
+	floats func(a, b float64) float64
+	// byZero is the error for dividing an integer by zero.
+	byZero string
 }
 
-func (c Call) badConcat(operands []Value) {
-	culprit := len(operands) - 2
-	if isText(operands[culprit]) {
-		culprit++
-	}
-	from := ""
-	if culprit < len(operands)-1 || len(operands) == len(c.Args) { // else it is a metamethod's result
-		from = c.argumentName(culprit + 1)
-	}
-	c.operandError("concatenate", operands[culprit], from)
-}
-
-func isText(v Value) bool {
-	switch v.raw.(type) {
-	case string, float64:
-		return true
-	}
-	return false
-}
-
-func (t *Thread) join(parts []Value) Value {
-	const usualNumeral = 8
-	size := 0
-	for _, part := range parts {
-		if s, ok := part.AsString(); ok {
-			size += len(s)
-		} else {
-			size += usualNumeral
-		}
-	}
-	t.Reserve(size)
-	var joined strings.Builder
-	joined.Grow(size)
-	for _, part := range parts {
-		switch part := part.raw.(type) {
-		case string:
-			joined.WriteString(part)
-		case float64:
-			var scratch [32]byte
-			joined.Write(number.Append(scratch[:0], part))
-		}
-	}
-	return String(joined.String())
+var operators = [...]operator{
+	syntax.Plus:        {event: "__add", integers: func(a, b int64) int64 { return a + b }, floats: func(a, b float64) float64 { return a + b }},
+	syntax.Minus:       {event: "__sub", integers: func(a, b int64) int64 { return a - b }, floats: func(a, b float64) float64 { return a - b }},
+	syntax.Times:       {event: "__mul", integers: func(a, b int64) int64 { return a * b }, floats: func(a, b float64) float64 { return a * b }},
+	syntax.Modulo:      {event: "__mod", integers: modulo, floats: floatModulo, byZero: "perform 'n%0'"},
+	syntax.FloorDivide: {event: "__idiv", integers: floorDivide, floats: func(a, b float64) float64 { return math.Floor(a / b) }, byZero: "divide by zero"},
+	syntax.Power:       {event: "__pow", floats: number.Pow},
+	syntax.BitAnd:      {event: "__band", integers: func(a, b int64) int64 { return a & b }},
+	syntax.BitOr:       {event: "__bor", integers: func(a, b int64) int64 { return a | b }},
+	syntax.Tilde:       {event: "__bxor", integers: func(a, b int64) int64 { return a ^ b }},
+	syntax.ShiftLeft:   {event: "__shl", integers: shiftLeft},
+	syntax.ShiftRight:  {event: "__shr", integers: func(a, b int64) int64 { return shiftLeft(a, -b) }},
+	lower.BitNot:       {event: "__bnot", integers: func(a, _ int64) int64 { return ^a }},
 }
 
 const arithmeticAction = "perform arithmetic on"
 
-// arithmetic makes the helper for a division that integers can't do by zero.
-func arithmetic(event, byZero string, operate func(a, b float64) float64) Func {
-	return func(c Call) int {
-		a, okA := c.Args[0].ToNumber()
-		b, okB := c.Args[1].ToNumber()
-		switch {
-		case !okA || !okB:
-			return c.Return(c.operatorEvent(event, arithmeticAction))
-		case b == 0 && number.IsInteger(a):
-			c.Errorf("attempt to %s", byZero)
-		}
-		return c.Return(Number(operate(a, b)))
+// operate is the Operate helper. An operand may be an int64 that another call
+// of it has just returned; no script ever sees one.
+func operate(c Call) int {
+	code, _ := c.Args[2].AsNumber()
+	flags := lower.Operation(code)
+	op := &operators[flags.Operator()]
+	if flags.Operator() == lower.BitNot {
+		c.Args[1] = c.Args[0]
 	}
+	if op.floats == nil {
+		return c.Return(c.bitwise(op, flags))
+	}
+	return c.Return(c.arithmetic(op, flags))
+}
+
+func (c Call) arithmetic(op *operator, flags lower.Operation) Value {
+	x, okX := narrow(c.Args[0]).ToNumber()
+	y, okY := narrow(c.Args[1]).ToNumber()
+	if !okX || !okY {
+		return c.operatorEvent(op, arithmeticAction)
+	}
+	a, isIntA := integerOf(c.Args[0], x)
+	b, isIntB := integerOf(c.Args[1], y)
+	switch {
+	case op.integers == nil || !isIntA || !isIntB:
+		return Number(op.floats(x, y))
+	case op.byZero != "" && b == 0:
+		c.Errorf("attempt to %s", op.byZero)
+	case op.byZero == "" && flags&lower.Wrapping == 0:
+		if estimate := op.floats(x, y); math.Abs(estimate) > 1<<63-1<<12 { // about to wrap
+			return Number(estimate)
+		}
+	}
+	return integerResult(op.integers(a, b), flags)
+}
+
+func (c Call) bitwise(op *operator, flags lower.Operation) Value {
+	if narrow(c.Args[0]).Type() != TypeNumber || narrow(c.Args[1]).Type() != TypeNumber {
+		return c.operatorEvent(op, "perform bitwise operation on")
+	}
+	result := op.integers(c.bits(1), c.bits(2))
+	if _, exact := number.FromInt(result); !exact && flags&lower.Wide == 0 {
+		c.Errorf("bitwise result is too large for a double to hold exactly")
+	}
+	return integerResult(result, flags)
+}
+
+func (c Call) bits(n int) int64 {
+	if wide, ok := c.Args[n-1].raw.(int64); ok {
+		return wide
+	}
+	bits, ok := c.Args[n-1].AsInt()
+	if !ok {
+		c.Errorf("number%s has no integer representation", c.argumentName(n))
+	}
+	return int64(bits)
+}
+
+// narrow turns a wide intermediate into the nearest double.
+func narrow(v Value) Value {
+	if wide, ok := v.raw.(int64); ok {
+		return Int(wide)
+	}
+	return v
+}
+
+// integerOf returns v, whose nearest double is f, if it counts as an integer.
+func integerOf(v Value, f float64) (int64, bool) {
+	if wide, ok := v.raw.(int64); ok {
+		return wide, true
+	}
+	return int64(f), number.IsInteger(f)
+}
+
+func integerResult(n int64, flags lower.Operation) Value {
+	if flags&lower.Wide != 0 && (n > number.MaxInteger || n < -number.MaxInteger) {
+		return Value{n}
+	}
+	return Int(n)
 }
 
 // operatorEvent calls the metamethod of an operand that is not a number, or blames it.
-func (c Call) operatorEvent(event, action string) Value {
-	result, ok := c.binaryEvent(event, c.Args[0], c.Args[len(c.Args)-1])
-	if !ok {
-		if a, b := c.Arg(1).Type(), c.Arg(2).Type(); action == arithmeticAction && (a == TypeString || b == TypeString) {
-			c.Errorf("attempt to %s a '%s' with a '%s'", event[2:], a, b)
-		}
-		culprit := 0
-		if c.Args[0].Type() == TypeNumber {
-			culprit = 1
-		}
-		c.operandError(action, c.Args[culprit], c.argumentName(culprit+1))
+func (c Call) operatorEvent(op *operator, action string) Value {
+	a, b := narrow(c.Args[0]), narrow(c.Args[1])
+	if action == arithmeticAction && (a.Type() == TypeString || b.Type() == TypeString) &&
+		a.ownMetatable().Field(op.event).IsNil() && b.ownMetatable().Field(op.event).IsNil() {
+		c.Errorf("attempt to %s a '%s' with a '%s'", op.event[2:], a.Type(), b.Type())
+	}
+	result, ok := c.binaryEvent(op.event, a, b)
+	switch {
+	case !ok && a.Type() == TypeNumber:
+		c.operandError(action, b, c.argumentName(2))
+	case !ok:
+		c.operandError(action, a, c.argumentName(1))
 	}
 	return result
 }
 
-func modulo(a, b float64) float64 {
-	var remainder float64
-	if number.IsInteger(a) && number.IsInteger(b) {
-		remainder = float64(int64(a) % int64(b)) // far quicker than math.Mod
-	} else {
-		remainder = math.Mod(a, b)
-	}
-	if remainder != 0 && (remainder < 0) != (b < 0) {
-		remainder += b
+func modulo(a, b int64) int64 { return towardDivisor(a%b, b) }
+
+func floatModulo(a, b float64) float64 { return towardDivisor(math.Mod(a, b), b) }
+
+// towardDivisor gives a remainder the sign of its divisor.
+func towardDivisor[T int64 | float64](remainder, divisor T) T {
+	if remainder != 0 && (remainder < 0) != (divisor < 0) {
+		return remainder + divisor
 	}
 	return remainder
 }
 
-func floorDivide(a, b float64) float64 { return math.Floor(a / b) }
-
-// bitwise makes the helper for an operator on 64-bit integers. A unary one gets
-// its operand twice.
-func bitwise(event string, operate func(a, b int64) int64) Func {
-	return func(c Call) int {
-		x, okX := c.Args[0].AsNumber()
-		y, okY := c.Args[len(c.Args)-1].AsNumber()
-		if !okX || !okY {
-			return c.Return(c.operatorEvent(event, "perform bitwise operation on"))
-		}
-		result, exact := number.FromInt(operate(c.bits(x, 1), c.bits(y, 2)))
-		if !exact {
-			c.Errorf("bitwise result is too large for a double to hold exactly")
-		}
-		return c.Return(Number(result))
+func floorDivide(a, b int64) int64 {
+	if a%b != 0 && (a < 0) != (b < 0) {
+		return a/b - 1
 	}
-}
-
-func (c Call) bits(f float64, n int) int64 {
-	bits, ok := number.ToInt(f)
-	if !ok {
-		c.Errorf("number%s has no integer representation", c.argumentName(n))
-	}
-	return bits
+	return a / b
 }
 
 func shiftLeft(a, by int64) int64 {

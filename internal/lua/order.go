@@ -1,15 +1,11 @@
 package lua
 
 import (
-	"cmp"
 	"iter"
 	"slices"
-	"strings"
 )
 
-// A table is traversed in a stable order: its array, then the other keys
-// sorted. The sorted keys are kept until a key is added. A cleared key stays
-// among them, so clearing fields during a traversal is safe.
+// A table is traversed in a stable order: its array, then the other keys sorted.
 
 // longGap is how many cleared items next(t) skips before it gives up the array.
 const longGap = 64
@@ -22,7 +18,10 @@ func (t *Table) All() iter.Seq2[Value, Value] {
 				return
 			}
 		}
-		for _, key := range t.sortedKeys() {
+		if len(t.hash) == 0 {
+			return
+		}
+		for _, key := range t.keyOrder().all(t) {
 			if v := t.hash[key.raw]; v != nil && !yield(key, Value{v}) {
 				return
 			}
@@ -43,53 +42,6 @@ func (t *Table) KeyCount() int {
 	return count
 }
 
-func (t *Table) sortedKeys() []Value {
-	if t.iterationKeys == nil && len(t.hash) > 0 {
-		keys := make([]Value, 0, len(t.hash))
-		for key := range t.hash {
-			if !isMirroredKey(key) {
-				keys = append(keys, Value{key})
-			}
-		}
-		slices.SortFunc(keys, compareKeys)
-		t.iterationKeys = keys
-	}
-	return t.iterationKeys
-}
-
-// compareKeys orders numbers, strings, booleans, and then the rest by address.
-func compareKeys(a, b Value) int {
-	switch x := a.raw.(type) {
-	case string:
-		if y, ok := b.raw.(string); ok {
-			return strings.Compare(x, y)
-		}
-	case float64:
-		if y, ok := b.raw.(float64); ok {
-			return cmp.Compare(x, y)
-		}
-	}
-	if order := cmp.Compare(keyRank(a), keyRank(b)); order != 0 || a == b {
-		return order
-	}
-	return cmp.Compare(a.address(), b.address())
-}
-
-func keyRank(key Value) int {
-	switch key.raw.(type) {
-	case float64:
-		return 0
-	case string:
-		return 1
-	case bool:
-		if key.Truthy() {
-			return 3
-		}
-		return 2
-	}
-	return 4
-}
-
 // next is Lua's next. The thread remembers where the last key was found, which
 // saves the search in all but nested loops.
 func (t *Thread) next(table *Table, key Value) (nextKey, v Value) {
@@ -105,19 +57,19 @@ func (t *Thread) next(table *Table, key Value) (nextKey, v Value) {
 		t.passGap(table, from, len(table.array))
 		key = Nil
 	}
-	if table.iterationKeys == nil {
-		t.Charge(4 * len(table.hash))
+	if len(table.hash) == 0 {
+		return Nil, Nil
 	}
-	keys, at := table.sortedKeys(), 0
-	switch {
-	case key.IsNil():
-		for len(keys) > 0 && table.hash[keys[0].raw] == nil {
-			keys = keys[1:] // for good, so that draining a table is linear
-		}
-		table.iterationKeys = keys
-	case t.cursor < len(keys) && keys[t.cursor] == key:
-		at = t.cursor + 1
-	default:
+	order := table.keyOrder()
+	t.Charge(order.work) // of the calls so far
+	order.work = 0
+	if key.IsNil() {
+		key, t.cursor = order.first(table), 0
+		return key, Value{table.hash[key.raw]}
+	}
+	keys := order.all(table)
+	at := t.cursor + 1
+	if t.cursor >= len(keys) || keys[t.cursor] != key {
 		var found bool
 		if at, found = slices.BinarySearchFunc(keys, key, compareKeys); found {
 			at++
@@ -128,6 +80,7 @@ func (t *Thread) next(table *Table, key Value) (nextKey, v Value) {
 			t.cursor = at
 			return keys[at], Value{v}
 		}
+		order.work++
 	}
 	return Nil, Nil
 }
@@ -143,7 +96,7 @@ func (t *Thread) passGap(table *Table, from, to int) {
 	if from > 0 {
 		return
 	}
-	if keys := table.sortedKeys(); len(keys) > 0 && compareKeys(keys[0], Int(len(table.array))) <= 0 {
+	if least := table.keyOrder().first(table); !least.IsNil() && compareKeys(least, Int(len(table.array))) <= 0 {
 		return
 	}
 	for i, v := range table.array[to:] {

@@ -109,8 +109,8 @@ func (t *Table) setHashed(key any, v Value) {
 	}
 	before := len(t.hash)
 	t.hash[key] = v.raw
-	if len(t.hash) != before {
-		t.iterationKeys = nil
+	if len(t.hash) != before && t.iterationKeys != nil {
+		t.noteNewKey(key)
 	}
 }
 

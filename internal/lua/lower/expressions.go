@@ -143,62 +143,6 @@ func (w *writer) table(t *syntax.Table) {
 	w.text("}")
 }
 
-func (w *writer) unary(e *syntax.Unary) {
-	switch e.Op {
-	case syntax.Tilde:
-		w.call(BitNot, e.Operand)
-	case syntax.Not:
-		w.text("not ")
-		w.condition(e.Operand)
-	default:
-		w.text(e.Op.String())
-		w.text(" ")
-		w.expr(e.Operand)
-	}
-}
-
-var operatorHelpers = [...]Helper{
-	syntax.Modulo: Modulo, syntax.FloorDivide: FloorDivide,
-	syntax.BitAnd: BitAnd, syntax.BitOr: BitOr, syntax.Tilde: BitXor,
-	syntax.ShiftLeft: ShiftLeft, syntax.ShiftRight: ShiftRight,
-}
-
-// binary writes the operands of "and" and "or" with logical. The operators that
-// are left bind as in 5.4, so the source's own parentheses are enough.
-func (w *writer) binary(e *syntax.Binary, logical func(syntax.Expr)) {
-	operand := w.expr
-	switch e.Op {
-	case syntax.Concat:
-		w.call(Concat, concatenated(e)...)
-		return
-	case syntax.Modulo, syntax.FloorDivide, syntax.BitAnd, syntax.BitOr, syntax.Tilde, syntax.ShiftLeft, syntax.ShiftRight:
-		w.call(operatorHelpers[e.Op], e.Left, e.Right)
-		return
-	case syntax.And, syntax.Or:
-		operand = logical
-	case syntax.Equal, syntax.NotEqual:
-		if isNil(e.Left) || isNil(e.Right) {
-			operand = w.presence
-		}
-	}
-	operand(e.Left)
-	w.moveTo(e.OpLine)
-	w.text(" ")
-	w.text(e.Op.String())
-	w.text(" ")
-	operand(e.Right)
-}
-
-func concatenated(e syntax.Expr) (operands []syntax.Expr) {
-	for {
-		chain, ok := e.(*syntax.Binary)
-		if !ok || chain.Op != syntax.Concat {
-			return append(operands, e)
-		}
-		operands, e = append(operands, chain.Left), chain.Right
-	}
-}
-
 func isNil(e syntax.Expr) bool {
 	keyword, ok := e.(*syntax.Keyword)
 	return ok && keyword.Token == syntax.Nil

@@ -10,26 +10,19 @@ type Helper uint8
 
 // The helpers. Each comment shows a call.
 const (
-	Closure     Helper = iota // (f) → f, a closure that was just made
-	Store                     // (object, key, value)
-	Concat                    // (a, b, …) → a .. b .. …
-	Modulo                    // (a, b) → a % b
-	FloorDivide               // (a, b) → a // b
-	BitAnd                    // (a, b) → a & b
-	BitOr                     // (a, b) → a | b
-	BitXor                    // (a, b) → a ~ b
-	ShiftLeft                 // (a, b) → a << b
-	ShiftRight                // (a, b) → a >> b
-	BitNot                    // (a) → ~a
-	ForLimit                  // (limit) → limit, as a number
-	ForRange                  // (start, limit, step) → the same, as numbers
-	ForValues                 // (f, s, c, closing) → f, s, c, with closing opened
-	Open                      // (value, name) opens a <close> variable
-	Close                     // (count, …) → …, after closing that many
-	AnyKey                    // (f) → f, or a cheaper next if f is next
-	Sized                     // (table) → table, charged for the items that … gave it
-	Renumber                  // (table) → table, with its NumberKeys turned back into numbers
-	Rest                      // (count, …) → …, without that many from its start
+	Closure   Helper = iota // (f) → f, a closure that was just made
+	Store                   // (object, key, value)
+	Concat                  // (a, b, …) → a .. b .. …
+	Operate                 // (a, b, Operation) → a op b
+	ForLimit                // (limit) → limit, as a number
+	ForRange                // (start, limit, step) → the same, as numbers
+	ForValues               // (f, s, c, closing) → f, s, c, with closing opened
+	Open                    // (value, name) opens a <close> variable
+	Close                   // (count, …) → …, after closing that many
+	AnyKey                  // (f) → f, or a cheaper next if f is next
+	Sized                   // (table) → table, charged for the items that … gave it
+	Renumber                // (table) → table, with its NumberKeys turned back into numbers
+	Rest                    // (count, …) → …, without that many from its start
 	HelperCount
 )
 

@@ -64,6 +64,10 @@ func (w *writer) local(s *syntax.Local) {
 }
 
 func (w *writer) ifStatement(s *syntax.If) {
+	if len(s.Branches) > longChain {
+		w.longIf(s)
+		return
+	}
 	keyword := "if "
 	for _, branch := range s.Branches {
 		w.text(keyword)
@@ -77,4 +81,23 @@ func (w *writer) ifStatement(s *syntax.If) {
 		w.block(s.Else, false)
 	}
 	w.text(" end")
+}
+
+// longIf writes each branch as an if of its own. They all leave through one
+// label behind them, because a jump backward joins no list.
+func (w *writer) longIf(s *syntax.If) {
+	w.longIfs++
+	start, exit, end := temporary("start", w.longIfs).Name, temporary("exit", w.longIfs).Name, temporary("end", w.longIfs).Name
+	w.text("do goto " + start + "::" + exit + "::do goto " + end + " end::" + start + "::")
+	for _, branch := range s.Branches {
+		w.text(" if ")
+		w.condition(branch.Cond)
+		w.text(" then")
+		w.doBlock(branch.Body, false)
+		w.text(" goto " + exit + " end")
+	}
+	if s.Else != nil {
+		w.doBlock(s.Else, false)
+	}
+	w.text("::" + end + "::end")
 }

@@ -14,6 +14,7 @@ type writer struct {
 	function
 	// counters holds the loop variables that are always integers.
 	counters map[*syntax.Variable]bool
+	longIfs  int
 }
 
 // function is the state of the function that is being written.

@@ -1,19 +1,18 @@
 package stdlib
 
 import (
-	"math"
-
 	"airsl/internal/lua"
+	"airsl/internal/lua/number"
 )
 
 // defineStringArithmetic lets strings that spell numbers act as them. The
-// engine's own helpers do the same for %, // and the bitwise operators.
+// engine's own helper does the same for % and //.
 func defineStringArithmetic(metatable *lua.Table) {
 	define(metatable, []function{
 		coercing("__add", func(a, b float64) float64 { return a + b }),
 		coercing("__div", func(a, b float64) float64 { return a / b }),
 		coercing("__mul", func(a, b float64) float64 { return a * b }),
-		coercing("__pow", math.Pow),
+		coercing("__pow", number.Pow),
 		coercing("__sub", func(a, b float64) float64 { return a - b }),
 		coercing("__unm", func(a, _ float64) float64 { return -a }),
 	})

@@ -16,7 +16,7 @@ func (l *library) openMath() {
 		{"math.ceil", unary(func(x float64) float64 { return unsignedZero(math.Ceil(x)) })},
 		{"math.cos", unary(math.Cos)},
 		{"math.deg", unary(func(x float64) float64 { return x * (180 / math.Pi) })},
-		{"math.exp", unary(math.Exp)},
+		{"math.exp", unary(number.Exp)},
 		{"math.floor", unary(func(x float64) float64 { return unsignedZero(math.Floor(x)) })},
 		{"math.fmod", mathFmod},
 		{"math.log", mathLog},
@@ -83,7 +83,7 @@ func mathFmod(c lua.Call) int {
 func mathLog(c lua.Call) int {
 	x := c.CheckNumber(1)
 	if c.Arg(2).IsNil() {
-		return c.Return(lua.Number(math.Log(x)))
+		return c.Return(lua.Number(number.Log(x)))
 	}
 	switch base := c.CheckNumber(2); base {
 	case 2:
@@ -91,7 +91,7 @@ func mathLog(c lua.Call) int {
 	case 10:
 		return c.Return(lua.Number(log10(x)))
 	default:
-		return c.Return(lua.Number(math.Log(x) / math.Log(base)))
+		return c.Return(lua.Number(number.Log(x) / number.Log(base)))
 	}
 }
 
@@ -158,5 +158,5 @@ func mathLdexp(c lua.Call) int {
 }
 
 func mathPow(c lua.Call) int {
-	return c.Return(lua.Number(math.Pow(c.CheckNumber(1), c.CheckNumber(2))))
+	return c.Return(lua.Number(number.Pow(c.CheckNumber(1), c.CheckNumber(2))))
 }

@@ -15,6 +15,25 @@ return {
     eq(failure(function() return -1 >> 1 end), "bitwise result is too large for a double to hold exactly")
   end,
 
+  one_expression_keeps_64_bits = function()
+    local hash, seed, x = 2166136261, 123456789, 0xdeadbeef
+    for byte in ("hello world"):gmatch(".") do hash = ((hash ~ byte:byte()) * 16777619) & 0xffffffff end
+    eq(hash, 3582672807)
+    eq((seed * 1103515245 + 12345) % 2147483648, 231794730)
+    eq((x >> 7 | x << 25) & 0xffffffff, 3753728893)
+    eq(x * x & 0xffffffff, 560833313)
+  end,
+
+  powers_are_rounded_once = function()
+    local ten = 10
+    eq(27 ^ (1 / 3), 3)
+    eq(ten ^ -25, 1e-25)
+    eq(ten ^ 23, 1e23)
+    eq(("%.17g"):format(1.07 ^ 30), "7.6122550426620421")
+    eq(tostring(1.0001 ^ 100000), "22015.456048528")
+    eq((-2) ^ 3 + 0 ^ 0 + 4 ^ -0.5, -6.5)
+  end,
+
   numbers_print_as_in_5_4 = function()
     eq(2 ^ 53 .. " " .. 6 / 2 .. " " .. 0.1 .. " " .. 1e100 .. " " .. 0.1 * 3 * 10, "9007199254740992 3 0.1 1e+100 3.0")
   end,

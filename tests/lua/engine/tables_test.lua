@@ -30,6 +30,30 @@ return {
     eq(expected, 501)
   end,
 
+  adding_keys_between_traversals_keeps_the_order = function()
+    local t, model = {}, {}
+    math.randomseed(7)
+    for _ = 1, 3000 do
+      local key = "k" .. math.random(60)
+      if math.random(3) == 1 then key = next(t) or key end
+      t[key] = not t[key] or nil
+      model[key] = t[key]
+      if math.random(20) == 1 then
+        local fresh = {}
+        for n = 1, 60 do fresh["k" .. n] = model["k" .. n] end
+        eq(next(t), next(fresh))
+        eq(keys(t), keys(fresh))
+      end
+    end
+  end,
+
+  a_worklist_stays_under_the_ceiling = function()
+    local pending = {}
+    for i = 1, 20000 do pending["a" .. i] = true end
+    for i = 1, 20000 do pending[next(pending)], pending["b" .. i] = nil, true end
+    eq(next(pending), "b1")
+  end,
+
   an_array_filled_backwards_has_its_length = function()
     local t = {}
     for i = 1000, 1, -1 do t[i] = i end
