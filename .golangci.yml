@@ -32,9 +32,21 @@ linters:
           deny:
             - { pkg: github.com/Shopify/go-lua, desc: only internal/lua touches the engine }
         leaves:
-          files: ["**/ceilings/*.go", "**/internal/{gitrepo,hosts,term}/*.go"]
+          files: ["**/ceilings/*.go", "**/internal/{gitrepo,term}/*.go"]
           deny:
             - { pkg: airsl/, desc: this package imports nothing of ours }
+        hosts:
+          list-mode: lax
+          files: ["**/internal/hosts/*.go"]
+          allow: [airsl/internal/term]
+          deny:
+            - { pkg: airsl/, desc: hosts only asks how to word and show text }
+        tomlfile:
+          list-mode: lax
+          files: ["**/internal/tomlfile/*.go"]
+          allow: [airsl/grants, airsl/ceilings, airsl/internal/term]
+          deny:
+            - { pkg: airsl/, desc: tomlfile knows no file's keys }
         grants:
           list-mode: lax
           files: ["**/grants/*.go"]
@@ -44,7 +56,7 @@ linters:
         preset:
           list-mode: lax
           files: ["**/preset/*.go"]
-          allow: [airsl/grants, airsl/ceilings, airsl/internal/term]
+          allow: [airsl/grants, airsl/ceilings, airsl/internal/term, airsl/internal/tomlfile]
           deny:
             - { pkg: airsl/, desc: preset builds on grants and ceilings }
         lua:

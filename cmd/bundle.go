@@ -7,7 +7,6 @@ import (
 
 	"airsl/grants"
 	"airsl/internal/bundle/pack"
-	"airsl/internal/disk"
 	"airsl/internal/source"
 	"airsl/internal/term"
 )
@@ -55,10 +54,7 @@ func (c *BundleCmd) Run(app *App) error {
 
 // write makes the bundle executable for those who can read it, if the script is.
 func (c *BundleCmd) write(text string) error {
-	_, err := source.Offline(c.Output, func(meter disk.Meter) (any, error) {
-		return nil, disk.FS{Grants: grants.Unrestricted(), Meter: meter}.AtomicWrite(c.Output, text)
-	})
-	if err != nil {
+	if err := writeFile(c.Output, text); err != nil {
 		return err
 	}
 	if script, err := os.Stat(c.Script); err != nil || script.Mode()&0o100 == 0 {

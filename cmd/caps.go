@@ -1,21 +1,17 @@
 package cmd
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/charmbracelet/lipgloss"
-
-	"airsl/doctor"
 	"airsl/grants"
 	"airsl/internal/bundle"
 	"airsl/internal/bundle/pack"
 	"airsl/internal/caps"
 	"airsl/internal/source"
+	"airsl/internal/term"
 )
 
 // CapsCmd is "airsl caps".
@@ -36,11 +32,9 @@ func (c *CapsCmd) Run(app *App) error {
 		return err
 	}
 	if c.JSON {
-		encoder := json.NewEncoder(app.Stdout)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(report)
+		return term.WriteJSON(app.Stdout, report)
 	}
-	page := doctor.NewPage(app.Stdout)
+	page := term.NewPage(app.Stdout)
 	for _, file := range report.Files {
 		showFile(page, file)
 	}
@@ -74,29 +68,14 @@ func analyze(path string) (*caps.Report, error) {
 	return report, nil
 }
 
-// padded returns labels of one width, unless a long one would push the rest off the page.
-func padded(labels []string) []string {
-	const widest = 36
-	width := 0
-	for _, label := range labels {
-		if w := lipgloss.Width(label); w <= widest {
-			width = max(width, w)
-		}
-	}
-	for i, label := range labels {
-		labels[i] += strings.Repeat(" ", max(width-lipgloss.Width(label), 0)+1)
-	}
-	return labels
-}
-
-func showFile(page *doctor.Page, file caps.File) {
+func showFile(page *term.Page, file caps.File) {
 	labels, reaches := []string{"(whole file)"}, []caps.Reach{file.Reach}
 	for _, function := range file.Functions {
 		labels = append(labels, function.Name+":"+strconv.Itoa(function.Line))
 		reaches = append(reaches, function.Reach)
 	}
 	page.Heading(file.Path, "")
-	for i, label := range padded(labels) {
+	for i, label := range term.Aligned(labels) {
 		switch reach := reaches[i]; reach.Status {
 		case caps.Pure:
 			page.Row(label, page.Styles.Good, "pure")
@@ -108,7 +87,7 @@ func showFile(page *doctor.Page, file caps.File) {
 	}
 }
 
-func showFlags(page *doctor.Page, report *caps.Report) {
+func showFlags(page *term.Page, report *caps.Report) {
 	var granted []caps.Flag
 	var labels, access []string
 	for _, flag := range report.Flags {
@@ -133,7 +112,8 @@ func showFlags(page *doctor.Page, report *caps.Report) {
 	if len(granted) == 0 {
 		page.Row("grants", page.Styles.Faint)
 	}
-	for i, label := range padded(labels) {
+	labels = term.Aligned(append(labels, "confined holds"))
+	for i, label := range labels[:len(granted)] {
 		calls := granted[i].Calls
 		if len(calls) > 1 {
 			calls = []string{calls[0], fmt.Sprintf("and %d more", len(calls)-1)}
@@ -141,11 +121,11 @@ func showFlags(page *doctor.Page, report *caps.Report) {
 		page.Row(label, page.Styles.Faint, calls...)
 	}
 	if len(access) > 0 {
-		page.Row("confined holds", page.Styles.Faint, access...)
+		page.Row(labels[len(granted)], page.Styles.Faint, access...)
 	}
 }
 
-func showDoubts(page *doctor.Page, doubts []caps.Doubt) {
+func showDoubts(page *term.Page, doubts []caps.Doubt) {
 	if len(doubts) == 0 {
 		return
 	}
@@ -154,7 +134,7 @@ func showDoubts(page *doctor.Page, doubts []caps.Doubt) {
 	for i, doubt := range doubts {
 		labels[i] = doubt.String()
 	}
-	for i, label := range padded(labels) {
+	for i, label := range term.Aligned(labels) {
 		page.Text(label, page.Styles.Warning, doubts[i].Text)
 	}
 }

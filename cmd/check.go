@@ -10,6 +10,7 @@ import (
 	"airsl/internal/bundle"
 	"airsl/internal/lua"
 	"airsl/internal/source"
+	"airsl/internal/term"
 )
 
 // CheckCmd is "airsl check".
@@ -38,13 +39,13 @@ func (c *CheckCmd) Run(app *App) error {
 		}
 		if err != nil {
 			failed++
-			fmt.Fprintln(app.Stderr, describe(err)) // no prefix: editors jump to file:line:column
+			fmt.Fprintln(app.Stderr, describe(app.Stderr, "", "", err)) // no prefix: editors jump to file:line:column
 		}
 	}
 	fmt.Fprintf(app.Stdout, "%d file(s) compiled, %d failed\n", len(files)-failed, failed)
 	switch {
 	case len(files) == 0:
-		return errors.New("no .lua file in " + strings.Join(c.Paths, ", "))
+		return errors.New("no .lua file in " + term.Line(strings.Join(c.Paths, ", ")))
 	case failed > 0:
 		return exitFailure
 	}

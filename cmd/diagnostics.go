@@ -3,10 +3,9 @@ package cmd
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
-
-	"github.com/alecthomas/kong"
 
 	"airsl/hostmods"
 	"airsl/internal/lua"
@@ -15,7 +14,8 @@ import (
 )
 
 // Diagnostics have one voice: stderr, the program's name and a line that stands
-// alone, since some hosts show no more. Details follow, indented.
+// alone, since some hosts show no more. Details follow, indented. Only a terminal
+// gets that line folded.
 
 // debugVariable, when set, shows the errors that --fail-open hides, and the Go
 // stack of a fault.
@@ -25,20 +25,23 @@ func (app *App) complain(err error) { fmt.Fprintln(app.Stderr, diagnostic(err)) 
 
 func (app *App) warn(warnings []string) {
 	for _, warning := range warnings {
-		fmt.Fprintln(app.Stderr, "airsl: warning:", term.Line(warning))
+		fmt.Fprintln(app.Stderr, term.Fold(app.Stderr, "airsl: warning: "+term.Line(warning), "  "))
 	}
 }
 
-func diagnostic(err error) string { return "airsl: " + describe(err) }
+func diagnostic(err error) string { return describe(os.Stderr, "", "airsl: ", err) }
 
-// describe gives an error's message and details, safe for a terminal.
-func describe(err error) string {
-	lines := []string{term.Text(err.Error())}
+// describe gives an error's message after lead, and then its details, safe and fit for w.
+// Every line starts with indent.
+func describe(w io.Writer, indent, lead string, err error) string {
+	message := lead + term.Text(err.Error())
 	if missing, ok := errors.AsType[*lua.MissingField](err); ok {
-		lines[0] += term.DidYouMean(missing.Name, hostmods.FieldsOf(missing.Table))
+		message += term.DidYouMean(missing.Name, hostmods.FieldsOf(missing.Table))
 	}
+	indented := func(text string) string { return indent + strings.ReplaceAll(text, "\n", "\n"+indent) }
+	lines := []string{term.Fold(w, indented(message), indent+"  ")}
 	for _, detail := range details(err) {
-		lines = append(lines, "  "+term.Text(detail))
+		lines = append(lines, indented("  "+term.Text(detail)))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -61,12 +64,8 @@ func details(err error) (lines []string) {
 		}
 		return strings.Split(string(fault.Stack), "\n")
 	}
-	if usage, ok := errors.AsType[*kong.ParseError](err); ok {
-		command := "airsl"
-		if selected := usage.Context.Selected(); selected != nil {
-			command = selected.FullPath()
-		}
-		return []string{"See \"" + command + " --help\"."}
+	if usage, ok := errors.AsType[usageError](err); ok {
+		return []string{`See "` + usage.command + ` --help".`}
 	}
 	return lines
 }

@@ -5,6 +5,7 @@ import (
 
 	"airsl/doctor"
 	"airsl/grants"
+	"airsl/internal/term"
 	"airsl/preset"
 )
 
@@ -38,7 +39,7 @@ func (c *DoctorCmd) Run(app *App) error {
 	}
 	report := describePolicy(policy, script)
 	if c.JSON {
-		return report.WriteJSON(app.Stdout)
+		return term.WriteJSON(app.Stdout, report)
 	}
 	return report.WriteText(app.Stdout)
 }

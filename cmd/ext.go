@@ -9,6 +9,7 @@ import (
 	"airsl/internal/extension"
 	"airsl/internal/hosts"
 	"airsl/internal/source"
+	"airsl/internal/term"
 	"airsl/launcher"
 	"airsl/preset"
 )
@@ -21,7 +22,7 @@ type ExtCmd struct {
 
 // extensionFlags name an extension and its ceiling.
 type extensionFlags struct {
-	Dir string   `arg:"" help:"The folder that holds extension.toml."`
+	Dir string   `arg:"" name:"folder" help:"The folder that holds extension.toml."`
 	Var []string `sep:"none" placeholder:"NAME=VALUE" help:"A variable for the manifest's paths. The environment is never used."`
 	PolicyFlags
 }
@@ -60,12 +61,12 @@ func (c *ExtDoctorCmd) Run(app *App) error {
 	if err != nil {
 		return err
 	}
-	page := doctor.NewPage(app.Stdout)
+	page := term.NewPage(app.Stdout)
 	page.Heading(n.Name+" "+n.Version, n.Entry)
 	showPolicy := func(title string, policy preset.Policy) {
 		page.Heading(title, "")
-		page.Grants(policy.Grants)
-		page.Limits(policy.Limits)
+		doctor.ShowGrants(page, policy.Grants)
+		doctor.ShowLimits(page, policy.Limits)
 	}
 	showPolicy("Ceiling", ceiling)
 	showPolicy("Negotiated", n.Policy)
@@ -76,11 +77,11 @@ func (c *ExtDoctorCmd) Run(app *App) error {
 	for _, item := range n.Items {
 		switch item.Answer {
 		case extension.Granted:
-			page.Row(string(item.Answer), page.Styles.Good, item.String())
+			page.Text(string(item.Answer), page.Styles.Good, item.String())
 		case extension.Reduced:
-			page.Row(string(item.Answer), page.Styles.Warning, item.String(), "("+item.Remedy()+")")
+			page.Text(string(item.Answer), page.Styles.Warning, item.String())
 		case extension.Denied:
-			page.Row(string(item.Answer), page.Styles.Bad, item.String(), "("+item.Remedy()+")")
+			page.Text(string(item.Answer), page.Styles.Bad, item.String())
 		}
 	}
 	page.Warnings(doctor.Describe(n.Policy, n.Entry).Warnings)

@@ -1,15 +1,20 @@
 package cmd
 
 import (
+	"io"
+	"maps"
+	"slices"
+
 	"airsl/grants"
 	"airsl/internal/hosts"
 	"airsl/internal/manual"
+	"airsl/internal/term"
 	"airsl/preset"
 )
 
 // GenerateCmd is "airsl generate".
 type GenerateCmd struct {
-	What string `arg:"" enum:"man,bash,zsh,fish" help:"man, bash, zsh or fish."`
+	Format string `arg:"" help:"man, bash, zsh or fish."`
 }
 
 // Examples implements exemplified.
@@ -25,27 +30,16 @@ func (c *GenerateCmd) Run(app *App) error {
 		return err
 	}
 	grammar := manual.Grammar{Root: parser.Model.Node, Version: version(), Examples: examplesOf, Choices: map[string][]string{
-		"policy":       asStrings(preset.Trusted, preset.Confined, preset.Pure),
-		"sandbox":      asStrings(preset.SandboxAuto, preset.SandboxRequired, preset.SandboxOff),
-		"host":         asStrings(hosts.Claude, hosts.Codex, hosts.Cursor, hosts.Gemini),
+		"policy":       term.Strings(preset.Names()),
+		"sandbox":      term.Strings(preset.Sandboxes()),
+		"host":         term.Strings(hosts.Agents()),
 		"allow-access": grants.AllAccess.Names(),
 	}}
-	switch c.What {
-	case "man":
-		grammar.Man(app.Stdout)
-	case "bash":
-		grammar.Bash(app.Stdout)
-	case "zsh":
-		grammar.Zsh(app.Stdout)
-	case "fish":
-		grammar.Fish(app.Stdout)
+	formats := map[string]func(io.Writer){"man": grammar.Man, "bash": grammar.Bash, "zsh": grammar.Zsh, "fish": grammar.Fish}
+	write, ok := formats[c.Format]
+	if !ok {
+		return term.Unknown("format", c.Format, slices.Sorted(maps.Keys(formats)))
 	}
+	write(app.Stdout)
 	return nil
-}
-
-func asStrings[T ~string](values ...T) (texts []string) {
-	for _, v := range values {
-		texts = append(texts, string(v))
-	}
-	return texts
 }

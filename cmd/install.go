@@ -3,6 +3,10 @@ package cmd
 import (
 	"cmp"
 	"fmt"
+	"io"
+	"strings"
+
+	"github.com/charmbracelet/lipgloss"
 
 	"airsl/grants"
 	"airsl/internal/install"
@@ -11,11 +15,11 @@ import (
 )
 
 type installFlags struct {
-	File   string `arg:"" optional:"" default:"airsl.toml" help:"The config file with the [[hook]] entries (default: airsl.toml)."`
+	File   string `arg:"" optional:"" default:"airsl.toml" help:"The config file with the [[hook]] entries. The default is airsl.toml."`
 	DryRun bool   `help:"Show what would change, and change nothing."`
 }
 
-// InstallCmd wires a config file's hooks into git and coding agents.
+// InstallCmd is "airsl install".
 type InstallCmd struct{ installFlags }
 
 // Examples implements exemplified.
@@ -31,7 +35,7 @@ func (c *InstallCmd) Run(app *App) error {
 		return err
 	}
 	if len(config.Hooks) == 0 {
-		return fmt.Errorf("%s has no [[hook]] entry\nto remove the hooks that it once had, run airsl uninstall", grants.Quote(c.File))
+		return fmt.Errorf("%s has no [[hook]] entry\n  to remove the hooks that it once had, run airsl uninstall", grants.Quote(c.File))
 	}
 	project, err := install.Locate(c.File)
 	if err != nil {
@@ -49,20 +53,32 @@ func (c *InstallCmd) Run(app *App) error {
 	if err != nil {
 		return err
 	}
-	styles := term.StylesFor(app.Stdout)
-	for _, h := range hooks {
-		fmt.Fprintf(app.Stdout, "%s  %s\n  %s\n", styles.Heading.Render(term.Line(string(h.Host)+":"+h.Event)),
-			term.Line(project.Relative(h.Script)), styles.Literal.Render(term.Line(cmp.Or(h.Authority, "no grants"))))
-		for _, warning := range h.Warnings {
-			fmt.Fprintf(app.Stdout, "  %s %s\n", styles.Warning.Render("warning:"), term.Line(warning))
-		}
-	}
-	fmt.Fprintln(app.Stdout)
+	showHooks(app.Stdout, project, hooks)
 	return c.apply(app, project, changes, "already installed; nothing to change")
 }
 
-// UninstallCmd takes out what InstallCmd put in.
+func showHooks(w io.Writer, project install.Project, hooks []install.Hook) {
+	styles := term.StylesFor(w)
+	detail := func(style lipgloss.Style, text string) {
+		for line := range strings.SplitSeq(term.Fold(w, "  "+term.Line(text), "  "), "\n") {
+			fmt.Fprintln(w, style.Render(line))
+		}
+	}
+	for _, h := range hooks {
+		fmt.Fprintf(w, "%s  %s\n", styles.Heading.Render(term.Line(string(h.Host)+":"+h.Event)), term.Line(project.Relative(h.Script)))
+		detail(styles.Literal, cmp.Or(h.Authority, "no grants"))
+		for _, warning := range h.Warnings {
+			detail(styles.Warning, "warning: "+warning)
+		}
+	}
+	fmt.Fprintln(w)
+}
+
+// UninstallCmd is "airsl uninstall".
 type UninstallCmd struct{ installFlags }
+
+// Examples implements exemplified.
+func (*UninstallCmd) Examples() string { return "  airsl uninstall --dry-run" }
 
 // Run removes the file's hooks without reading the file, which may have changed or gone.
 func (c *UninstallCmd) Run(app *App) error {

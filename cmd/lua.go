@@ -8,21 +8,19 @@ import (
 	"path/filepath"
 
 	"airsl/grants"
-	"airsl/internal/disk"
 	"airsl/internal/luarc"
 	"airsl/internal/reference"
-	"airsl/internal/source"
 	"airsl/internal/term"
 )
 
 // LuaCmd is "airsl lua".
 type LuaCmd struct {
-	Setup LuaSetupCmd `cmd:"" help:"Write types for the Lua language server, and add them to .luarc.json."`
+	Setup LuaSetupCmd `cmd:"" help:"Give the Lua language server types, through .luarc.json."`
 }
 
 // LuaSetupCmd is "airsl lua setup".
 type LuaSetupCmd struct {
-	Dir string `arg:"" optional:"" default:"." help:"The folder that the editor opens. The default is the working folder."`
+	Dir string `arg:"" name:"folder" optional:"" default:"." help:"The folder that the editor opens. The default is the working folder."`
 }
 
 // Examples implements exemplified.
@@ -35,9 +33,6 @@ func (c *LuaSetupCmd) Run(app *App) error {
 	if info, err := os.Stat(c.Dir); err != nil || !info.IsDir() {
 		return fmt.Errorf("%s is not a folder", grants.Quote(c.Dir))
 	}
-	if err := os.MkdirAll(filepath.Join(c.Dir, typesFolder), 0o777); err != nil {
-		return err
-	}
 	if err := c.save(app, typesFolder+"/airsstack.lua", reference.EditorTypes()); err != nil {
 		return err
 	}
@@ -46,8 +41,8 @@ func (c *LuaSetupCmd) Run(app *App) error {
 		settings, err = luarc.AddLibrary(settings, typesFolder)
 	}
 	if err != nil {
-		return fmt.Errorf("left %s alone: %w\nadd this setting to it, if it is not there: %s",
-			filepath.Join(c.Dir, name), err, luarc.Setting(typesFolder))
+		return fmt.Errorf("left %s alone: %w\n  add this setting to it, if it is not there: %s",
+			grants.Quote(filepath.Join(c.Dir, name)), err, luarc.Setting(typesFolder))
 	}
 	return c.save(app, name, settings)
 }
@@ -68,10 +63,7 @@ func (c *LuaSetupCmd) save(app *App, name, content string) error {
 	path, outcome := filepath.Join(c.Dir, name), "unchanged"
 	if old, err := os.ReadFile(path); err != nil || string(old) != content {
 		outcome = "wrote"
-		_, err := source.Offline(path, func(meter disk.Meter) (any, error) {
-			return nil, disk.FS{Grants: grants.Unrestricted(), Meter: meter}.AtomicWrite(path, content)
-		})
-		if err != nil {
+		if err := writeFile(path, content); err != nil {
 			return err
 		}
 	}

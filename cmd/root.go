@@ -34,7 +34,7 @@ var commands = []command{
 	{"ext", "Inspect or run an extension.", func() any { return new(ExtCmd) }},
 	{"lua", "Set up an editor for writing hooks.", func() any { return new(LuaCmd) }},
 	{"install", "Wire a config file's hooks into git and coding agents.", func() any { return new(InstallCmd) }},
-	{"uninstall", "Take those hooks out again.", func() any { return new(UninstallCmd) }},
+	{"uninstall", "Take a config file's hooks out of git and coding agents.", func() any { return new(UninstallCmd) }},
 	{"generate", "Print the man page, or completions for a shell.", func() any { return new(GenerateCmd) }},
 }
 
@@ -97,14 +97,16 @@ func (app *App) execute(args []string) (err error) {
 	}
 	parsed, err := parser.Parse(args)
 	if err != nil {
-		return err
+		return reword(err)
 	}
 	return parsed.Run(app)
 }
 
 func newParser(commands []command, options ...kong.Option) (*kong.Kong, error) {
 	options = append(options, kong.Name("airsl"), kong.Description(description), kong.Help(printHelp),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoAppSummary: true, WrapUpperBound: 80}),
+		kong.Groups{"Policy": "Policy:", "Grants": "Grants:", "Ceilings": "Ceilings:", "Run": "Run:"},
+		kong.PostBuild(func(k *kong.Kong) error { k.Model.HelpFlag.Help = "Print this help."; return nil }))
 	for _, c := range commands {
 		options = append(options, kong.DynamicCommand(c.name, c.help, "", c.grammar()))
 	}

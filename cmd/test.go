@@ -114,12 +114,12 @@ func (r *testReport) add(c launcher.Case) {
 }
 
 func (r *testReport) fail(name string, outcome launcher.Outcome) {
-	fail, why := r.styles.Bad.Render("FAIL"), describe(outcome.Err)
 	if outcome.Ending == launcher.Decided {
-		why += " ended the case early"
+		outcome.Err = fmt.Errorf("%w ended the case early", outcome.Err)
 	}
+	fail := r.styles.Bad.Render("FAIL")
 	fmt.Fprintf(r.out, "  %s  %s\n", fail, term.Line(name))
-	r.failures = append(r.failures, fmt.Sprintf("%s  %s: %s\n  %s", fail, r.file, term.Line(name), strings.ReplaceAll(why, "\n", "\n  ")))
+	r.failures = append(r.failures, fmt.Sprintf("%s  %s: %s\n%s", fail, r.file, term.Line(name), describe(r.out, "  ", "", outcome.Err)))
 }
 
 func (r *testReport) finish() error {

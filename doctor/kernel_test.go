@@ -6,6 +6,7 @@ import (
 
 	"airsl/grants"
 	"airsl/internal/kernel"
+	"airsl/internal/term"
 )
 
 func TestWeakKernelsAreShownAsWeak(t *testing.T) {
@@ -28,8 +29,8 @@ func TestWeakKernelsAreShownAsWeak(t *testing.T) {
 	} {
 		described, warnings := describePlan(kernel.NewPlan(set, c.mode, c.support, kernel.Survey(set)), set)
 		var out strings.Builder
-		page := NewPage(&out)
-		page.kernel(described, page.Styles.Faint)
+		page := term.NewPage(&out)
+		showKernel(page, described)
 		if err := page.Flush(); err != nil {
 			t.Fatal(err)
 		}

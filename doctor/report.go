@@ -3,8 +3,6 @@
 package doctor
 
 import (
-	"encoding/json"
-	"io"
 	"path/filepath"
 	"slices"
 	"time"
@@ -92,14 +90,6 @@ func Describe(policy preset.Policy, script string) Report {
 	r.Kernel, kernelWarnings = describeKernel(policy, requireRoot)
 	r.Warnings = append(r.Warnings, slices.Concat(policy.Warnings, kernelWarnings, grantWarnings(policy.Grants, script))...)
 	return r
-}
-
-// WriteJSON writes r as one indented object.
-func (r Report) WriteJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(r)
 }
 
 func describeLanguage(policy preset.Policy) Language {

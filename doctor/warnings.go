@@ -28,7 +28,7 @@ func grantWarnings(set grants.Set, script string) []string {
 	targets := runLater(set, script)
 	for _, grant := range set.List(grants.Write) {
 		for _, t := range targets {
-			if grants.Within(t.path, grant) || t.folder && grants.Within(grant, t.path) {
+			if t.coveredBy(grant) {
 				warn("the write grant %s covers %s (%s), which can run code later outside the sandbox", grants.Quote(grant), t.what, grants.Quote(t.path))
 			}
 		}
@@ -62,14 +62,34 @@ func grantWarnings(set grants.Set, script string) []string {
 // A target is a place whose content is run, or decides what is run.
 type target struct {
 	what, path string
-	folder     bool
+	extent     extent
+}
+
+// An extent says how much of what lies below a target matters.
+type extent uint8
+
+const (
+	itself   extent = iota
+	itsFiles        // those directly in it
+	itsTree
+)
+
+func (t target) coveredBy(grant string) bool {
+	switch {
+	case grants.Within(t.path, grant):
+		return true
+	case t.extent == itsFiles && filepath.Dir(grant) == t.path:
+		info, err := os.Stat(grant)
+		return err != nil || !info.IsDir() // what is absent may become a file
+	}
+	return t.extent == itsTree && grants.Within(grant, t.path)
 }
 
 func runLater(set grants.Set, script string) []target {
 	var targets []target
-	add := func(what, name string, folder bool) {
+	add := func(what, name string, extent extent) {
 		path, err := grants.RealPath(name)
-		if t := (target{what, path, folder}); err == nil && !slices.Contains(targets, t) {
+		if t := (target{what, path, extent}); err == nil && !slices.Contains(targets, t) {
 			targets = append(targets, t)
 		}
 	}
@@ -78,19 +98,19 @@ func runLater(set grants.Set, script string) []target {
 		repo := gitrepo.Enclosing(dir)
 		config := gitrepo.LoadConfig(repo, nil, os.Getenv)
 		if repo.GitDir != "" {
-			add("git's hooks", config.HooksDir(repo), true)
-			add("git's config", repo.CommonDir+"/config", false)
+			add("git's hooks", config.HooksDir(repo), itsTree)
+			add("git's config", repo.CommonDir+"/config", itself)
 		}
 	}
 	if home := os.Getenv("HOME"); home != "" {
-		add("git's config", home+"/.gitconfig", false)
+		add("git's config", home+"/.gitconfig", itself)
 	}
-	add("the script", script, false)
+	add("the script", script, itself)
 	for _, program := range set.Programs() {
-		add("a granted program", program.Path, false)
+		add("a granted program", program.Path, itself)
 	}
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		add("a PATH folder", dir, true)
+		add("a PATH folder", dir, itsFiles)
 	}
 	return targets
 }

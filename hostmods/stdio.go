@@ -23,8 +23,8 @@ var stdioModule = Module{
 		{Name: "error", Doc: "Writes to stderr, adding no newline.", Params: []Param{{Name: "text", Type: stringType}}, Access: grants.Stderr, Run: stdioError},
 		{
 			Name: "isatty", Doc: "Tells whether a stream is a terminal. It needs the access of that stream.",
-			Params: []Param{{Name: "stream", Type: streamType, Optional: true, Doc: "stdin by default"}},
-			Result: booleanType, Run: stdioIsatty,
+			Params:    []Param{{Name: "stream", Type: streamType, Optional: true, Doc: "stdin by default"}},
+			MayAccess: grants.Stdin | grants.Stdout | grants.Stderr, Result: booleanType, Run: stdioIsatty,
 		},
 	},
 }

@@ -1,16 +1,15 @@
 package preset
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"os"
+	"maps"
 	"path"
 	"strconv"
 
-	"airsl/ceilings"
 	"airsl/grants"
+	"airsl/internal/term"
+	"airsl/internal/tomlfile"
 )
 
 // A Config is a config file. Its paths are as written: relative to Dir.
@@ -41,19 +40,17 @@ const (
 
 // UnmarshalText accepts a setting's name.
 func (o *OnError) UnmarshalText(text []byte) (err error) {
-	*o, err = oneOf("setting", string(text), FailOpen, FailClosed)
+	*o, err = term.OneOf("setting", string(text), FailOpen, FailClosed)
 	return err
 }
 
-const maxConfigSize = ceilings.MiB
-
 // LoadConfig reads a config file. An error in it gives the file and the line.
 func LoadConfig(name string) (Config, error) {
-	text, err := readConfig(name)
+	file, err := tomlfile.Read(name)
 	if err != nil {
-		return Config{}, fmt.Errorf("config file %s: %w", grants.Quote(name), err)
+		return Config{}, err
 	}
-	config, err := parseConfig(grants.Quote(name), text)
+	config, err := decodeConfig(file)
 	if err != nil {
 		return Config{}, err
 	}
@@ -67,44 +64,22 @@ func (c Config) Anchored() Spec {
 	return c.Spec.MapRelativePaths(func(_ grants.Kind, name string) string { return grants.Join(c.Dir, name) })
 }
 
-func readConfig(name string) ([]byte, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, errors.Unwrap(err)
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, int64(maxConfigSize)+1))
-	switch {
-	case err != nil:
-		return nil, errors.Unwrap(err)
-	case len(text) > int(maxConfigSize):
-		return nil, fmt.Errorf("it is larger than %s", maxConfigSize)
-	case bytes.IndexByte(text, 0) >= 0:
-		return nil, errors.New("it holds NUL bytes, as UTF-16 text does; save it as UTF-8")
-	}
-	return bytes.TrimPrefix(text, []byte("\ufeff")), nil
-}
-
-func parseConfig(name string, text []byte) (Config, error) {
-	doc, root, err := parseDocument(name, text)
-	if err != nil {
-		return Config{}, err
-	}
+func decodeConfig(file tomlfile.File) (Config, error) {
 	var config Config
 	top := &config.Spec
-	err = table(fields{
-		"policy": textValue(&top.Preset),
-		"grants": table(grantFields(&top.Grants)),
-		"limits": table(limitFields(top)),
-		"hook": tables(func(entry any) error {
+	err := file.Decode(tomlfile.Table(tomlfile.Fields{
+		"policy": tomlfile.Text(&top.Preset),
+		"grants": tomlfile.Table(grantFields(&top.Grants)),
+		"limits": tomlfile.Table(limitFields(top)),
+		"hook": tomlfile.Tables(func(entry any) error {
 			hook, err := decodeHook(entry)
-			hook.Line = doc.line("hook", strconv.Itoa(len(config.Hooks)))
+			hook.Line = file.Line("hook", strconv.Itoa(len(config.Hooks)))
 			config.Hooks = append(config.Hooks, hook)
 			return err
 		}),
-	})(root)
+	}))
 	if err != nil {
-		return Config{}, doc.locate(err)
+		return Config{}, err
 	}
 	for i := range config.Hooks {
 		config.Hooks[i].Spec = config.Hooks[i].Spec.Over(config.Spec)
@@ -114,13 +89,16 @@ func parseConfig(name string, text []byte) (Config, error) {
 
 func decodeHook(entry any) (Hook, error) {
 	var hook Hook
-	err := table(grantFields(&hook.Spec.Grants), limitFields(&hook.Spec), fields{
-		"policy":   textValue(&hook.Spec.Preset),
-		"on":       stringList(&hook.On),
-		"script":   plain(&hook.Script, "a string"),
-		"match":    plain(&hook.Match, "a string"),
-		"on_error": textValue(&hook.OnError),
-	})(entry)
+	known := tomlfile.Fields{
+		"policy":   tomlfile.Text(&hook.Spec.Preset),
+		"on":       tomlfile.Strings(&hook.On),
+		"script":   tomlfile.Plain(&hook.Script, "a string"),
+		"match":    tomlfile.Plain(&hook.Match, "a string"),
+		"on_error": tomlfile.Text(&hook.OnError),
+	}
+	maps.Copy(known, grantFields(&hook.Spec.Grants))
+	maps.Copy(known, limitFields(&hook.Spec))
+	err := tomlfile.Table(known)(entry)
 	switch {
 	case err != nil:
 	case len(hook.On) == 0:
@@ -131,12 +109,12 @@ func decodeHook(entry any) (Hook, error) {
 	return hook, err
 }
 
-func grantFields(req *grants.Request) fields {
-	known := fields{
-		"child_sockets": plain(&req.ChildSockets, "true or false"),
+func grantFields(req *grants.Request) tomlfile.Fields {
+	known := tomlfile.Fields{
+		"child_sockets": tomlfile.Plain(&req.ChildSockets, "true or false"),
 		"access": func(value any) (err error) {
 			var names []string
-			if err = stringList(&names)(value); err == nil {
+			if err = tomlfile.Strings(&names)(value); err == nil {
 				req.Access, err = ParseAccess(names)
 			}
 			return err
@@ -145,7 +123,7 @@ func grantFields(req *grants.Request) fields {
 	for kind := range grants.Kinds() {
 		known[kind.String()] = func(value any) error {
 			values := req.Values(kind)
-			if err := stringList(values)(value); err != nil {
+			if err := tomlfile.Strings(values)(value); err != nil {
 				return err
 			}
 			if bad, ok := errors.AsType[*grants.ValueError](grants.Validate(kind, *values)); ok {
@@ -157,10 +135,10 @@ func grantFields(req *grants.Request) fields {
 	return known
 }
 
-func limitFields(spec *Spec) fields {
-	return fields{
-		"memory":       optional(&spec.Memory),
-		"instructions": optional(&spec.Instructions),
-		"timeout":      optional(&spec.Timeout),
+func limitFields(spec *Spec) tomlfile.Fields {
+	return tomlfile.Fields{
+		"memory":       tomlfile.Optional(&spec.Memory),
+		"instructions": tomlfile.Optional(&spec.Instructions),
+		"timeout":      tomlfile.Optional(&spec.Timeout),
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"airsl/ceilings"
 	"airsl/grants"
+	"airsl/internal/term"
 )
 
 // A Policy is all that decides what a script can do.
@@ -29,9 +30,12 @@ const (
 	Pure     Name = "pure"
 )
 
+// Names lists the presets.
+func Names() []Name { return []Name{Trusted, Confined, Pure} }
+
 // UnmarshalText accepts a preset's name.
 func (n *Name) UnmarshalText(text []byte) (err error) {
-	*n, err = oneOf("policy", string(text), Trusted, Confined, Pure)
+	*n, err = term.OneOf("policy", string(text), Names()...)
 	return err
 }
 
@@ -55,9 +59,12 @@ const (
 	SandboxOff      Sandbox = "off"
 )
 
+// Sandboxes lists the settings of the kernel layer.
+func Sandboxes() []Sandbox { return []Sandbox{SandboxAuto, SandboxRequired, SandboxOff} }
+
 // UnmarshalText accepts a setting's name.
 func (s *Sandbox) UnmarshalText(text []byte) (err error) {
-	*s, err = oneOf("sandbox setting", string(text), SandboxAuto, SandboxRequired, SandboxOff)
+	*s, err = term.OneOf("sandbox mode", string(text), Sandboxes()...)
 	return err
 }
 
@@ -83,7 +90,7 @@ func ParseAccess(names []string) (grants.Access, error) {
 	for _, name := range names {
 		member, ok := grants.AccessNamed(name)
 		if !ok {
-			return 0, unknown("access", name, grants.AllAccess.Names())
+			return 0, term.Unknown("access", name, grants.AllAccess.Names())
 		}
 		access |= member
 	}

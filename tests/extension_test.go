@@ -23,16 +23,16 @@ func TestBadManifestsNameTheKeyAndRunNothing(t *testing.T) {
 	changed := func(from, to string) string { return strings.Replace(goodManifest, from, to, 1) }
 	asking := func(line string) string { return goodManifest + "[capabilities]\n" + line }
 	for manifest, want := range map[string]string{
-		"":                                           "extension: it is required",
+		"":                                           `extension.toml:1: "extension" is missing`,
 		"[extension\n":                               "extension.toml:1: ",
 		"\xff\xfe[\x00":                              "UTF-16",
-		goodManifest + strings.Repeat("#", 2e6):      "at most 1MiB",
-		goodManifest + "author = 'x'":                "extension.author: unknown key",
-		goodManifest + "[limit]":                     `limit: unknown key; did you mean "limits"?`,
+		goodManifest + strings.Repeat("#", 2e6):      "larger than 1MiB",
+		goodManifest + "author = 'x'":                `extension.toml:6: extension: unknown key "author"`,
+		goodManifest + "[limit]":                     `:6: unknown key "limit"; did you mean "limits"?`,
 		goodManifest + "[limits]\nmemory = 8":        "limits.memory: want a string",
 		goodManifest + "[limits]\nmemory = 'x'":      "limits.memory: ",
 		goodManifest + "[limits]\ninstructions = -1": "limits.instructions: ",
-		changed("api = 1", ""):                       "extension.api: it is required",
+		changed("api = 1", ""):                       `:1: extension: "api" is missing`,
 		changed("api = 1", "api = 2"):                "extension.api: want the number 1",
 		changed("api = 1", "api = [1]"):              "extension.api: want the number 1",
 		changed(`"1"`, "1"):                          "extension.version: want a string",
@@ -41,8 +41,8 @@ func TestBadManifestsNameTheKeyAndRunNothing(t *testing.T) {
 		changed("main.lua", "../outside.lua"):        "extension.entry: ../outside.lua is outside",
 		changed("main.lua", "/main.lua"):             "extension.entry: /main.lua is outside",
 		changed("main.lua", "link.lua"):              "extension.entry: link.lua is outside",
-		changed("main.lua", "gone.lua"):              "extension.entry: gone.lua is not a file",
-		asking("fs.reed = []"):                       "capabilities.fs.reed: unknown key",
+		changed("main.lua", "gone.lua"):              ":4: extension.entry: gone.lua is not a file",
+		asking("fs.reed = []"):                       `:7: capabilities.fs: unknown key "reed"`,
 		asking("regex = 'yes'"):                      "capabilities.regex: want true or false",
 		asking("fs.read = '/a'"):                     "capabilities.fs.read: want a list of strings",
 		asking("proc.run = ['git', 1]"):              "capabilities.proc.run: want a list of strings",
@@ -51,7 +51,7 @@ func TestBadManifestsNameTheKeyAndRunNothing(t *testing.T) {
 		asking("fs.read = ['$EMPTY/']"):              "capabilities.fs.read: $EMPTY has no value",
 		asking("fs.read = ['/${A']"):                 "capabilities.fs.read: '/${A' has a ${",
 		asking("fs.write = ['a']"):                   "capabilities.fs.write: a must be an absolute path",
-		asking("optional.fs.read = ['$UP/b']"):       "capabilities.optional.fs.read: /a/../b must be an absolute path",
+		asking("optional.fs.read = ['$UP/b']"):       ":7: capabilities.optional.fs.read: /a/../b must be an absolute path",
 		asking("teleport = true"):                    "requires module teleport",
 	} {
 		got := fireManifest(t, manifest)

@@ -53,8 +53,6 @@ type hostFunc struct {
 func (f hostFunc) native(a *analysis) native {
 	n := native{reach: accessReach(f.Access | f.MayAccess), call: f.call}
 	switch f.name {
-	case "stdio.isatty": // for the stream that it is asked about
-		n.reach |= accessReach(grants.Stdin | grants.Stdout | grants.Stderr)
 	case "sandbox.run":
 		n.call, n.gives = callBlock, func() *value { return a.airsstack }
 	case "sandbox.require":

@@ -3,84 +3,51 @@ package extension
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"airsl/grants"
-	"airsl/internal/term"
+	"airsl/internal/tomlfile"
 )
 
-// A decoder fills a Manifest from parsed TOML. Each error starts with the dotted key.
+// A decoder fills a Manifest from the file in dir.
 type decoder struct {
 	Manifest
+	dir  string
 	vars map[string]string
 }
 
-// fields gives the function that takes each key of a table.
-type fields map[string]func(value any) error
-
-// keyError is an error under a dotted key.
-type keyError struct {
-	key string
-	err error
-}
-
-func (e keyError) Error() string { return e.key + ": " + e.err.Error() }
-
-func under(key string, err error) error {
-	if inner, ok := errors.AsType[keyError](err); ok {
-		return keyError{key + "." + inner.key, inner.err}
-	}
-	return keyError{key, err}
-}
-
-// table takes a table that has every required key, and no key outside f.
-func (f fields) table(required ...string) func(any) error {
-	return func(value any) error {
-		entries, ok := value.(map[string]any)
-		if !ok {
-			return errors.New("want a table")
-		}
-		for _, key := range slices.Sorted(maps.Keys(entries)) {
-			if f[key] == nil {
-				return under(key, errors.New("unknown key"+term.DidYouMean(key, slices.Sorted(maps.Keys(f)))))
-			}
-			if err := f[key](entries[key]); err != nil {
-				return under(key, err)
-			}
-		}
-		for _, key := range required {
-			if entries[key] == nil {
-				return under(key, errors.New("it is required"))
-			}
-		}
-		return nil
-	}
-}
-
-func (d *decoder) decode(root map[string]any) error {
-	return fields{
-		"extension": fields{
+func (d *decoder) root() tomlfile.Decoder {
+	return tomlfile.Table(tomlfile.Fields{
+		"extension": tomlfile.Table(tomlfile.Fields{
 			"name":    d.name,
 			"version": text(&d.Version),
-			"entry":   text(&d.Entry),
+			"entry":   d.entry,
 			"api":     api,
-		}.table("name", "version", "entry", "api"),
+		}, "name", "version", "entry", "api"),
 		"capabilities": d.capabilities(false),
-		"limits":       fields{"memory": d.memory, "instructions": d.instructions}.table(),
-	}.table("extension")(root)
+		"limits":       tomlfile.Table(tomlfile.Fields{"memory": d.memory, "instructions": d.instructions}),
+	}, "extension")
 }
 
-func text(into *string) func(any) error {
+func text(into *string) tomlfile.Decoder {
 	return func(value any) error {
 		if *into, _ = value.(string); *into == "" {
 			return errors.New("want a string that is not empty")
 		}
 		return nil
 	}
+}
+
+func (d *decoder) entry(value any) error {
+	var entry string
+	if err := text(&entry)(value); err != nil {
+		return err
+	}
+	d.Entry = grants.Join(d.dir, path.Clean(entry))
+	return checkEntry(d.dir, entry)
 }
 
 func (d *decoder) name(value any) error {
@@ -117,15 +84,15 @@ func (d *decoder) instructions(value any) error {
 }
 
 // capabilities takes [capabilities], or the table of optional ones inside it.
-func (d *decoder) capabilities(optional bool) func(any) error {
-	list := func(key string, kind grants.Kind) func(any) error {
+func (d *decoder) capabilities(optional bool) tomlfile.Decoder {
+	list := func(key string, kind grants.Kind) tomlfile.Decoder {
 		return func(value any) error { return d.requests(Request{Key: key, Kind: kind, Optional: optional}, value) }
 	}
 	return func(value any) error {
-		known := fields{
-			"fs":   fields{"read": list("fs.read", grants.Read), "write": list("fs.write", grants.Write)}.table(),
-			"proc": fields{"run": list("proc.run", grants.Exec)}.table(),
-			"env":  fields{"read": list("env.read", grants.Env)}.table(),
+		known := tomlfile.Fields{
+			"fs":   tomlfile.Table(tomlfile.Fields{"read": list("fs.read", grants.Read), "write": list("fs.write", grants.Write)}),
+			"proc": tomlfile.Table(tomlfile.Fields{"run": list("proc.run", grants.Exec)}),
+			"env":  tomlfile.Table(tomlfile.Fields{"read": list("env.read", grants.Env)}),
 		}
 		entries, _ := value.(map[string]any)
 		for key, entry := range entries {
@@ -136,7 +103,7 @@ func (d *decoder) capabilities(optional bool) func(any) error {
 		if !optional {
 			known["optional"] = d.capabilities(true)
 		}
-		return known.table()(value)
+		return tomlfile.Table(known)(value)
 	}
 }
 

@@ -1,12 +1,13 @@
 package extension
 
 import (
+	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"airsl/grants"
 	"airsl/hostmods"
+	"airsl/internal/term"
 	"airsl/preset"
 )
 
@@ -24,6 +25,8 @@ const (
 type Item struct {
 	Request
 	Answer Answer
+	// Remedy says what would meet a request that is not granted, or why nothing would.
+	Remedy string
 }
 
 // Negotiation is a manifest held against a ceiling.
@@ -40,20 +43,20 @@ func Negotiate(m Manifest, ceiling preset.Policy) (Negotiation, error) {
 	// A manifest has no keys for these two, which are the host's to give.
 	agreed := grants.Request{Access: grants.AllAccess, Embed: ceiling.Grants.List(grants.Embed)}
 	for _, request := range m.Requests {
-		met, err := request.metBy(ceiling.Grants)
+		remedy, err := request.remedy(ceiling.Grants)
 		if err != nil {
 			return Negotiation{}, fmt.Errorf("%s of %s: %w", request.Key, m.Name, err)
 		}
 		answer := Granted
 		switch {
-		case !met && request.Optional:
+		case remedy != "" && request.Optional:
 			answer = Reduced
-		case !met:
+		case remedy != "":
 			answer = Denied
 		case request.Kind != grants.None:
 			*agreed.Values(request.Kind) = append(*agreed.Values(request.Kind), request.Value)
 		}
-		n.Items = append(n.Items, Item{request, answer})
+		n.Items = append(n.Items, Item{request, answer, remedy})
 	}
 	if ceiling.Surface == preset.Full { // its io and os know nothing of grants
 		n.Policy.Name, n.Policy.Surface = preset.Confined, preset.Restricted
@@ -64,37 +67,73 @@ func Negotiate(m Manifest, ceiling preset.Policy) (Negotiation, error) {
 	return n, err
 }
 
-func (r Request) metBy(ceiling grants.Set) (bool, error) {
+// remedy returns "" if the ceiling meets the request.
+func (r Request) remedy(ceiling grants.Set) (string, error) {
 	if r.Kind == grants.None {
-		return isModule(r.Value), nil
+		if isModule(r.Value) {
+			return "", nil
+		}
+		return "this airsl has no such module", nil
 	}
-	return ceiling.Covers(r.Kind, r.Value)
+	err := r.check(ceiling)
+	denial, denied := errors.AsType[*grants.Denial](err)
+	switch {
+	case !denied:
+		return "", err
+	case denial.Flag() == "":
+		return denial.Error(), nil
+	}
+	return "allow it with " + denial.Flag(), nil
+}
+
+// check asks what the extension's own call would, if it were granted the request.
+func (r Request) check(ceiling grants.Set) error {
+	var wanted grants.Request
+	*wanted.Values(r.Kind) = []string{r.Value}
+	asked, err := grants.Unrestricted().Narrow("the manifest", wanted, grants.Origin{})
+	if err != nil {
+		return err
+	}
+	held := ceiling.Intersect(asked)
+	switch r.Kind {
+	case grants.Env:
+		return held.CheckEnv(r.Value)
+	case grants.Exec:
+		if _, err := held.CheckExec(r.Value); !errors.Is(err, grants.ErrNotFound) {
+			return err
+		}
+		return nil // a missing program fails on use
+	}
+	realPath, err := grants.RealPath(r.Value) // with no grant of its kind, CheckPath would name a link
+	if err == nil {
+		_, err = held.CheckPath(r.Kind, realPath)
+	}
+	return err
 }
 
 func isModule(name string) bool {
 	return slices.ContainsFunc(hostmods.Modules(), func(m *hostmods.Module) bool { return m.Name == name })
 }
 
-// Remedy says what would meet the request.
-func (r Request) Remedy() string {
-	if r.Kind == grants.None {
-		return "this airsl has no such module"
+// String gives the request, and the remedy if there is one.
+func (i Item) String() string {
+	text := i.Key + " " + grants.Quote(i.Value)
+	if i.Remedy != "" {
+		text += " (" + i.Remedy + ")"
 	}
-	return "allow it with " + (&grants.Denial{Kind: r.Kind, Subject: r.Value}).Flag()
+	return text
 }
-
-func (r Request) String() string { return r.Key + " " + grants.Quote(r.Value) }
 
 // Refusal returns why the extension may not load, or nil if it may.
 func (n Negotiation) Refusal() error {
 	var misses []string
 	for _, item := range n.Items {
 		if item.Answer == Denied {
-			misses = append(misses, fmt.Sprintf("%s (%s)", item.Request, item.Remedy()))
+			misses = append(misses, item.String())
 		}
 	}
 	if misses == nil {
 		return nil
 	}
-	return fmt.Errorf("extension %s denied: it requires %s", n.Name, strings.Join(misses, " and "))
+	return fmt.Errorf("extension %s denied: it requires %s", n.Name, term.List(misses, "and"))
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 	"time"
+
+	"airsl/internal/term"
 )
 
 const (
@@ -100,8 +102,7 @@ func (x *Exchange) Stdout() io.Writer {
 func (x *Exchange) Emit(answer []byte) error {
 	switch {
 	case !x.host.IsAgent():
-		_, err := x.stdout.Write(answer)
-		return err
+		return show(x.stdout, string(answer))
 	case x.emitted != nil:
 		return errors.New("an agent reads one JSON answer, and this is the second")
 	}
@@ -136,13 +137,9 @@ func (x *Exchange) FailClosed(message string) Reply {
 // Send writes a reply and returns its exit code. Under an agent it then drains stdin, since
 // some agents take a broken pipe for a failed hook.
 func (x *Exchange) Send(r Reply) int {
-	if r.Stderr != "" {
-		_, _ = io.WriteString(x.stderr, r.Stderr) // There is nowhere left to report this.
-	}
-	if len(r.Stdout) > 0 {
-		if _, err := x.stdout.Write(r.Stdout); err != nil && r.Code == 0 {
-			r.Code = exitFailure
-		}
+	_ = show(x.stderr, r.Stderr) // There is nowhere left to report this.
+	if err := show(x.stdout, string(r.Stdout)); err != nil && r.Code == 0 {
+		r.Code = exitFailure
 	}
 	if x.host.IsAgent() && !x.stdin.ended() && !x.stdin.isDevice() {
 		ctx, cancel := context.WithTimeout(context.Background(), patience)
@@ -150,6 +147,15 @@ func (x *Exchange) Send(r Reply) int {
 		x.stdin.discard(ctx)
 	}
 	return r.Code
+}
+
+// show writes part of a reply. A reason often quotes a file or a command, which must not drive a terminal.
+func show(w io.Writer, text string) error {
+	if text == "" {
+		return nil
+	}
+	_, err := io.WriteString(w, term.TextFor(w, text))
+	return err
 }
 
 // peek learns what it can of the event, whether or not the script asked.

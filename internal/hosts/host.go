@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"airsl/internal/term"
 )
 
 // Name identifies a host program.
@@ -20,10 +22,14 @@ const (
 	Gemini Name = "gemini"
 )
 
+// Agents lists the coding agents.
+func Agents() []Name { return []Name{Claude, Codex, Cursor, Gemini} }
+
+// ParseName returns the host with that name.
+func ParseName(name string) (Name, error) { return term.OneOf("host", name, append(Agents(), Git)...) }
+
 // IsAgent reports whether n is a coding agent, which sends JSON and reads stdout as its answer.
-func (n Name) IsAgent() bool {
-	return n == Claude || n == Codex || n == Cursor || n == Gemini
-}
+func (n Name) IsAgent() bool { return slices.Contains(Agents(), n) }
 
 // Host is the value of --host. The zero Host means that none was named.
 type Host struct {
@@ -46,20 +52,24 @@ func (h Host) String() string {
 // UnmarshalText parses claude, codex, cursor, gemini or git:EVENT.
 func (h *Host) UnmarshalText(text []byte) error {
 	name, event, hasEvent := strings.Cut(string(text), ":")
-	switch host := Name(name); {
+	host, err := ParseName(name)
+	switch {
+	case err != nil:
+		return err
 	case host == Git && event == "":
 		return fmt.Errorf("%q needs the event, which git does not send: write git:pre-commit, for example", text)
 	case host.IsAgent() && hasEvent:
 		return fmt.Errorf("%q: an agent names the event in its payload, so write just %s", text, name)
-	case host != Git && !host.IsAgent():
-		return fmt.Errorf("unknown host %q: want claude, codex, cursor, gemini or git:EVENT", text)
+	case host == Git && !slices.Contains(gitEvents, event) && !slices.Contains(gitProtocols, event):
+		if hint := term.DidYouMean(event, gitEvents); hint != "" { // Any other may be new, or a hook manager's own.
+			return fmt.Errorf("unknown git hook %q%s", event, hint)
+		}
 	}
-	*h = Host{Name: Name(name), GitEvent: event}
+	*h = Host{Name: host, GitEvent: event}
 	return nil
 }
 
-// gitEvents lists the hooks of githooks(5) that answer with an exit code. The two that speak a
-// protocol on stdout, proc-receive and fsmonitor-watchman, can't be shared between scripts.
+// gitEvents lists the hooks of githooks(5) that answer with an exit code.
 var gitEvents = []string{
 	"applypatch-msg", "commit-msg", "p4-changelist", "p4-post-changelist", "p4-pre-submit",
 	"p4-prepare-changelist", "post-applypatch", "post-checkout", "post-commit", "post-index-change",
@@ -67,6 +77,9 @@ var gitEvents = []string{
 	"pre-commit", "pre-merge-commit", "pre-push", "pre-rebase", "pre-receive", "prepare-commit-msg",
 	"push-to-checkout", "reference-transaction", "sendemail-validate", "update",
 }
+
+// gitProtocols lists the others. They speak a protocol on stdout, so scripts can't share them.
+var gitProtocols = []string{"fsmonitor-watchman", "proc-receive"}
 
 // Events lists the events of n that airsl knows. An agent may send others.
 func (n Name) Events() []string {

@@ -38,7 +38,7 @@ func editGitHook(before []byte, tag, event string, hooks []Hook) ([]byte, error)
 		if len(hooks) == 0 {
 			return before, nil
 		}
-		return nil, fmt.Errorf("airsl did not write this hook\nmove it away, or have it run: %s", strings.TrimPrefix(hooks[0].command, tag))
+		return nil, fmt.Errorf("airsl did not write this hook\n  move it away, or have it run: %s", strings.TrimPrefix(hooks[0].command, tag))
 	}
 	lines = slices.DeleteFunc(lines, isOurs)
 	for i, h := range hooks {

@@ -94,11 +94,14 @@ func (p Project) hook(dir string, entry preset.Hook, on, airsl string) (Hook, er
 // target reads HOST:EVENT.
 func (p Project) target(on string) (Hook, error) {
 	name, event, _ := strings.Cut(on, ":")
-	h := Hook{Host: hosts.Name(name), Event: event}
+	host, err := hosts.ParseName(name)
+	h := Hook{Host: host, Event: event}
 	known := h.Host.Events()
 	switch {
-	case known == nil || event == "":
+	case event == "":
 		return h, fmt.Errorf("on = %q: want git, claude, codex, cursor or gemini, a colon and an event, such as git:pre-commit", on)
+	case err != nil:
+		return h, err
 	case h.Host == hosts.Git && p.noGit != nil:
 		return h, fmt.Errorf("%s needs a repository: %w", term.Line(on), p.noGit)
 	case slices.Contains(known, event):
@@ -150,21 +153,4 @@ func searchPath(programs []string) string {
 	}
 	slices.Sort(dirs)
 	return `PATH="$PATH":` + quote(strings.Join(slices.Compact(dirs), ":")) + " "
-}
-
-// quote writes words for sh. It also parts each $ from what follows, because agents fill in
-// $NAME and ${NAME} themselves, quoted or not, before any shell sees the command.
-func quote(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = word
-		if word == "" || strings.ContainsFunc(word, needsQuotes) {
-			quoted[i] = "'" + strings.NewReplacer("'", `'\''`, "$", "$''").Replace(word) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
-}
-
-func needsQuotes(c rune) bool {
-	return c >= utf8.RuneSelf || !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("+,-./:@_", c)
 }

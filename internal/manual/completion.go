@@ -23,7 +23,7 @@ func (g Grammar) Bash(w io.Writer) {
 		for _, flag := range flags(command) {
 			long = append(long, "--"+flag.Name)
 		}
-		fmt.Fprintf(w, "    %s*) flags=%s offers=%s ;;\n", quote(prefix(command)), quote(strings.Join(long, " ")), quote(strings.Join(names(command.Children), " ")))
+		fmt.Fprintf(w, "    %s*) flags=%s offers=%s ;;\n", quote(prefix(command)), quote(strings.Join(long, " ")), quote(strings.Join(Subcommands(command), " ")))
 	}
 	fmt.Fprint(w, "  esac\n  case $before in\n")
 	for _, name := range g.flagsWithChoices() {
@@ -48,7 +48,7 @@ func (g Grammar) Zsh(w io.Writer) {
 		}
 		argument := "*:file:_files"
 		if !command.Leaf() {
-			argument = "1:command:(" + strings.Join(names(command.Children), " ") + ")"
+			argument = "1:command:(" + strings.Join(Subcommands(command), " ") + ")"
 		}
 		fmt.Fprintf(w, " \\\n      %s ;;\n", quote(argument))
 	}
@@ -79,7 +79,7 @@ func (g Grammar) Fish(w io.Writer) {
 			conditions = append(conditions, "__fish_seen_subcommand_from "+word)
 		}
 		if !command.Leaf() {
-			conditions = append(conditions, "not __fish_seen_subcommand_from "+strings.Join(names(command.Children), " "))
+			conditions = append(conditions, "not __fish_seen_subcommand_from "+strings.Join(Subcommands(command), " "))
 		}
 		start := "complete -c airsl -n " + quote(strings.Join(conditions, "; and "))
 		for _, child := range command.Children {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"airsl/internal/term"
 )
 
 // Man writes the man page. A group of flags that commands share is listed once.
@@ -19,30 +21,35 @@ func (g Grammar) Man(w io.Writer) {
 		if !command.Leaf() {
 			continue
 		}
-		fmt.Fprintf(w, ".SS %s\n%s\n", roff(command.Summary()), roff(command.Help))
+		fmt.Fprintf(w, ".SS %s\n%s\n", roff(Usage(command)), roff(command.Help))
 		own := map[string][]*kong.Flag{}
+		var sections []string
 		for _, flag := range command.Flags {
 			if flag.Group == nil {
 				manFlag(w, flag)
 				continue
 			}
-			title := flag.Group.Title
-			if own[title] == nil {
-				fmt.Fprintf(w, ".PP\nTakes the flags under %s.\n", strings.ToUpper(title))
+			section := strings.ToUpper(flag.Group.Key)
+			if own[section] == nil {
+				sections = append(sections, section)
 			}
-			own[title] = append(own[title], flag)
-			if grouped[title] == nil {
-				groups = append(groups, title)
+			own[section] = append(own[section], flag)
+		}
+		if sections != nil {
+			fmt.Fprintf(w, ".PP\nTakes the flags under %s.\n", term.List(sections, "and"))
+		}
+		for _, section := range sections {
+			if grouped[section] == nil {
+				groups, grouped[section] = append(groups, section), own[section]
 			}
-			grouped[title] = own[title]
 		}
 		if examples := g.Examples(command); examples != "" {
 			fmt.Fprintf(w, ".PP\n.nf\n%s\n.fi\n", roff(examples))
 		}
 	}
-	for _, title := range groups {
-		fmt.Fprintf(w, ".SH %s\n", strings.ToUpper(title))
-		for _, flag := range grouped[title] {
+	for _, section := range groups {
+		fmt.Fprintf(w, ".SH %s\n", section)
+		for _, flag := range grouped[section] {
 			manFlag(w, flag)
 		}
 	}

@@ -4,6 +4,7 @@ package manual
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/alecthomas/kong"
 )
@@ -16,6 +17,26 @@ type Grammar struct {
 	Choices map[string][]string
 	// Examples returns the examples of a command, or "".
 	Examples func(*kong.Node) string
+}
+
+// Usage returns how a command is typed. Unlike kong, it puts the flags first: after a script they are the script's.
+func Usage(command *kong.Node) string {
+	parts := []string{command.FullPath()}
+	if !command.Leaf() {
+		return parts[0] + " <command> [flags]"
+	}
+	if len(command.Flags) > 0 {
+		parts = append(parts, "[flags]")
+	}
+	for _, flag := range command.Flags {
+		if flag.Required {
+			parts = append(parts, flag.Summary())
+		}
+	}
+	for _, argument := range command.Positional {
+		parts = append(parts, argument.Summary())
+	}
+	return strings.Join(parts, " ")
 }
 
 // commands returns node and every command below it, parents first.
@@ -40,8 +61,9 @@ func flags(node *kong.Node) []*kong.Flag { return slices.Concat(node.AllFlags(tr
 
 func takesFile(flag *kong.Flag) bool { return flag.PlaceHolder == "PATH" || flag.PlaceHolder == "FILE" }
 
-func names(nodes []*kong.Node) (list []string) {
-	for _, node := range nodes {
+// Subcommands returns the names of the commands directly below one.
+func Subcommands(command *kong.Node) (list []string) {
+	for _, node := range command.Children {
 		list = append(list, node.Name)
 	}
 	return list

@@ -13,7 +13,7 @@ import (
 // colours, which suit light and dark themes alike, so it never has to ask the
 // terminal anything. A style pads several lines to one width: render one at a time.
 type Styles struct {
-	Heading, Good, Bad, Warning, Faint, Literal lipgloss.Style
+	Plain, Heading, Good, Bad, Warning, Faint, Literal lipgloss.Style
 }
 
 // StylesFor returns styles that are plain unless w is a terminal that takes colour.
@@ -26,6 +26,7 @@ func StylesFor(w io.Writer) Styles {
 	renderer.SetColorProfile(profile)
 	plain := renderer.NewStyle().TabWidth(lipgloss.NoTabConversion)
 	return Styles{
+		Plain:   plain,
 		Heading: plain.Bold(true),
 		Good:    plain.Foreground(lipgloss.ANSIColor(termenv.ANSIGreen)),
 		Bad:     plain.Foreground(lipgloss.ANSIColor(termenv.ANSIRed)).Bold(true),

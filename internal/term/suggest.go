@@ -1,26 +1,88 @@
 package term
 
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// OneOf returns word if it is one of the choices, or else an Unknown error.
+func OneOf[T ~string](what, word string, choices ...T) (T, error) {
+	if slices.Contains(choices, T(word)) {
+		return T(word), nil
+	}
+	return "", Unknown(what, word, choices)
+}
+
+// Unknown reports a word that is none of the choices. It names the one that the
+// word resembles, or else all of them.
+func Unknown[T ~string](what, word string, choices []T) error {
+	hint := DidYouMean(word, Strings(choices))
+	if hint == "" {
+		hint = "; want " + List(Strings(choices), "or")
+	}
+	return fmt.Errorf("unknown %s %q%s", what, word, hint)
+}
+
+// Strings returns names as plain strings.
+func Strings[T ~string](names []T) []string {
+	texts := make([]string, len(names))
+	for i, name := range names {
+		texts[i] = string(name)
+	}
+	return texts
+}
+
+// List joins words as a sentence does: "a, b or c".
+func List(words []string, conjunction string) string {
+	last := len(words) - 1
+	if last < 1 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+}
+
 // DidYouMean returns `; did you mean "x"?` for the candidate that is nearest to
 // a mistyped word, or "" if none is near.
 func DidYouMean(word string, candidates []string) string {
-	if nearest, ok := Nearest(word, candidates); ok {
-		return `; did you mean "` + nearest + `"?`
+	word = bare(word)
+	best := nearest(word, candidates)
+	if best == "" {
+		best = completion(word, candidates)
 	}
-	return ""
+	if best == "" {
+		return ""
+	}
+	return `; did you mean "` + best + `"?`
 }
 
-// Nearest returns the first candidate that the fewest slips turn word into.
-func Nearest(word string, candidates []string) (nearest string, ok bool) {
+// bare drops what says nothing of which name was meant: case, and a flag's dashes.
+func bare(name string) string { return strings.ToLower(strings.TrimLeft(name, "-")) }
+
+// nearest returns the first candidate that the fewest slips turn word into.
+func nearest(word string, candidates []string) (best string) {
 	fewest := min(len(word)/3, 2) + 1
 	for _, candidate := range candidates {
 		if len(word) >= len(candidate)+fewest {
 			continue
 		}
-		if n := slips(word, candidate); n < fewest {
-			nearest, fewest, ok = candidate, n, true
+		if n := slips(word, bare(candidate)); n < fewest {
+			best, fewest = candidate, n
 		}
 	}
-	return nearest, ok
+	return best
+}
+
+// completion returns the only candidate that has word at its start or after a hyphen.
+func completion(word string, candidates []string) string {
+	const shortest = 3
+	matches := slices.DeleteFunc(slices.Clone(candidates), func(candidate string) bool {
+		return !strings.Contains("-"+bare(candidate), "-"+word)
+	})
+	if len(word) < shortest || len(matches) != 1 {
+		return ""
+	}
+	return matches[0]
 }
 
 // slips counts the bytes added, dropped, changed or swapped between a and b.

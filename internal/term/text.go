@@ -1,5 +1,5 @@
-// Package term is how airsl talks to a terminal: one set of styles, text that
-// stays text, and suggestions for mistyped names.
+// Package term is how airsl talks to a terminal: one set of styles, one layout,
+// text that stays text, and suggestions for mistyped names.
 package term
 
 import (
@@ -15,6 +15,14 @@ func Line(text string) string { return escape(text, "") }
 
 // Text is Line for a message: it keeps newlines and tabs.
 func Text(text string) string { return escape(strings.ReplaceAll(text, "\r\n", "\n"), "\n\t") }
+
+// TextFor is Text if stream is a terminal. Any other reader gets the exact bytes.
+func TextFor(stream any, text string) string {
+	if IsTerminal(stream) {
+		return Text(text)
+	}
+	return text
+}
 
 func escape(text, keep string) string {
 	var out strings.Builder

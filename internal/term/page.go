@@ -1,15 +1,13 @@
-package doctor
+package term
 
 import (
 	"io"
 	"strings"
 
 	"github.com/charmbracelet/lipgloss"
-
-	"airsl/internal/term"
 )
 
-// The columns of a page. Its width is fixed, since the terminal is never asked.
+// The columns of a page. Its width is fixed, so that a report reads the same everywhere.
 const (
 	pageWidth  = 80
 	valueStart = 16
@@ -18,14 +16,14 @@ const (
 // A Page lays out headings and labelled rows in 80 columns. It escapes all the
 // text that it is given, and styles it only for a terminal.
 type Page struct {
-	Styles term.Styles
+	Styles Styles
 
 	w    io.Writer
 	text strings.Builder
 }
 
 // NewPage returns an empty page that Flush writes to w.
-func NewPage(w io.Writer) *Page { return &Page{Styles: term.StylesFor(w), w: w} }
+func NewPage(w io.Writer) *Page { return &Page{Styles: StylesFor(w), w: w} }
 
 // Flush writes the page.
 func (p *Page) Flush() error {
@@ -39,9 +37,9 @@ func (p *Page) Heading(title, note string) {
 	if p.text.Len() > 0 {
 		p.text.WriteByte('\n')
 	}
-	p.text.WriteString(p.Styles.Heading.Render(term.Line(title)))
+	p.text.WriteString(p.Styles.Heading.Render(Line(title)))
 	if note != "" {
-		p.text.WriteString("  " + p.Styles.Faint.Render(term.Line(note)))
+		p.text.WriteString("  " + p.Styles.Faint.Render(Line(note)))
 	}
 	p.text.WriteByte('\n')
 }
@@ -51,13 +49,13 @@ func (p *Page) Row(label string, style lipgloss.Style, items ...string) {
 	if len(items) == 0 {
 		style, items = p.Styles.Faint, []string{"none"}
 	}
-	lead := "  " + term.Line(label) + " "
+	lead := "  " + Line(label) + " "
 	p.wrap(lead+strings.Repeat(" ", max(valueStart-lipgloss.Width(lead), 0)), style, items)
 }
 
 // Text is Row for a sentence.
 func (p *Page) Text(label string, style lipgloss.Style, sentence string) {
-	p.Row(label, style, strings.Split(sentence, " ")...)
+	p.Row(label, style, phrases(sentence)...)
 }
 
 // Lines is Row with each item on a line of its own.
@@ -77,22 +75,34 @@ func (p *Page) Warnings(warnings []string) {
 		p.Heading("Warnings", "")
 	}
 	for _, warning := range warnings {
-		p.wrap("  "+p.Styles.Warning.Render("!")+" ", p.Styles.Warning, strings.Split(warning, " "))
+		p.wrap("  "+p.Styles.Warning.Render("!")+" ", p.Styles.Warning, phrases(warning))
 	}
 }
 
-// wrap never breaks an item, so that a path can be copied whole.
 func (p *Page) wrap(lead string, style lipgloss.Style, items []string) {
-	indent := lipgloss.Width(lead)
-	line := term.Line(items[0])
-	for _, item := range items[1:] {
-		item = term.Line(item)
-		if indent+lipgloss.Width(line)+1+lipgloss.Width(item) <= pageWidth {
-			line += " " + item
-			continue
-		}
-		p.text.WriteString(lead + style.Render(line) + "\n")
-		lead, line = strings.Repeat(" ", indent), item
+	escaped := make([]string, len(items))
+	for i, item := range items {
+		escaped[i] = Line(item)
 	}
-	p.text.WriteString(lead + style.Render(line) + "\n")
+	indent := lipgloss.Width(lead)
+	for _, line := range fill(escaped, pageWidth-indent, pageWidth-indent) {
+		p.text.WriteString(lead + style.Render(line) + "\n")
+		lead = strings.Repeat(" ", indent)
+	}
+}
+
+// Aligned returns labels of one width, unless a long one would push the rest off the page.
+func Aligned(labels []string) []string {
+	const widest = 36
+	width := 0
+	for _, label := range labels {
+		if w := lipgloss.Width(Line(label)); w <= widest {
+			width = max(width, w)
+		}
+	}
+	aligned := make([]string, len(labels))
+	for i, label := range labels {
+		aligned[i] = label + strings.Repeat(" ", max(width-lipgloss.Width(Line(label)), 0)+1)
+	}
+	return aligned
 }

@@ -1,0 +1,26 @@
+package cmd
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"airsl/grants"
+	"airsl/internal/disk"
+	"airsl/internal/source"
+)
+
+// writeFile replaces a file whole or not at all, and makes the folders that it needs.
+func writeFile(path, text string) error {
+	realPath, err := grants.RealPath(path)
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(realPath), 0o777)
+	}
+	if err != nil {
+		return fmt.Errorf("can't write %s: %w", grants.Quote(path), err)
+	}
+	_, err = source.Offline(path, func(meter disk.Meter) (any, error) {
+		return nil, disk.FS{Grants: grants.Unrestricted(), Meter: meter}.AtomicWrite(path, text)
+	})
+	return err
+}

@@ -1,0 +1,77 @@
+// Package tomlfile reads airsl's own TOML files, the config file and an extension's
+// manifest. It is strict about keys and types, and each error gives the line.
+package tomlfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"airsl/ceilings"
+	"airsl/grants"
+)
+
+const maxSize = ceilings.MiB
+
+// A File is a TOML file that has been parsed.
+type File struct {
+	name  string // quoted
+	root  map[string]any
+	lines map[string]int // by dotted path, where an array table's index is a key too
+}
+
+// Read parses the file at path, which may be a pipe.
+func Read(path string) (File, error) {
+	f := File{name: grants.Quote(path), root: map[string]any{}}
+	text, err := read(path)
+	if err != nil {
+		return File{}, fmt.Errorf("can't read %s: %w", f.name, err)
+	}
+	if err := toml.Unmarshal(text, &f.root); err != nil {
+		where := f.name
+		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, _ := syntax.Position()
+			where += ":" + strconv.Itoa(line)
+		}
+		return File{}, fmt.Errorf("%s: %s", where, strings.TrimPrefix(err.Error(), "toml: "))
+	}
+	f.lines = keyLines(text)
+	return f, nil
+}
+
+func read(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, int64(maxSize)+1))
+	switch {
+	case err != nil:
+		return nil, errors.Unwrap(err)
+	case len(text) > int(maxSize):
+		return nil, fmt.Errorf("it is larger than %s", maxSize)
+	case bytes.IndexByte(text, 0) >= 0:
+		return nil, errors.New("it holds NUL bytes, as UTF-16 text does; save it as UTF-8")
+	}
+	return bytes.TrimPrefix(text, []byte("\ufeff")), nil
+}
+
+// Decode gives the top level to decode. An error starts with the file, the line and the dotted key.
+func (f File) Decode(decode Decoder) error {
+	err := decode(f.root)
+	if err == nil {
+		return nil
+	}
+	at := locate(err)
+	if len(at.keys) > 0 {
+		err = fmt.Errorf("%s: %w", strings.Join(at.keys, "."), err)
+	}
+	return fmt.Errorf("%s:%d: %w", f.name, f.Line(at.path...), err)
+}
