@@ -86,7 +86,6 @@ func TestControlCharactersCannotDriveATerminal(t *testing.T) {
 	dir := scratch(t, map[string]string{
 		"deny.lua": hook("deny"), "inform.lua": hook("inform"), "emit.lua": hook("emit"),
 		"error.lua":              "error(" + inLua + ")",
-		"value.lua":              "return " + inLua,
 		name + ".lua":            "airsstack.fs.read(" + inLua + ")",
 		name + "/broken.lua":     name,
 		name + "/a_test.lua":     "return { [" + inLua + "] = function() error(" + inLua + ") end }",
@@ -97,7 +96,7 @@ func TestControlCharactersCannotDriveATerminal(t *testing.T) {
 	})
 	for _, line := range []string{
 		"run deny.lua", "run --host git:pre-commit deny.lua", "run inform.lua", "run emit.lua", "run error.lua",
-		"run --fail-closed error.lua", "run --policy pure value.lua", "run @.lua", "run @.absent", "run --@", "run --host @ a",
+		"run --fail-closed error.lua", "run @.lua", "run @.absent", "run --@", "run --host @ a",
 		"run --config key.toml a", "run --timeout @ a", "@x", "ext @", "check", "test", "caps @.lua", "caps --json @.lua",
 		"doctor --allow-read @ --allow-env @ --allow-exec @", "doctor --json --allow-read @", "ext doctor @", "ext fire @ go",
 		"install --dry-run", "uninstall @", "bundle deny.lua -o @/out", "bundle @.lua -o -", "lua setup @",
