@@ -11,7 +11,9 @@ import (
 
 var timeModule = Module{
 	Name: "time",
-	Doc:  "Times are Unix seconds. No result depends on the machine's own zone; `os.date` gives local time.",
+	Doc: "Times are Unix seconds. No result depends on the machine's own zone; `os.date` gives local time. A format has " +
+		"C's conversions, with padding flags as in `%-d`, and these for a fraction of a second: `%f` (the digits that " +
+		"it needs), `%3f` (that many), `%N` (nine), and `%.f` and `%.3f` with the dot. An unknown conversion is an error.",
 	Funcs: []Func{
 		{
 			Name: "format",
@@ -34,7 +36,9 @@ var timeModule = Module{
 		},
 		{
 			Name: "parse",
-			Doc:  "Reads a time, in whole seconds. A zone's name, as in `2024-05-17T09:30:00[Europe/Paris]` or by `%Q`, is looked up on disk.",
+			Doc: "Reads a time, in whole seconds. A format must give the year, and `%Y` takes four digits; a smaller unit that " +
+				"it leaves out is at its start. A leap second is the second before it. A zone's name, as in " +
+				"`2024-05-17T09:30:00[Europe/Paris]` or by `%Q`, is looked up on disk.",
 			Params: []Param{
 				{Name: "text", Type: stringType},
 				{Name: "strftime", Type: stringType, Optional: true, Doc: "RFC 3339 by default; without `%z` or `%Q` the text is in UTC"},

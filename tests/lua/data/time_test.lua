@@ -19,8 +19,52 @@ function T.format()
   eq(time.format(-0.5), "1969-12-31T23:59:59Z")
   eq(time.format(may17 + 0.9), "2024-05-17T09:30:00Z")
   eq(time.format(may17, "%a %-d %b %Y, %H:%M %z é%%"), "Fri 17 May 2024, 09:30 +0000 é%")
-  fails("outside the years", time.format, may17 * 1000)
+  fails("1700000000000 seconds is outside the years 0 to 9999; if it counts milliseconds", time.format, 1700000000000)
   fails("outside the years", time.format, 0 / 0)
+end
+
+function T.formats_fractions()
+  local spellings = "%f|%3f|%N|%.f|%.3f|%.6f|%.9f"
+  eq(time.format(may17 + 0.12, spellings), "12|120|120000000|.12|.120|.120000|.120000000")
+  eq(time.format(may17, spellings), "0|000|000000000||.000|.000000|.000000000")
+  eq(time.format(1715938200.123, "%S%.3f"), "00.123")
+  eq(time.format(1715938200.9999, "%S%.3f"), "00.999")
+  eq(time.format(-0.25, "%T%.f"), "23:59:59.75")
+end
+
+function T.parses_fractions()
+  for _, format in ipairs({ "%FT%T%.fZ", "%FT%T%.3fZ", "%FT%T.%fZ", "%FT%T.%3fZ", "%FT%T.%NZ" }) do
+    eq(time.parse("2024-05-17T09:30:00.987Z", format), may17)
+    eq(time.parse(time.format(may17 + 0.5, format), format), may17)
+  end
+  eq(time.parse("2024-05-17 09:30:00.", "%F %T%.f."), may17)
+  fails("character 21: expected a value for %f", time.parse, "2024-05-17 09:30:00.", "%F %T.%f")
+end
+
+function T.refuses_unknown_conversions()
+  for _, conversion in ipairs({ "%i", "%.3S", "%:Y", "%::::z", "%é", "%", "%-" }) do
+    fails(('unknown conversion "%s"'):format(conversion), time.format, may17, "%Y " .. conversion)
+    fails(('unknown conversion "%s"'):format(conversion), time.parse, "2024 1", "%Y " .. conversion)
+  end
+  fails("%Q is only for parsing", time.format, may17, "%Q")
+  fails("more than 9 digits", time.format, may17, "%.10f")
+end
+
+function T.parses_what_it_formats()
+  for _, format in ipairs({
+    "%c", "%+", "%D %r", "%x %X", "%v %R", "%A %B %e %Y %l:%M %P", "%G-W%V-%u %k:%M", "%Y %U %w %R", "%C%y%m%d%H%M%S%z", "%F%t%T%:z%%",
+  }) do
+    for _, seconds in ipairs({ may17, 1704067200, 1727740740 }) do
+      eq(time.parse(time.format(seconds, format), format), seconds)
+    end
+  end
+end
+
+function T.a_leap_second_is_the_second_before_it()
+  local last = time.parse("2016-12-31T23:59:59Z")
+  eq(time.parse("2016-12-31T23:59:60Z"), last)
+  eq(time.parse("2016-12-31 23:59:60", "%F %T"), last)
+  fails("second out of range", time.parse, "2016-12-31T23:59:61Z")
 end
 
 function T.parses_rfc_3339()
@@ -36,6 +80,7 @@ function T.parses_by_a_format()
   eq(time.parse("17/5/2024 05:30 -0400", "%-d/%-m/%Y %R %z"), may17)
   eq(time.parse("Fri, 17 May 2024 09:30:00 GMT", "%a, %d %b %Y %T %Z"), may17)
   eq(time.parse("2024-05-17 09:30 UTC.", "%F %R %Q."), may17)
+  eq(time.parse("2024-05-17 11:30 CEST +02:00", "%F %R %Z %:z"), may17)
   eq(time.parse("1715938200", "%s"), may17)
   eq(time.parse("2024-02-29", "%F"), time.parse("2024 060", "%Y %j"))
 end
@@ -44,7 +89,9 @@ function T.never_guesses()
   fails("day out of range", time.parse, "2023-02-29T00:00:00Z")
   fails("day out of range", time.parse, "2023-02-29", "%F")
   fails("day out of range", time.parse, "2023 366", "%Y %j")
-  fails("EST names no one offset", time.parse, "09:30 EST", "%R %Z")
+  fails("EST names no one offset", time.parse, "2024 09:30 EST", "%Y %R %Z")
+  fails("character 5: %Y is a year of four digits; %y reads", time.parse, "5/3/24", "%m/%d/%Y")
+  fails("the format has no year", time.parse, "May 17 09:30", "%b %d %R")
   fails("character 20: expected RFC 3339", time.parse, "2024-05-17T09:30:00")
   fails("unknown time zone", time.parse, "2024-05-17T09:30:00[Mars/Olympus]")
   fails("unknown time zone", time.parse, "2024-05-17T09:30:00[Local]")
@@ -53,6 +100,7 @@ end
 function T.errors_give_the_position()
   fails('time.parse: invalid time "2024-05/17" at character 8', time.parse, "2024-05/17")
   fails("at character 9", time.parse, "2024-05-xx", "%Y-%m-%d")
+  fails("at character 6: expected a value for %m", time.parse, "2024-13-01", "%F")
   fails("at character 11", time.parse, "2024-05-17 more", "%F")
   fails("at most 512 bytes", time.parse, ("1"):rep(1e5))
 end
