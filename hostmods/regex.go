@@ -10,8 +10,9 @@ import (
 var regexModule = Module{
 	Name: "regex",
 	Doc: "Regular expressions in the syntax of Rust's regex crate: `(?P<name>…)` and `(?<name>…)`, the flags `imsxURu`, " +
-		"`\\p{…}`, and `&&`, `--` and `~~` in classes. There is no look-around and no back-reference, and a repetition " +
-		"counts to 1,000 at most. A search takes linear time and works on code points; `\\w`, `\\d`, `\\s` and `\\b` know " +
+		"`\\p{…}`, and `&&`, `--` and `~~` in classes. There is no look-around and no back-reference. A repetition " +
+		"counts to 1,000 at most, and a pattern to about 100,000 items with its repetitions written out. " +
+		"A search takes linear time and works on code points; `\\w`, `\\d`, `\\s` and `\\b` know " +
 		"Unicode, except under `(?-u)`. A byte that is not UTF-8 matches as U+FFFD and comes back unaltered. " +
 		"Compiled patterns are cached.",
 	Funcs: []Func{

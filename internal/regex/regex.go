@@ -6,10 +6,8 @@
 package regex
 
 import (
-	"errors"
 	"iter"
 	"regexp/syntax"
-	"strings"
 )
 
 // A Meter is told of work as a search does it, in steps of a few nanoseconds.
@@ -40,7 +38,7 @@ const (
 
 // Compile checks pattern. Its error is a *SyntaxError.
 func Compile(pattern string) (*Regex, error) {
-	tooLarge := &SyntaxError{1, "the pattern is too large"}
+	tooLarge := &SyntaxError{1, "the pattern is too large, with its repetitions written out"}
 	if len(pattern) > 4*maxSize {
 		return nil, tooLarge
 	}
@@ -49,11 +47,10 @@ func Compile(pattern string) (*Regex, error) {
 		return nil, err
 	}
 	tree, err := syntax.Parse(string(source.out), syntax.Perl)
-	if problem, ok := errors.AsType[*syntax.Error](err); ok && problem.Code == syntax.ErrInvalidRepeatSize {
-		return nil, source.errorAt(max(strings.LastIndexByte(pattern, '{'), 0), "nested repetitions multiply to more than %d", maxRepeat)
-	} else if err != nil { // only limits of size are left for it to find
+	if err != nil { // only limits of size are left for it to find
 		return nil, tooLarge
 	}
+	source.restoreCounts(tree)
 	re := &Regex{source: source, tree: tree, size: programSize(tree)}
 	if re.size > maxSize || re.size*len(source.names) > maxSlots {
 		return nil, tooLarge
@@ -81,7 +78,7 @@ func programSize(tree *syntax.Regexp) int {
 	if tree.Op == syntax.OpRepeat {
 		size *= max(tree.Min, tree.Max, 1)
 	}
-	return size
+	return min(size, maxSize+1) // nested counts would overflow
 }
 
 // Bytes is about how much memory re holds.

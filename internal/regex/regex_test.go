@@ -84,7 +84,8 @@ func TestErrorsGiveThePosition(t *testing.T) {
 		{`a{x}`, 2, "a repetition is"},
 		{`a{3,2}`, 2, "backwards"},
 		{`a{1001}`, 2, "1000 at most"},
-		{`(a{99}){99}`, 8, "multiply"},
+		{`(a{999}){999}`, 1, "too large"},
+		{"a" + strings.Repeat("{512}", 64), 1, "too large"},
 		{`[z-a]`, 2, "not a range"},
 		{`a(?=b)`, 2, "look-ahead"},
 		{`(a)\1`, 4, "back-references"},
@@ -127,7 +128,7 @@ func randomPattern(random *rand.Rand, depth int) string {
 			pattern.WriteString(pick(random, "a", "b", "k", "s", "ask", "Qa", "é", "éa", "日", " ", `\n`, `\x{fffd}`, `\x{212a}`,
 				".", "(?s:.)", "[ab]", "[a-s]", "[^a]", "[é日]", "[aé]", `\pL`, `[^\pL ]`))
 		}
-		pattern.WriteString(pick(random, "", "", "", "", "", "", "*", "+", "?", "*?", "+?", "{2}", "{1,3}", "{3,}"))
+		pattern.WriteString(pick(random, "", "", "", "", "", "", "*", "+", "?", "*?", "+?", "{2}", "{1,3}", "{3,}", "{0,2}?"))
 	}
 	return pattern.String()
 }

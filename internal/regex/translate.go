@@ -3,7 +3,6 @@ package regex
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -22,7 +21,7 @@ func (e *SyntaxError) Error() string {
 const (
 	maxNesting = 250 // of groups, and of bracketed classes
 	maxGroups  = 1000
-	maxRepeat  = 1000 // regexp/syntax's own limit
+	maxRepeat  = 1000
 )
 
 type flags uint8
@@ -41,10 +40,11 @@ const (
 )
 
 // A marker is what one pair of capturing parentheses in the translation stands
-// for: a group of the pattern, or an assertion that regexp/syntax cannot spell.
+// for: a group of the pattern, or an assertion or a count that regexp/syntax refuses.
 type marker struct {
 	group     int
 	assertion assertion
+	count     *count
 }
 
 // A translator rewrites a pattern in Rust's syntax into flag-free text for
@@ -126,21 +126,15 @@ func (t *translator) alternatives() error {
 			t.write("|")
 			continue
 		}
-		start := len(t.out)
+		start := place{len(t.out), len(t.markers)}
 		if err := t.atom(); err != nil {
 			return err
 		}
-		// Setting flags writes nothing, and leaves nothing to repeat.
-		for stacked := 0; len(t.out) > start && t.more() && strings.IndexByte("*+?{", t.pattern[t.pos]) >= 0; stacked++ {
-			if stacked == maxNesting {
-				return t.tooDeep(t.pos)
-			}
-			if stacked > 0 {
-				t.out = append(slices.Insert(t.out, start, '(', '?', ':'), ')')
-			}
-			if err := t.repetition(); err != nil {
-				return err
-			}
+		if len(t.out) == start.out { // setting flags leaves nothing to repeat
+			continue
+		}
+		if err := t.repetitions(start); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -209,45 +203,6 @@ func (t *translator) writeAnchor(ofText string, ofLine, ofCRLFLine assertion) {
 func (t *translator) writeAssertion(a assertion) {
 	t.markers = append(t.markers, marker{assertion: a})
 	t.write("()")
-}
-
-func (t *translator) repetition() error {
-	start := t.pos
-	if op := t.next(); op != '{' {
-		t.out = append(t.out, byte(op))
-	} else if err := t.counts(start); err != nil {
-		return err
-	}
-	if lazy := t.more() && t.accept("?"); lazy != t.has(swapGreed) {
-		t.write("?")
-	}
-	return nil
-}
-
-// counts translates the rest of {n}, {n,} or {n,m}.
-func (t *translator) counts(start int) error {
-	text, closed := t.until("}")
-	first, second, ranged := strings.Cut(text, ",")
-	second = strings.TrimSpace(second)
-	least, err := strconv.ParseUint(strings.TrimSpace(first), 10, 64)
-	most := least
-	if err == nil && second != "" {
-		most, err = strconv.ParseUint(second, 10, 64)
-	}
-	switch {
-	case !closed || err != nil:
-		return t.errorAt(start, `a repetition is {n}, {n,} or {n,m}; write \{ to match a brace`)
-	case most < least:
-		return t.errorAt(start, "the repetition {%s} runs backwards", text)
-	case most > maxRepeat:
-		return t.errorAt(start, "a repetition counts to %d at most", maxRepeat)
-	}
-	t.out = append(strconv.AppendUint(append(t.out, '{'), least, 10), ',')
-	if !ranged || second != "" {
-		t.out = strconv.AppendUint(t.out, most, 10)
-	}
-	t.write("}")
-	return nil
 }
 
 func (t *translator) group(start int) error {

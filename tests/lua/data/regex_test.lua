@@ -95,4 +95,12 @@ function T.the_cache_is_bounded()
   end)
 end
 
+function T.nested_counts_may_multiply_past_a_thousand()
+  local host = [[^(?:[a-z0-9-]{1,63}\.){1,20}([a-z]{2,63})$]]
+  eq(regex.captures(host, "www.example.org")[1], "org")
+  eq(regex.is_match(host, ("a."):rep(20) .. "org"), true)
+  eq(regex.is_match(host, ("a."):rep(21) .. "org"), false)
+  eq(regex.is_match(host, ("a"):rep(64) .. ".org"), false)
+end
+
 return T
