@@ -11,8 +11,9 @@ import (
 var jsonModule = Module{
 	Name: "json",
 	Doc: "JSON to and from Lua values, nested up to 1,000 levels. A number that a double can't hold, such as " +
-		"9007199254740993, is decoded as an exact number: `tostring`, `..` and `encode` keep its digits, it can be " +
-		"ordered against any number, and `tonumber(tostring(n))` rounds it for arithmetic.",
+		"9007199254740993 or 0.333333333333333333, is decoded as an exact number, a userdata: `tostring`, `..` and " +
+		"`encode` keep its digits, it can be ordered against any number, and `tonumber` gives the nearest double. " +
+		"Arithmetic on an exact fraction uses that double; on an exact integer it is an error.",
 	Values: []Value{
 		{Name: "null", Doc: "What a decoded `null` is. Unlike nil it is true, and a table can hold it.", Type: anyType, Make: jsonNull},
 	},

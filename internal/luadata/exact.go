@@ -3,106 +3,64 @@ package luadata
 import (
 	"math"
 	"math/big"
-	"strconv"
-	"strings"
 
 	"airsl/internal/lua"
 	"airsl/internal/lua/number"
 )
 
 // An exact is a JSON numeral that a double can't hold.
-type exact string
-
-// safeDigits is how many decimal digits always survive in a double.
-const safeDigits = 15
-
-// numeral returns the value of a valid JSON numeral.
-func (b *builder) numeral(text string) lua.Value {
-	// A failed ParseInt allocates, so spare it the commonest failure.
-	if strings.IndexByte(text, '.') < 0 {
-		if n, err := strconv.ParseInt(text, 10, 64); err == nil {
-			return b.integer(n)
-		}
-	}
-	return b.fraction(text)
+type exact struct {
+	text    string
+	nearest float64
 }
 
-func (b *builder) integer(n int64) lua.Value {
-	if -number.MaxInteger <= n && n <= number.MaxInteger {
-		return lua.Int(n)
-	}
-	return b.exact(strconv.FormatInt(n, 10))
-}
-
-// fraction is numeral for text that is not an int64.
-func (b *builder) fraction(text string) lua.Value {
-	f, err := strconv.ParseFloat(text, 64)
-	const leastNormal = 0x1p-1022
-	if err == nil && (len(text) <= safeDigits && math.Abs(f) >= leastNormal || holds(f, text)) {
-		return lua.Number(f)
-	}
-	return b.exact(text)
-}
-
-// holds reports whether text is a way to print f: its shortest digits, or its
-// first few, as %.17g gives. A long integer never is, as tostring would round it.
-func holds(f float64, text string) bool {
-	if !strings.ContainsAny(text, ".eE") {
-		return false
-	}
-	var scratch [32]byte
-	shortest := strconv.AppendFloat(scratch[:0], f, 'f', -1, 64)
-	if string(shortest) == text {
-		return true
-	}
-	digits := significant(text)
-	return digits == significant(strconv.FormatFloat(f, 'e', -1, 64)) ||
-		digits == significant(strconv.FormatFloat(f, 'e', len(digits)-1, 64))
-}
-
-func significant(numeral string) string {
-	if end := strings.IndexAny(numeral, "eE"); end >= 0 {
-		numeral = numeral[:end]
-	}
-	return strings.Trim(strings.Replace(numeral, ".", "", 1), "-0")
-}
-
-func (b *builder) exact(text string) lua.Value {
+func (b *builder) exact(n exact) lua.Value {
 	if b.exacts == nil {
-		b.exacts = sealedMetatable("exact number")
-		b.exacts.SetField("__tostring", lua.NewFunction("tostring", exactString))
-		b.exacts.SetField("__concat", lua.NewFunction("concat", exactConcat))
-		b.exacts.SetField("__eq", exactEqual)
-		b.exacts.SetField("__lt", lua.NewFunction("<", func(c lua.Call) int { return c.Return(lua.Bool(compare(c) < 0)) }))
-		b.exacts.SetField("__le", lua.NewFunction("<=", func(c lua.Call) int { return c.Return(lua.Bool(compare(c) <= 0)) }))
+		b.exacts = newExactMetatable()
 	}
 	b.thread.Reserve(2 * itemSize)
-	return lua.NewUserdata(exact(text), b.exacts)
+	return lua.NewUserdata(n, b.exacts)
+}
+
+func asExact(v lua.Value) (n exact, ok bool) {
+	if userdata, isUserdata := v.AsUserdata(); isUserdata {
+		n, ok = userdata.Data().(exact)
+	}
+	return n, ok
+}
+
+func newExactMetatable() *lua.Table {
+	metatable := sealedMetatable("exact number")
+	for event, handler := range map[string]lua.Func{
+		"__tostring": exactString,
+		"__tonumber": exactNumber,
+		"__concat":   exactConcat,
+		"__lt":       func(c lua.Call) int { return c.Return(lua.Bool(compare(c) < 0)) },
+		"__le":       func(c lua.Call) int { return c.Return(lua.Bool(compare(c) <= 0)) },
+		"__add":      arithmetic(func(a, b float64) float64 { return a + b }),
+		"__sub":      arithmetic(func(a, b float64) float64 { return a - b }),
+		"__mul":      arithmetic(func(a, b float64) float64 { return a * b }),
+		"__div":      arithmetic(func(a, b float64) float64 { return a / b }),
+		"__idiv":     arithmetic(func(a, b float64) float64 { return math.Floor(a / b) }),
+		"__mod":      arithmetic(modulo),
+		"__pow":      arithmetic(number.Pow),
+		"__unm":      arithmetic(func(a, _ float64) float64 { return -a }),
+	} {
+		metatable.SetField(event, lua.NewFunction(event, handler))
+	}
+	metatable.SetField("__eq", exactEqual)
+	return metatable
 }
 
 // exactEqual is shared, because __eq fires only if both sides have the same one.
-var exactEqual = lua.NewFunction("==", func(c lua.Call) int { return c.Return(lua.Bool(compare(c) == 0)) })
-
-func asExact(v lua.Value) (string, bool) {
-	if userdata, ok := v.AsUserdata(); ok {
-		text, ok := userdata.Data().(exact)
-		return string(text), ok
-	}
-	return "", false
-}
-
-func operandText(c lua.Call, n int) string {
-	if text, ok := asExact(c.Arg(n)); ok {
-		return text
-	}
-	text, ok := c.Arg(n).ToText()
-	if !ok {
-		c.Errorf("attempt to concatenate a %s value", c.Arg(n).TypeName())
-	}
-	return text
-}
+var exactEqual = lua.NewFunction("__eq", func(c lua.Call) int { return c.Return(lua.Bool(compare(c) == 0)) })
 
 func exactString(c lua.Call) int { return c.Return(lua.String(operandText(c, 1))) }
+
+func exactNumber(c lua.Call) int {
+	n, _ := asExact(c.Arg(1))
+	return c.Return(lua.Number(n.nearest))
+}
 
 func exactConcat(c lua.Call) int {
 	left, right := operandText(c, 1), operandText(c, 2)
@@ -110,14 +68,55 @@ func exactConcat(c lua.Call) int {
 	return c.Return(lua.String(left + right))
 }
 
+func operandText(c lua.Call, arg int) string {
+	if n, ok := asExact(c.Arg(arg)); ok {
+		return n.text
+	}
+	text, ok := c.Arg(arg).ToText()
+	if !ok {
+		c.Errorf("attempt to concatenate a %s value", c.Arg(arg).TypeName())
+	}
+	return text
+}
+
+func arithmetic(operate func(a, b float64) float64) lua.Func {
+	return func(c lua.Call) int { return c.Return(lua.Number(operate(operandNumber(c, 1), operandNumber(c, 2)))) }
+}
+
+// operandNumber rounds a fraction, as all arithmetic on fractions does. A long
+// integer is likely an identifier, which rounding would turn into another.
+func operandNumber(c lua.Call, arg int) float64 {
+	if n, ok := asExact(c.Arg(arg)); ok {
+		if c.ChargeBytes(len(n.text)); isWhole(n.text) {
+			c.Errorf("attempt to perform arithmetic on an exact integer, which is too long for a double; " +
+				"tonumber(n) rounds it, and tostring(n) keeps its digits")
+		}
+		return n.nearest
+	}
+	f, ok := c.Arg(arg).ToNumber()
+	if !ok {
+		c.Errorf("attempt to perform arithmetic on a %s value", c.Arg(arg).TypeName())
+	}
+	return f
+}
+
+// modulo has the sign of b, as in Lua.
+func modulo(a, b float64) float64 {
+	remainder := math.Mod(a, b)
+	if remainder != 0 && (remainder < 0) != (b < 0) {
+		remainder += b
+	}
+	return remainder
+}
+
 // compare orders the two operands, each an exact or a number.
 func compare(c lua.Call) int {
 	const longest, precision = 1000, 4096 // digits, and bits that tell such numerals apart
 	var operands [2]*big.Float
 	for i := range operands {
-		if text, ok := asExact(c.Arg(i + 1)); ok && len(text) <= longest {
-			c.Charge(100 + len(text))
-			operands[i], _, _ = big.ParseFloat(text, 10, precision, big.ToNearestEven) // nil on failure
+		if n, ok := asExact(c.Arg(i + 1)); ok && len(n.text) <= longest {
+			c.Charge(100 + len(n.text))
+			operands[i], _, _ = big.ParseFloat(n.text, 10, precision, big.ToNearestEven) // nil on failure
 		} else if f, ok := c.Arg(i + 1).AsNumber(); ok && !math.IsNaN(f) {
 			operands[i] = big.NewFloat(f)
 		}

@@ -113,9 +113,9 @@ func (e *jsonEncoder) value(v lua.Value) error {
 		e.out = strconv.AppendBool(e.out, b)
 	} else if v.IsNil() || v == Null() {
 		e.out = append(e.out, "null"...)
-	} else if text, ok := asExact(v); ok {
-		e.room(len(text))
-		e.out = append(e.out, text...)
+	} else if n, ok := asExact(v); ok {
+		e.room(len(n.text))
+		e.out = append(e.out, n.text...)
 	} else {
 		return e.fail("it is a " + v.Type().String())
 	}

@@ -3,11 +3,9 @@ package luadata
 import (
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
-	"time"
+	"unicode/utf8"
 
-	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"airsl/internal/lua"
@@ -40,10 +38,7 @@ func DecodeTOML(t *lua.Thread, text string) (lua.Value, error) {
 		}
 	}
 	if problem, ok := errors.AsType[*unstable.ParserError](d.parser.Error()); ok {
-		if d.offset = int(d.parser.Range(problem.Highlight).Offset); strings.Contains(problem.Message, "nested more than") {
-			return lua.Nil, d.fail(tooDeep) // the parser's own limit is higher
-		}
-		return lua.Nil, d.fail(problem.Message)
+		return lua.Nil, d.explain(problem)
 	}
 	return root.table.Value(), errors.Join(err, d.parser.Error())
 }
@@ -74,6 +69,28 @@ type section struct {
 }
 
 func (d *tomlDecoder) fail(problem string) error { return errorAt("TOML", d.text, d.offset, problem) }
+
+// explain rewords the parser's error where it would mislead.
+func (d *tomlDecoder) explain(problem *unstable.ParserError) error {
+	d.offset = int(d.parser.Range(problem.Highlight).Offset)
+	if strings.Contains(problem.Message, "nested more than") {
+		return d.fail(tooDeep) // the parser's own limit is higher
+	}
+	if len(problem.Highlight) == 0 {
+		return d.fail(problem.Message)
+	}
+	// The parser takes the first byte of a character for all of it, or doesn't say what it found.
+	last := d.offset + len(problem.Highlight) - 1
+	r, size := utf8.DecodeRuneInString(d.text[last:])
+	if size == 1 {
+		return d.fail(problem.Message)
+	}
+	before, after, named := strings.Cut(problem.Message, fmt.Sprintf("%#U", d.text[last]))
+	if !named {
+		before += ", but found "
+	}
+	return d.fail(fmt.Sprintf("%s%#U%s", before, r, after))
+}
 
 func (d *tomlDecoder) taken(name string) error {
 	return d.fail(fmt.Sprintf("the key %.40q is already defined", name))
@@ -173,31 +190,4 @@ func (d *tomlDecoder) value(node *unstable.Node, depth int) (v lua.Value, err er
 		items = append(items, v)
 	}
 	return d.array(items), err
-}
-
-func (d *tomlDecoder) scalar(node *unstable.Node) (lua.Value, error) {
-	d.thread.Reserve(itemSize + len(node.Data))
-	text := string(node.Data)
-	switch node.Kind {
-	case unstable.String:
-		return lua.String(text), nil
-	case unstable.Bool:
-		return lua.Bool(text == "true"), nil
-	case unstable.Integer:
-		if n, err := strconv.ParseInt(text, 10, 64); err == nil {
-			return d.integer(n), nil
-		}
-	}
-	// The library's decoder knows the other spellings, and the calendar.
-	const instructionsPerDecode = 50
-	d.thread.Charge(instructionsPerDecode)
-	var document map[string]any
-	if err := toml.Unmarshal([]byte("v="+text), &document); err != nil {
-		d.offset = int(node.Raw.Offset)
-		return lua.Nil, d.fail(strings.TrimPrefix(err.Error(), "toml: "))
-	}
-	if instant, ok := document["v"].(time.Time); ok {
-		return lua.String(instant.Format(time.RFC3339Nano)), nil
-	}
-	return d.native(document["v"]), nil
 }

@@ -21,7 +21,7 @@ func TestTOMLAgreesWithTheLibrarysDecoder(t *testing.T) {
 		for range 10000 {
 			var lines []string
 			for range 1 + random.IntN(5) {
-				value := pick("1", "-0x1", "0o17", "1_0", "+7", "007", "1.5", "true", `"\u00e9"`, "2024-02-30", "2024-02-29", "[]", "[{}]", "{}",
+				value := pick("1", "-0x1", "0o17", "1_0", "+7", "007", "1.5", "+1_0.2_5e-0_1", "1._5", "0b1_1", "0xe_F", "0x_1", "1.", "true", `"\u00e9"`, "2024-02-30", "2024-02-29", "[]", "[{}]", "{}",
 					"{"+key()+" = 1, "+key()+" = {}}", "[1,", "")
 				lines = append(lines, pick("["+key()+"]", "[["+key()+"]]", key()+" = "+value, key()+" = 1"))
 			}

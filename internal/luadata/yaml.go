@@ -7,7 +7,6 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
 
 	"airsl/internal/lua"
@@ -163,25 +162,6 @@ func (d *yamlDecoder) alias(node *yaml.Node, depth int) (lua.Value, error) {
 		return lua.Nil, yamlError(node, tooDeep)
 	}
 	return target.value, nil
-}
-
-func (d *yamlDecoder) scalar(node *yaml.Node) (lua.Value, error) {
-	switch node.Tag {
-	case "!!null":
-		return Null(), nil
-	case "!!int", "!!float":
-		if text := jsontext.Value(node.Value); text.Kind() == '0' && text.IsValid() {
-			return d.numeral(strings.TrimSpace(node.Value)), nil
-		}
-	case "!!bool", "!!binary":
-	default:
-		return lua.String(node.Value), nil
-	}
-	var decoded any
-	if err := node.Decode(&decoded); err != nil {
-		return lua.Nil, yamlError(node, strings.TrimPrefix(err.Error(), "yaml: "))
-	}
-	return d.native(decoded), nil
 }
 
 func (d *yamlDecoder) sequence(node *yaml.Node, depth int) (_ lua.Value, err error) {

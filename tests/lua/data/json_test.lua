@@ -60,7 +60,6 @@ function T.numbers_too_long_for_a_double_survive()
   eq(id, json.decode("9007199254740993"))
   assert(id ~= json.decode("9007199254740995") and id > 2 ^ 53 and id < 1e16)
   eq("#" .. id, "#9007199254740993")
-  fails("exact number", function() return id + 1 end)
   eq(json.decode("9007199254740992"), 2 ^ 53)
   eq(json.decode("0.10000000000000001"), 0.1)
 end

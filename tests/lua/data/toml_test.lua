@@ -10,6 +10,8 @@ function T.decodes_every_kind()
   eq(as_json('s = "é"\nn = [0x10, 1.5]\ne = []\n[t]\na.b = true\n[[l]]\n[[l]]\nx = {}'),
     '{"e":[],"l":[{},{"x":{}}],"n":[16,1.5],"s":"é","t":{"a":{"b":true}}}')
   eq(as_json(""), "{}")
+  local special = toml.decode("a = -inf\nb = +inf\nc = -nan")
+  assert(special.a == -math.huge and special.b == math.huge and special.c ~= special.c)
   eq(tostring(toml.decode("n = 9007199254740993").n), "9007199254740993")
 end
 
@@ -26,8 +28,15 @@ function T.errors_give_the_line()
   fails("toml.decode: invalid TOML at line 2, column 7", toml.decode, 'a = 1\n"é" = ?')
   fails("line 3", toml.decode, "a = 1\nb = 2\na = 3")
   fails("line 2", toml.decode, "[t]\n[t]")
-  fails("line 2", toml.decode, "\nn = 99999999999999999999")
+  fails("line 2, column 5", toml.decode, "\nd = 2024-02-30")
   fails("line 1, column 9: the byte 0xe9", toml.decode, 'a = "caf\xe9"')
+end
+
+function T.errors_name_the_whole_character()
+  for _, text in ipairs({ "a =\u{a0}1", "a\u{a0}= 1", "\u{a0}a = 1", "a = 1\u{a0}", "a = [1,\u{a0}2]", 'a = "\\\u{a0}"' }) do
+    fails("U+00A0", toml.decode, text)
+  end
+  fails("U+201C '“' at start of value", toml.decode, "a = “x”")
 end
 
 function T.nesting_stops_at_a_thousand()

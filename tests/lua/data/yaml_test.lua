@@ -7,10 +7,32 @@ local function as_json(text) return json.encode(yaml.decode(text)) end
 local T = {}
 
 function T.decodes_every_kind()
-  eq(as_json("s: é\nn: [1, -2.5, 0x1f, 1_000]\nb: true\nz: ~\nl: []\nm: {}"), '{"b":true,"l":[],"m":{},"n":[1,-2.5,31,1000],"s":"é","z":null}')
+  eq(as_json("s: é\nn: [1, -2.5, 0x1f, 1e3]\nb: true\nz: ~\nl: []\nm: {}"), '{"b":true,"l":[],"m":{},"n":[1,-2.5,31,1000],"s":"é","z":null}')
   eq(yaml.decode("-.inf"), -math.huge)
   eq(yaml.decode("!!binary /w=="), "\xff")
   eq(tostring(yaml.decode("123456789012345678901")), "123456789012345678901")
+end
+
+function T.numbers_follow_the_core_schema()
+  for text, want in pairs({
+    ["01234"] = 1234, ["-010"] = -10, ["+089"] = 89, ["0o17"] = 15, ["0xE"] = 14, [".5"] = 0.5, ["-5."] = -5, ["01.e+2"] = 100,
+    ["+.INF"] = math.huge, ["!!int '010'"] = 10, ["!!float 1"] = 1, ["!!str 1"] = "1", ["|-\n 1"] = "1", ["True"] = true,
+  }) do
+    eq(yaml.decode(text), want)
+  end
+  for text in ("2024_01_05 0b11 1_0.5 .5_0 0X1f 0O7 -0x1 +0o7 0x 0x_1 0x-1 0o8 1e 1e+ e1 . + 1.2.3 1:30 inf -.nan yes"):gmatch("%S+") do
+    eq(yaml.decode(text), text)
+  end
+  eq(as_json("[0123456789012345678901, 0xffffffffffffffffff, +.333333333333333333]"),
+    "[123456789012345678901,4722366482869645213695,0.333333333333333333]")
+  assert(yaml.decode(".nan") ~= yaml.decode(".nan"))
+end
+
+-- The module's description lists these. If one starts to decode, take it off that list.
+function T.valid_text_that_the_parser_refuses()
+  for _, text in ipairs({ "%YAML 1.2\n---\na", [["x\/y"]], [["\ud83d\ude00"]], "[a?b]", "[:a]", "a: |\n \tx" }) do
+    fails("invalid YAML at line", yaml.decode, text)
+  end
 end
 
 function T.keys_dates_and_unknown_tags_stay_text()
