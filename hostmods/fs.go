@@ -131,9 +131,8 @@ func fsList(c *Call) (lua.Value, error) {
 
 func fsWalk(c *Call) (lua.Value, error) {
 	var paths []lua.Value
-	err := c.disk().Walk(c.String(1), func(path string, _ bool) bool {
+	err := c.disk().Walk(c.String(1), func(string) bool { return true }, func(path string) {
 		paths = append(paths, lua.String(path))
-		return true
 	})
 	return lua.NewList(paths).Value(), err
 }

@@ -43,7 +43,7 @@ var pushType = &Type{Shape: ShapeRecord, Name: "Push", Fields: []Param{
 	{Name: "remote_oid", Type: stringType, Doc: "all zeros for a new ref"},
 }}
 
-// gitState keeps one client, and so one git process, across calls.
+// gitState keeps one client, and so its git processes, across calls.
 type gitState struct {
 	client *git.Client
 	held   grants.Set // the authority that the client's children have

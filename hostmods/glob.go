@@ -37,11 +37,10 @@ func globWalk(c *Call) (lua.Value, error) {
 		return lua.Nil, err
 	}
 	var paths []string
-	err = c.disk().Walk(c.String(1), func(path string, isDir bool) bool {
+	err = c.disk().Walk(c.String(1), pattern.MayMatchBelow, func(path string) {
 		if pattern.Match(path, c.Charge) {
 			paths = append(paths, path)
 		}
-		return isDir && pattern.MayMatchBelow(path)
 	})
 	slices.Sort(paths)
 	return lua.NewStringList(paths).Value(), err

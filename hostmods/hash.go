@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"airsl/grants"
-	"airsl/internal/disk"
 	"airsl/internal/lua"
 )
 
@@ -51,7 +50,7 @@ func hashSHA256(c *Call) (lua.Value, error) {
 }
 
 func hashFile(c *Call) (lua.Value, error) {
-	file, err := disk.FS{Grants: c.Grants(), Meter: c.Thread}.Open(c.String(1))
+	file, err := c.disk().Open(c.String(1))
 	if err != nil {
 		return lua.Nil, err
 	}

@@ -18,10 +18,11 @@ const patience = 20 * time.Millisecond
 // is a bare descriptor, which spares the system calls that os.File spends on
 // registering each file with the poller.
 type File struct {
-	fd   int
-	name string
-	info Info // zero for a file opened to write
-	ctx  context.Context
+	fd     int
+	name   string
+	info   Info // zero for a file opened to write
+	ctx    context.Context
+	offset int64
 }
 
 // open never blocks: not on a FIFO, and not on a terminal.
@@ -66,8 +67,10 @@ func (f FS) Open(name string) (*File, error) {
 func (f *File) Read(p []byte) (int, error) {
 	// A FIFO that no writer has opened yet reads as empty, so wait first.
 	n, err := f.transfer(unix.Read, p, unix.POLLIN, !f.info.IsRegular())
-	if n == 0 && err == nil && len(p) > 0 {
-		return 0, io.EOF
+	f.offset += int64(n)
+	// A short read that ends at the file's size spares asking again.
+	if err == nil && n < len(p) && (n == 0 || f.info.IsRegular() && f.offset == f.info.Size()) {
+		return n, io.EOF
 	}
 	return n, err
 }

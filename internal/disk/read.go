@@ -25,11 +25,9 @@ func (f FS) ReadFile(name string) (string, error) {
 	n, err := file.Read(content)
 	switch {
 	case errors.Is(err, io.EOF):
-		return "", nil
+		return unsafe.String(&content[0], n), nil // nothing else refers to content
 	case err != nil:
 		return "", err
-	case n == size && file.info.IsRegular():
-		return unsafe.String(&content[0], n), nil // nothing else refers to content
 	}
 	return f.readRest(file, content[:n])
 }

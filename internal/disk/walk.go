@@ -34,16 +34,22 @@ func (f FS) entries(folder *os.File) ([]fs.DirEntry, error) {
 	for {
 		batch, err := folder.ReadDir(entriesPerBatch)
 		if errors.Is(err, io.EOF) {
-			slices.SortFunc(all, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+			slices.SortFunc(all, byName)
 			return all, nil
 		}
 		if err != nil {
 			return nil, err
 		}
-		f.Meter.Charge(len(batch) * entryCost)
-		f.Meter.Reserve(len(batch) * entrySize)
+		f.payFor(batch)
 		all = append(all, batch...)
 	}
+}
+
+func byName(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }
+
+func (f FS) payFor(entries []fs.DirEntry) {
+	f.Meter.Charge(len(entries) * entryCost)
+	f.Meter.Reserve(len(entries) * entrySize)
 }
 
 func (f FS) entriesAt(resolved string) ([]fs.DirEntry, error) {
@@ -74,38 +80,60 @@ func (f FS) List(name string) ([]string, error) {
 	return names, err
 }
 
-// A Visitor sees one path, relative to the root of a walk. For a folder, which a
-// link never is, it returns whether to enter it.
-type Visitor func(path string, isDir bool) (enter bool)
-
 // Walk visits all that lies below a granted folder: depth first, by name, and
-// without following links.
-func (f FS) Walk(name string, visit Visitor) error {
+// without following links. Paths are relative to that folder. It goes into the
+// folders for which enter is true.
+func (f FS) Walk(name string, enter func(path string) bool, visit func(path string)) error {
 	root, entries, err := f.list(name)
 	if err != nil {
 		return err
 	}
-	var descend func(prefix string, entries []fs.DirEntry) error
-	descend = func(prefix string, entries []fs.DirEntry) error {
-		f.Meter.Reserve(len(entries) * len(prefix))
-		for _, entry := range entries {
-			path := prefix + entry.Name()
-			if enter := visit(path, entry.IsDir()); !enter || !entry.IsDir() {
-				continue
-			}
-			folder := grants.Join(root, path)
-			if !f.Grants.Allows(f.readKind(), folder) { // procfs, below a grant on /
-				continue
-			}
-			below, err := f.entriesAt(folder)
-			if err != nil && !IsAbsent(err) { // what vanished meanwhile is no failure
-				return describe(grants.Join(name, path), err)
-			}
-			if err := descend(path+"/", below); err != nil {
-				return err
+	return walk{f, name, root, enter, visit}.descend("", entries)
+}
+
+type walk struct {
+	FS
+	name, root string
+	enter      func(path string) bool
+	visit      func(path string)
+}
+
+func (w walk) descend(prefix string, entries []fs.DirEntry) error {
+	w.Meter.Reserve(len(entries) * len(prefix))
+	var subfolders []subfolder
+	var positions []int // in entries
+	for i, entry := range entries {
+		if entry.IsDir() && w.enter(prefix+entry.Name()) {
+			resolved := grants.Join(w.root, prefix+entry.Name())
+			if w.Grants.Allows(w.readKind(), resolved) { // not procfs, below a grant on /
+				subfolders, positions = append(subfolders, subfolder{resolved: resolved}), append(positions, i)
 			}
 		}
-		return nil
 	}
-	return descend("", entries)
+	if len(subfolders) >= worthSharing {
+		go readAhead(subfolders)
+	}
+	next := 0
+	for i, entry := range entries {
+		path := prefix + entry.Name()
+		if w.visit(path); next == len(positions) || positions[next] != i {
+			continue
+		}
+		below, err := w.listing(&subfolders[next])
+		if next++; err != nil && !IsAbsent(err) { // what vanished meanwhile is no failure
+			return describe(grants.Join(w.name, path), err)
+		}
+		if err := w.descend(path+"/", below); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w walk) listing(s *subfolder) ([]fs.DirEntry, error) {
+	if entries := s.take(); entries != nil {
+		w.payFor(entries)
+		return entries, nil
+	}
+	return w.entriesAt(s.resolved)
 }

@@ -18,6 +18,7 @@ var errMissing = errors.New("git has no such object")
 // the staged files in order it asks ahead, so that git inflates the next blobs
 // while the script scans this one.
 type blobReader struct {
+	share   []entry // the staged entries that this reader serves
 	server  *kernel.Server
 	pending []string // the names asked for and not yet read
 	window  int      // how many to ask ahead
@@ -27,7 +28,7 @@ func (r *blobReader) close() {
 	if r.server != nil {
 		r.server.Close()
 	}
-	*r = blobReader{}
+	*r = blobReader{share: r.share}
 }
 
 // read copies the named blob to out. Following are the entries likely to be wanted next.

@@ -28,13 +28,13 @@ type Client struct {
 	command kernel.Command
 	view    *kernel.Git // nil if the files can't be trusted to agree with git
 
-	staged []entry // nil until listed
-	blobs  blobReader
+	staged []entry      // nil until listed
+	lanes  []blobReader // the staged entries are dealt out among them in turn
 }
 
 // NewClient returns a Client that starts git as command, whose Args it fills in.
 func NewClient(spawner *kernel.Spawner, command kernel.Command) *Client {
-	c := &Client{spawner: spawner, command: command}
+	c := &Client{spawner: spawner, command: command, lanes: make([]blobReader, 1)}
 	if view := spawner.Git(command.Grants); view != nil && view.Describes(command) && ownedByUser(view.Repo.GitDir) {
 		c.view = view
 	}
@@ -47,8 +47,12 @@ func ownedByUser(dir string) bool {
 	return syscall.Stat(dir, &stat) == nil && int(stat.Uid) == os.Geteuid()
 }
 
-// Close ends the git process that serves staged content, if there is one.
-func (c *Client) Close() { c.blobs.close() }
+// Close ends the git processes that serve staged content, if there are any.
+func (c *Client) Close() {
+	for i := range c.lanes {
+		c.lanes[i].close()
+	}
+}
 
 // Root returns the top of the work tree.
 func (c *Client) Root(ctx context.Context) (string, error) {

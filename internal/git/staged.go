@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -12,6 +13,13 @@ const submoduleMode = "160000"
 
 // maxReadAhead bounds the blobs that git is asked for before the script wants them.
 const maxReadAhead = 128
+
+// Inflating blobs is most of the work in a large commit, so it is shared among
+// git processes: one more for each filesPerLane files.
+const (
+	filesPerLane = 500
+	maxLanes     = 4
+)
 
 // An entry is a staged change.
 type entry struct {
@@ -32,13 +40,15 @@ func (c *Client) Staged(ctx context.Context, listing Buffer) ([]string, error) {
 		}
 		return nil, err
 	}
-	c.blobs.close() // it may hold an older index
+	c.Close() // they may hold an older index
 	if c.staged, err = parseRaw(listing.String()); err != nil {
 		return nil, err
 	}
+	c.lanes = make([]blobReader, min(1+len(c.staged)/filesPerLane, runtime.GOMAXPROCS(0), maxLanes))
 	paths := make([]string, len(c.staged))
 	for i, e := range c.staged {
-		paths[i] = e.path
+		lane := &c.lanes[i%len(c.lanes)]
+		paths[i], lane.share = e.path, append(lane.share, e)
 	}
 	return paths, nil
 }
@@ -71,17 +81,18 @@ func (c *Client) StagedContent(ctx context.Context, path string, out Buffer) err
 	var name string
 	var following []entry
 	var err error
+	lane := &c.lanes[at%len(c.lanes)]
 	if listed {
-		name, following = c.staged[at].object, c.staged[at+1:]
+		name, following = c.staged[at].object, lane.share[at/len(c.lanes)+1:]
 	} else if name, err = c.indexName(ctx, path); err != nil {
 		return err
 	}
-	if c.blobs.server == nil {
-		if c.blobs.server, err = c.spawner.Serve(c.with("cat-file", "--batch")); err != nil {
+	if lane.server == nil {
+		if lane.server, err = c.spawner.Serve(c.with("cat-file", "--batch")); err != nil {
 			return err
 		}
 	}
-	if err = c.blobs.read(ctx, name, following, out); errors.Is(err, errMissing) && !listed {
+	if err = lane.read(ctx, name, following, out); errors.Is(err, errMissing) && !listed {
 		return notStaged(path)
 	}
 	return err
