@@ -32,7 +32,7 @@ linters:
           deny:
             - { pkg: github.com/Shopify/go-lua, desc: only internal/lua touches the engine }
         leaves:
-          files: ["**/ceilings/*.go", "**/internal/{gitrepo,term}/*.go"]
+          files: ["**/ceilings/*.go", "**/internal/{gitrepo,jsonedit,term}/*.go"]
           deny:
             - { pkg: airsl/, desc: this package imports nothing of ours }
         hosts:

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 
+	"airsl/doctor"
 	"airsl/hostmods"
 	"airsl/internal/lua"
 	"airsl/internal/lua/syntax"
@@ -36,7 +37,7 @@ func diagnostic(err error) string { return describe(os.Stderr, "", "airsl: ", er
 func describe(w io.Writer, indent, lead string, err error) string {
 	message := lead + term.Text(err.Error())
 	if missing, ok := errors.AsType[*lua.MissingField](err); ok {
-		message += term.DidYouMean(missing.Name, hostmods.FieldsOf(missing.Table))
+		message += hintFor(missing)
 	}
 	indented := func(text string) string { return indent + strings.ReplaceAll(text, "\n", "\n"+indent) }
 	lines := []string{term.Fold(w, indented(message), indent+"  ")}
@@ -44,6 +45,13 @@ func describe(w io.Writer, indent, lead string, err error) string {
 		lines = append(lines, indented("  "+term.Text(detail)))
 	}
 	return strings.Join(lines, "\n")
+}
+
+func hintFor(missing *lua.MissingField) string {
+	if why := doctor.WhyWithheld(strings.TrimPrefix(missing.Table+"."+missing.Name, "_ENV.")); why != "" {
+		return "; " + why
+	}
+	return term.DidYouMean(missing.Name, hostmods.FieldsOf(missing.Table))
 }
 
 func details(err error) (lines []string) {

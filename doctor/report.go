@@ -25,17 +25,6 @@ type Report struct {
 	policy preset.Policy
 }
 
-// Language is the Lua that a script sees.
-type Language struct {
-	Airsl     string         `json:"airsl"` // the version; the caller fills it in
-	Version   string         `json:"version"`
-	Engine    string         `json:"engine"`
-	Surface   preset.Surface `json:"surface"`
-	Libraries []string       `json:"libraries"`
-	Withheld  []string       `json:"withheld"`
-	Require   string         `json:"require"` // where modules come from
-}
-
 // Grants are a policy's grants as resolved. A list that starts with * covers its whole kind.
 type Grants struct {
 	Unrestricted bool      `json:"unrestricted"`
@@ -90,29 +79,6 @@ func Describe(policy preset.Policy, script string) Report {
 	r.Kernel, kernelWarnings = describeKernel(policy, requireRoot)
 	r.Warnings = append(r.Warnings, slices.Concat(policy.Warnings, kernelWarnings, grantWarnings(policy.Grants, script))...)
 	return r
-}
-
-func describeLanguage(policy preset.Policy) Language {
-	l := Language{
-		Version: "Lua 5.4", Engine: "go-lua", Surface: policy.Surface,
-		Libraries: []string{"string", "table", "math", "utf8"}, Require: "airsstack only",
-	}
-	if policy.Grants.Access()&grants.Require != 0 {
-		l.Require = "the script's folder"
-	}
-	loaders := []string{"load", "dofile", "loadfile"}
-	switch policy.Surface {
-	case preset.Full:
-		l.Libraries = append(l.Libraries, "coroutine", "os", "io", "package")
-		l.Withheld = []string{"debug"}
-		l.Require = "package.path"
-	case preset.Restricted:
-		l.Libraries = append(l.Libraries, "coroutine", "os.clock", "os.date", "os.difftime", "os.time")
-		l.Withheld = append(loaders, "io", "package", "debug", "os.execute", "os.exit", "os.getenv", "os.remove", "os.rename", "os.tmpname")
-	case preset.Minimal:
-		l.Withheld = append(loaders, "io", "package", "debug", "coroutine", "os")
-	}
-	return l
 }
 
 func describeGrants(set grants.Set) Grants {

@@ -19,8 +19,8 @@ var stdioModule = Module{
 	Funcs: []Func{
 		{Name: "read", Doc: "Returns all of stdin.", Result: stringType, Access: grants.Stdin, Run: stdioRead},
 		{Name: "lines", Doc: "Returns the lines of stdin, without their LF or CRLF.", Result: stringList, Access: grants.Stdin, Run: stdioLines},
-		{Name: "write", Doc: "Writes to stdout, adding no newline.", Params: []Param{{Name: "text", Type: stringType}}, Access: grants.Stdout, Run: stdioWrite},
-		{Name: "error", Doc: "Writes to stderr, adding no newline.", Params: []Param{{Name: "text", Type: stringType}}, Access: grants.Stderr, Run: stdioError},
+		{Name: "write", Doc: "Writes each argument to stdout, adding no newline.", Params: []Param{{Name: "...", Type: stringType}}, Access: grants.Stdout, Run: stdioWrite},
+		{Name: "error", Doc: "Writes each argument to stderr, adding no newline.", Params: []Param{{Name: "...", Type: stringType}}, Access: grants.Stderr, Run: stdioError},
 		{
 			Name: "isatty", Doc: "Tells whether a stream is a terminal. It needs the access of that stream.",
 			Params:    []Param{{Name: "stream", Type: streamType, Optional: true, Doc: "stdin by default"}},
@@ -45,18 +45,21 @@ func stdioLines(c *Call) (lua.Value, error) {
 }
 
 func stdioWrite(c *Call) (lua.Value, error) {
-	text := c.String(1)
-	c.ChargeBytes(len(text))
-	c.Reserve(len(text)) // An agent's output is held until the run ends.
-	_, err := io.WriteString(c.Session.Exchange.Stdout(), text)
-	return lua.Nil, err
+	return lua.Nil, writeArguments(c, c.Session.Exchange.Stdout())
+}
+func stdioError(c *Call) (lua.Value, error) {
+	return lua.Nil, writeArguments(c, c.Session.Exchange.Stderr())
 }
 
-func stdioError(c *Call) (lua.Value, error) {
-	text := c.String(1)
-	c.ChargeBytes(len(text))
-	_, err := io.WriteString(c.Session.Exchange.Stderr(), text)
-	return lua.Nil, err
+func writeArguments(c *Call, w io.Writer) error {
+	texts, size := c.Rest(1), 0
+	for _, text := range texts {
+		size += len(text)
+	}
+	c.ChargeBytes(size)
+	c.Reserve(size) // They are joined, and an agent's output is held until the run ends.
+	_, err := io.WriteString(w, strings.Join(texts, ""))
+	return err
 }
 
 func stdioIsatty(c *Call) (lua.Value, error) {

@@ -46,7 +46,7 @@ func (o *OnError) UnmarshalText(text []byte) (err error) {
 
 // LoadConfig reads a config file. An error in it gives the file and the line.
 func LoadConfig(name string) (Config, error) {
-	file, err := tomlfile.Read(name)
+	file, err := tomlfile.Read("the config file", name)
 	if err != nil {
 		return Config{}, err
 	}

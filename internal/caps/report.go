@@ -2,13 +2,9 @@ package caps
 
 import (
 	"cmp"
-	"maps"
-	"path"
 	"slices"
-	"strings"
 
 	"airsl/grants"
-	"airsl/hostmods"
 	"airsl/internal/source"
 )
 
@@ -138,72 +134,4 @@ func (r reach) describe() Reach {
 	}
 	described.Capabilities = append(described.Capabilities, grants.Access(r).Names()...)
 	return described
-}
-
-// flags lists the policy first, then the grants by kind, then the accesses.
-func (a *analysis) flags(whole *node) []Flag {
-	type entry struct {
-		rank        int
-		name, value string
-	}
-	calls := map[entry][]use{}
-	note := func(e entry, u use) { calls[e] = append(calls[e], u) }
-	for _, n := range whole.closure() {
-		for _, u := range n.uses {
-			if u.reach&reachTrusted != 0 {
-				note(entry{0, "--policy", "trusted"}, u)
-			}
-			for _, subject := range a.subjects(u) {
-				note(entry{int(u.kind), u.kind.Flag(), subject}, u)
-			}
-			for _, name := range grants.Access(u.reach).Names() {
-				note(entry{int(grants.Embed) + 1, grants.AccessFlag, name}, u)
-			}
-		}
-	}
-	flags := []Flag{}
-	for _, e := range slices.SortedFunc(maps.Keys(calls), func(e, f entry) int {
-		return cmp.Or(cmp.Compare(e.rank, f.rank), cmp.Compare(e.value, f.value))
-	}) {
-		flags = append(flags, Flag{e.name, e.value, describeCalls(calls[e])})
-	}
-	return flags
-}
-
-// subjects returns what to grant for a use. "" stands for something computed.
-func (a *analysis) subjects(u use) []string {
-	if u.kind == grants.None {
-		return nil
-	}
-	text := u.subject.text
-	switch {
-	case u.subject.kind != kindLiteral:
-		return []string{""}
-	case u.subject.isExact() && u.limited:
-		return []string{text}
-	case u.subject.isExact():
-		return []string{hostmods.Subject(u.kind, text)}
-	case u.kind == grants.Net && !u.limited:
-		scheme, rest, _ := strings.Cut(text, "://")
-		if end := strings.IndexAny(rest, "/?#"); end >= 0 { // nothing that follows can change the host
-			return []string{hostmods.Subject(u.kind, scheme+"://"+rest[:end])}
-		}
-	case u.kind.IsPath() && strings.LastIndexByte(text, '/') > 0:
-		return []string{path.Dir(text), ""} // the rest could climb out of the folder
-	}
-	return []string{""}
-}
-
-func describeCalls(uses []use) []string {
-	slices.SortFunc(uses, func(u, v use) int {
-		return cmp.Or(cmp.Compare(v.at.Line, 0)-cmp.Compare(u.at.Line, 0), // those with a place come first
-			cmp.Compare(u.at.File, v.at.File), cmp.Compare(u.at.Line, v.at.Line), cmp.Compare(u.by, v.by))
-	})
-	calls := make([]string, len(uses))
-	for i, u := range uses {
-		if calls[i] = u.by + " as a value"; u.at.Line > 0 {
-			calls[i] = u.by + " at " + u.at.String()
-		}
-	}
-	return slices.Compact(calls)
 }

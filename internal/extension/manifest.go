@@ -44,7 +44,7 @@ func Load(dir string, vars map[string]string) (Manifest, error) {
 	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() { // a stranger's pipe would never end
 		return Manifest{}, fmt.Errorf("%s is not an ordinary file", grants.Quote(name))
 	}
-	file, err := tomlfile.Read(name)
+	file, err := tomlfile.Read("the manifest", name)
 	if err != nil {
 		return Manifest{}, err
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"airsl/internal/hosts"
+	"airsl/internal/jsonedit"
 )
 
 // An agent keeps its hooks in a JSON file, as a list for each event under "hooks".
@@ -38,7 +39,7 @@ func (a agent) edit(before []byte, tag string, hooks []Hook) ([]byte, error) {
 	if len(hooks) == 0 && !bytes.Contains(before, []byte(tagName)) {
 		return before, nil // It need not even be valid.
 	}
-	doc, err := parseDocument(before)
+	doc, err := jsonedit.Parse(before)
 	if err != nil {
 		return nil, err
 	}
@@ -54,21 +55,21 @@ func (a agent) edit(before []byte, tag string, hooks []Hook) ([]byte, error) {
 	if slices.Equal(installed, a.describe(doc, tag)) {
 		return before, nil // Entries that the user has since moved or reformatted stay put.
 	}
-	return doc.bytes(), nil
+	return doc.Bytes(), nil
 }
 
 // handlers returns the path from the root to each handler that carries tag.
-func (a agent) handlers(doc *document, tag string) (paths [][]*node) {
-	events := doc.root.member("hooks")
-	for _, event := range events.children() {
-		for _, item := range event.children() {
-			if a.flat && strings.HasPrefix(item.member("command").text(), tag) {
-				paths = append(paths, []*node{doc.root, events, event, item})
+func (a agent) handlers(doc *jsonedit.Document, tag string) (paths [][]*jsonedit.Node) {
+	events := doc.Root().Member("hooks")
+	for _, event := range events.Children() {
+		for _, item := range event.Children() {
+			if a.flat && strings.HasPrefix(item.Member("command").Text(), tag) {
+				paths = append(paths, []*jsonedit.Node{doc.Root(), events, event, item})
 			}
-			list := item.member("hooks")
-			for _, handler := range list.children() {
-				if strings.HasPrefix(handler.member("command").text(), tag) {
-					paths = append(paths, []*node{doc.root, events, event, item, list, handler})
+			list := item.Member("hooks")
+			for _, handler := range list.Children() {
+				if strings.HasPrefix(handler.Member("command").Text(), tag) {
+					paths = append(paths, []*jsonedit.Node{doc.Root(), events, event, item, list, handler})
 				}
 			}
 		}
@@ -77,47 +78,47 @@ func (a agent) handlers(doc *document, tag string) (paths [][]*node) {
 }
 
 // describe returns what the handlers that carry tag mean, wherever they stand.
-func (a agent) describe(doc *document, tag string) (meanings []string) {
+func (a agent) describe(doc *jsonedit.Document, tag string) (meanings []string) {
 	for _, path := range a.handlers(doc, tag) {
-		meanings = append(meanings, fmt.Sprintf("%q %q %s", path[2].name, path[3].member("matcher").text(), path[len(path)-1].canonical()))
+		meanings = append(meanings, fmt.Sprintf("%q %q %s", path[2].Name(), path[3].Member("matcher").Text(), path[len(path)-1].Canonical()))
 	}
 	slices.Sort(meanings)
 	return meanings
 }
 
-func (a agent) remove(doc *document, path []*node, tag string) {
+func (a agent) remove(doc *jsonedit.Document, path []*jsonedit.Node, tag string) {
 	last := len(path) - 1
-	command := path[last].member("command").text()
+	command := path[last].Member("command").Text()
 	for ; last > 0; last-- {
 		parent := last - 1
 		isGroup := parent == 3 // A group without its list is only a matcher.
 		if !isGroup && (a.size(path[parent], parent) > 1 || strings.HasPrefix(command, tag+keep(parent))) {
-			doc.remove(path[parent], path[last])
+			doc.Remove(path[parent], path[last])
 			return
 		}
 	}
-	doc.clear()
+	doc.Clear()
 }
 
 func keep(depth int) string { return fmt.Sprint(keepMark, depth, " ") }
 
 // size counts what a container holds, apart from the version that a flat file must have.
-func (a agent) size(n *node, depth int) int {
-	if a.flat && depth == 0 && n.member("version") != nil {
-		return len(n.items) - 1
+func (a agent) size(n *jsonedit.Node, depth int) int {
+	if a.flat && depth == 0 && n.Member("version") != nil {
+		return len(n.Children()) - 1
 	}
-	return len(n.items)
+	return len(n.Children())
 }
 
-func (a agent) add(doc *document, h Hook, tag string) error {
-	existed := doc.exists
-	if a.flat && doc.root.member("version") == nil {
-		doc.insert(doc.root, `"version": 1`)
+func (a agent) add(doc *jsonedit.Document, h Hook, tag string) error {
+	existed := doc.Bytes() != nil
+	if a.flat && doc.Root().Member("version") == nil {
+		doc.Insert(doc.Root(), `"version": 1`)
 	}
 	// Go down as far as the file does, and write the rest of the way.
-	names, parent, depth := []string{"hooks", h.Event}, doc.root, 0
-	for ; depth < len(names) && parent.member(names[depth]) != nil; depth++ {
-		if parent = parent.member(names[depth]); parent.raw[0] != "{["[depth] {
+	names, parent, depth := []string{"hooks", h.Event}, doc.Root(), 0
+	for ; depth < len(names) && parent.Member(names[depth]) != nil; depth++ {
+		if parent = parent.Member(names[depth]); byte(parent.Kind()) != "{["[depth] {
 			return fmt.Errorf("%q must be %s", strings.Join(names[:depth+1], "."), [...]string{"an object", "a list"}[depth])
 		}
 	}
@@ -126,23 +127,23 @@ func (a agent) add(doc *document, h Hook, tag string) error {
 	}
 	item := a.entry(h)
 	if depth < 2 {
-		item = jsonString(h.Event) + ":[" + item + "]"
+		item = jsonedit.Quote(h.Event) + ":[" + item + "]"
 	}
 	if depth < 1 {
 		item = `"hooks":{` + item + "}"
 	}
-	doc.insert(parent, item)
+	doc.Insert(parent, item)
 	return nil
 }
 
 // entry returns an item of an event's list, as JSON.
 func (a agent) entry(h Hook) string {
-	handler, matcher := `"type":"command","command":`+jsonString(h.command), ""
+	handler, matcher := `"type":"command","command":`+jsonedit.Quote(h.command), ""
 	if h.timeout > 0 {
 		handler += fmt.Sprintf(`,"timeout":%d`, (h.timeout+grace+a.unit-1)/a.unit)
 	}
 	if h.match != "" {
-		matcher = `"matcher":` + jsonString(h.match) + ","
+		matcher = `"matcher":` + jsonedit.Quote(h.match) + ","
 	}
 	if !a.flat {
 		return "{" + matcher + `"hooks":[{` + handler + "}]}"

@@ -14,7 +14,7 @@ var update = flag.Bool("update", false, "rewrite docs/reference.md")
 func TestPageIsCurrent(t *testing.T) {
 	const path = "../../docs/reference.md"
 	if *update {
-		if err := os.WriteFile(path, []byte(Page()), 0o644); err != nil {
+		if err := os.WriteFile(path, []byte(page()), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -22,7 +22,7 @@ func TestPageIsCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if string(committed) != Page() {
+	if string(committed) != page() {
 		t.Error("docs/reference.md is stale: run go test ./internal/reference -update")
 	}
 }

@@ -34,8 +34,8 @@ type Redirect struct {
 const (
 	// MaxText is the size of the text, in bytes.
 	MaxText = 1 << 20
-	// MaxNesting is the depth of subshells, substitutions, wrappers and scripts within scripts.
-	MaxNesting = 64
+	// maxNesting is the depth of subshells, substitutions, wrappers and scripts within scripts.
+	maxNesting = 64
 	// maxWork bounds the bytes parsed and listed, which braces and nested scripts can multiply.
 	maxWork = 16 * MaxText
 	// wordCost is what a listed word costs on top of its bytes.
@@ -81,8 +81,8 @@ func (l *lister) spend(work int) bool {
 
 // enter goes one level deeper, and reports whether it may.
 func (l *lister) enter(s *scope) bool {
-	if s.depth++; s.depth > MaxNesting+1 && l.err == nil { // The text itself is the first level.
-		l.err = fmt.Errorf("commands are nested more than %d levels deep", MaxNesting)
+	if s.depth++; s.depth > maxNesting+1 && l.err == nil { // The text itself is the first level.
+		l.err = fmt.Errorf("commands are nested more than %d levels deep", maxNesting)
 	}
 	return l.err == nil
 }

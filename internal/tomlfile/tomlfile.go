@@ -26,12 +26,12 @@ type File struct {
 	lines map[string]int // by dotted path, where an array table's index is a key too
 }
 
-// Read parses the file at path, which may be a pipe.
-func Read(path string) (File, error) {
+// Read parses the file at path, which may be a pipe. What names its role, as in "the manifest".
+func Read(what, path string) (File, error) {
 	f := File{name: grants.Quote(path), root: map[string]any{}}
 	text, err := read(path)
 	if err != nil {
-		return File{}, fmt.Errorf("can't read %s: %w", f.name, err)
+		return File{}, fmt.Errorf("can't read %s %s: %w", what, f.name, err)
 	}
 	if err := toml.Unmarshal(text, &f.root); err != nil {
 		where := f.name

@@ -14,8 +14,8 @@ const pageIntroduction = "<!-- Made from the declarations in hostmods by `go tes
 	"that the policy refuses. Strings are bytes. A `?` marks what may be left out.\n\n" +
 	"`airsl lua setup` gives an editor the same descriptions, through the Lua language server.\n\n"
 
-// Page returns the reference manual in Markdown.
-func Page() string {
+// page returns the reference manual in Markdown.
+func page() string {
 	var out strings.Builder
 	out.WriteString(pageIntroduction)
 	out.WriteString(joined(hostmods.Modules(), " · ", func(m *hostmods.Module) string { return "[" + m.Name + "](#" + m.Name + ")" }) + "\n")

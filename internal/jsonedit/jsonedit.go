@@ -1,4 +1,6 @@
-package install
+// Package jsonedit edits other programs' JSON settings in place, so that the rest
+// of a file keeps its order, spacing and spelling.
+package jsonedit
 
 import (
 	"bytes"
@@ -11,33 +13,25 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// A document is a JSON file that is edited in place, so that the rest of it keeps its order,
-// spacing and spelling. remove undoes insert byte for byte. Each edit makes new nodes.
-type document struct {
+// A Document is a JSON file that holds an object. Remove undoes Insert byte for byte.
+// Each edit makes new nodes.
+type Document struct {
 	exists bool
 	bom    string
 	text   string
-	root   *node
-}
-
-// A node is a value and its place in the text. A nil node is an absent value.
-type node struct {
-	name       string // in an object
-	from       int    // where it starts, with its name
-	start, end int
-	raw        string
-	items      []*node
+	root   *Node
 }
 
 const (
 	byteOrderMark = "\uFEFF"
 	blanks        = " \t\r\n"
-	// maxDepth is as deep as a handler's members lie. What is below is not taken apart.
+	// maxDepth is as deep as the members of an agent's hook lie. What is below is not taken apart.
 	maxDepth = 6
 )
 
-func parseDocument(content []byte) (*document, error) {
-	d := &document{exists: content != nil}
+// Parse reads a file. Nil stands for one that does not exist, and a blank one is an empty object.
+func Parse(content []byte) (*Document, error) {
+	d := &Document{exists: content != nil}
 	text, hasBOM := strings.CutPrefix(string(content), byteOrderMark)
 	if hasBOM {
 		d.bom = byteOrderMark
@@ -51,13 +45,16 @@ func parseDocument(content []byte) (*document, error) {
 	if err := d.setText(text); err != nil {
 		return nil, err
 	}
-	if d.root.raw[0] != '{' {
+	if d.root.Kind() != '{' {
 		return nil, errors.New("it is not a JSON object")
 	}
 	return d, nil
 }
 
-func (d *document) setText(text string) (err error) {
+// Root returns the object.
+func (d *Document) Root() *Node { return d.root }
+
+func (d *Document) setText(text string) (err error) {
 	decoder := jsontext.NewDecoder(strings.NewReader(text))
 	d.text = text
 	if d.root, err = d.parse(decoder, 0); err == nil {
@@ -74,8 +71,8 @@ func (d *document) setText(text string) (err error) {
 	return fmt.Errorf("line %d is not plain JSON: %w", 1+strings.Count(text[:offset], "\n"), err)
 }
 
-func (d *document) parse(decoder *jsontext.Decoder, depth int) (*node, error) {
-	n := &node{start: d.next(decoder)}
+func (d *Document) parse(decoder *jsontext.Decoder, depth int) (*Node, error) {
+	n := &Node{start: d.next(decoder)}
 	n.from = n.start
 	if kind := decoder.PeekKind(); depth == maxDepth || kind != '{' && kind != '[' {
 		if err := decoder.SkipValue(); err != nil {
@@ -89,7 +86,7 @@ func (d *document) parse(decoder *jsontext.Decoder, depth int) (*node, error) {
 	return n, nil
 }
 
-func (d *document) parseItems(decoder *jsontext.Decoder, n *node, depth int) error {
+func (d *Document) parseItems(decoder *jsontext.Decoder, n *Node, depth int) error {
 	open, err := decoder.ReadToken()
 	isObject := open.Kind() == '{'
 	for err == nil && decoder.PeekKind() != '}' && decoder.PeekKind() != ']' {
@@ -101,7 +98,7 @@ func (d *document) parseItems(decoder *jsontext.Decoder, n *node, depth int) err
 			}
 			name = token.String()
 		}
-		var item *node
+		var item *Node
 		if item, err = d.parse(decoder, depth+1); err == nil {
 			item.from, item.name = from, name
 			n.items = append(n.items, item)
@@ -114,25 +111,26 @@ func (d *document) parseItems(decoder *jsontext.Decoder, n *node, depth int) err
 }
 
 // next returns the offset of the token that the decoder reads next.
-func (d *document) next(decoder *jsontext.Decoder) int {
+func (d *Document) next(decoder *jsontext.Decoder) int {
 	return len(d.text) - len(strings.TrimLeft(d.text[decoder.InputOffset():], blanks+",:"))
 }
 
-// bytes returns nil if there is to be no file.
-func (d *document) bytes() []byte {
+// Bytes returns nil if there is to be no file.
+func (d *Document) Bytes() []byte {
 	if !d.exists {
 		return nil
 	}
 	return []byte(d.bom + d.text)
 }
 
-func (d *document) clear() {
+// Clear leaves no file.
+func (d *Document) Clear() {
 	d.splice(0, len(d.text), "{}\n")
 	d.exists = false
 }
 
-// insert adds a member or an element, given as JSON, at the end of parent and in the file's style.
-func (d *document) insert(parent *node, item string) {
+// Insert adds a member or an element, given as JSON, at the end of parent and in the file's style.
+func (d *Document) Insert(parent *Node, item string) {
 	newline, step := "\n", "  "
 	if strings.Contains(d.text, "\r\n") {
 		newline = "\r\n"
@@ -153,7 +151,19 @@ func (d *document) insert(parent *node, item string) {
 	d.splice(end, end, ","+strings.TrimRight(item, blanks))
 }
 
-func (d *document) remove(parent, item *node) {
+// Append is Insert for an item that stays as it is given, spaced like the one before it.
+func (d *Document) Append(parent *Node, item string) {
+	at := parent.end - 1
+	if len(parent.items) > 0 {
+		last := parent.items[len(parent.items)-1]
+		lead := d.text[len(strings.TrimRight(d.text[:last.from], blanks)):last.from]
+		at, item = last.end, ","+lead+item
+	}
+	d.splice(at, at, item)
+}
+
+// Remove takes an item out of parent.
+func (d *Document) Remove(parent, item *Node) {
 	switch i := slices.Index(parent.items, item); {
 	case i > 0:
 		d.splice(parent.items[i-1].end, item.end, "")
@@ -166,7 +176,7 @@ func (d *document) remove(parent, item *node) {
 	}
 }
 
-func (d *document) splice(start, end int, with string) {
+func (d *Document) splice(start, end int, with string) {
 	must(d.setText(d.text[:start] + with + d.text[end:]))
 	d.exists = true
 }
@@ -179,46 +189,7 @@ func must(err error) {
 }
 
 // indentAt returns the indent of the line that holds an offset.
-func (d *document) indentAt(offset int) string {
+func (d *Document) indentAt(offset int) string {
 	line := d.text[strings.LastIndexByte(d.text[:offset], '\n')+1:]
 	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-}
-
-func (n *node) children() []*node {
-	if n == nil {
-		return nil
-	}
-	return n.items
-}
-
-func (n *node) member(name string) *node {
-	for _, item := range n.children() {
-		if item.name == name {
-			return item
-		}
-	}
-	return nil
-}
-
-// text returns the value if it is a string.
-func (n *node) text() string {
-	if n == nil || n.raw[0] != '"' {
-		return ""
-	}
-	text, err := jsontext.AppendUnquote(nil, []byte(n.raw))
-	must(err)
-	return string(text)
-}
-
-// canonical returns the value with sorted keys and no spacing.
-func (n *node) canonical() string {
-	value := jsontext.Value(n.raw)
-	must(value.Canonicalize())
-	return string(value)
-}
-
-func jsonString(text string) string {
-	quoted, err := jsontext.AppendQuote(nil, text)
-	must(err) // TOML is UTF-8, and a command has been checked.
-	return string(quoted)
 }
