@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"airsl/internal/hosts"
+	"airsl/internal/jsonedit"
 )
 
 const testTag = "AIRSL_INSTALLED_FROM=./airsl.toml "
@@ -72,7 +73,11 @@ func TestEachAgentGetsItsShapeAndUnit(t *testing.T) {
 		hosts.Cursor: `{"hooks":{"E":[{` + command + `,"matcher":"Bash","timeout":35,"type":"command"}]},"version":1}`,
 	}
 	for _, a := range agents {
-		if got := (&node{raw: string(edited(t, a, nil, testHooks("E")))}).canonical(); got != want[a.name] {
+		doc, err := jsonedit.Parse(edited(t, a, nil, testHooks("E")))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := doc.Root().Canonical(); got != want[a.name] {
 			t.Errorf("%s:\n got %s\nwant %s", a.name, got, want[a.name])
 		}
 		gating := string(edited(t, a, nil, testHooks("preToolUse")))

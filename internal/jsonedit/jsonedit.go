@@ -68,6 +68,9 @@ func (d *Document) setText(text string) (err error) {
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		offset, err = syntax.ByteOffset, syntax.Err
 	}
+	if strings.HasPrefix(text[offset:], "/") {
+		err = errors.New("JSON has no comments")
+	}
 	return fmt.Errorf("line %d is not plain JSON: %w", 1+strings.Count(text[:offset], "\n"), err)
 }
 

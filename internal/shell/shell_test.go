@@ -82,10 +82,10 @@ func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
 		"a\nb 'c":                          "2:3",
 		`sh -c 'a "'`:                      "in a nested script",
-		nested("( ", " )", MaxNesting+1):   "nested more than 64",
-		nested("a $(", ")", MaxNesting+1):  "nested more than 64",
-		nested("sudo ", "", MaxNesting+1):  "nested more than 64",
-		nested("eval ", "", MaxNesting+1):  "nested more than 64",
+		nested("( ", " )", maxNesting+1):   "nested more than 64",
+		nested("a $(", ")", maxNesting+1):  "nested more than 64",
+		nested("sudo ", "", maxNesting+1):  "nested more than 64",
+		nested("eval ", "", maxNesting+1):  "nested more than 64",
 		nested("( ", " )", 100_000):        "nesting",
 		"a " + strings.Repeat("{b,c}", 40): "too many words",
 		"a " + nested("{b,", "}", 100_000): "too many words",
@@ -96,7 +96,7 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)
 		}
 	}
-	for _, text := range []string{nested("( ", " )", MaxNesting), strings.Repeat("a && ", 2000) + "b"} {
+	for _, text := range []string{nested("( ", " )", maxNesting), strings.Repeat("a && ", 2000) + "b"} {
 		if _, err := Commands(text); err != nil {
 			t.Errorf("%.40q: %v", text, err)
 		}
