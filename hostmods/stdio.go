@@ -45,21 +45,27 @@ func stdioLines(c *Call) (lua.Value, error) {
 }
 
 func stdioWrite(c *Call) (lua.Value, error) {
-	return lua.Nil, writeArguments(c, c.Session.Exchange.Stdout())
-}
-func stdioError(c *Call) (lua.Value, error) {
-	return lua.Nil, writeArguments(c, c.Session.Exchange.Stderr())
+	text := joinArguments(c)
+	c.Reserve(len(text)) // An agent's output is held until the run ends.
+	_, err := io.WriteString(c.Session.Exchange.Stdout(), text)
+	return lua.Nil, err
 }
 
-func writeArguments(c *Call, w io.Writer) error {
+func stdioError(c *Call) (lua.Value, error) {
+	_, err := io.WriteString(c.Session.Exchange.Stderr(), joinArguments(c))
+	return lua.Nil, err
+}
+
+func joinArguments(c *Call) string {
 	texts, size := c.Rest(1), 0
 	for _, text := range texts {
 		size += len(text)
 	}
 	c.ChargeBytes(size)
-	c.Reserve(size) // They are joined, and an agent's output is held until the run ends.
-	_, err := io.WriteString(w, strings.Join(texts, ""))
-	return err
+	if len(texts) > 1 { // One alone is not copied.
+		c.Reserve(size)
+	}
+	return strings.Join(texts, "")
 }
 
 func stdioIsatty(c *Call) (lua.Value, error) {

@@ -80,6 +80,8 @@ func (r Request) remedy(ceiling grants.Set) (string, error) {
 	switch {
 	case !denied:
 		return "", err
+	case denial.Final: // without the subject, which for /proc/self changes with each run
+		return "it " + denial.Reason, nil
 	case denial.Flag() == "":
 		return denial.Error(), nil
 	}
