@@ -1,7 +1,6 @@
 package luadata
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"slices"
@@ -17,7 +16,7 @@ import (
 // EncodeJSON returns v as compact JSON with sorted keys and no final newline.
 // It calls no metamethod. Bytes that are not UTF-8 become U+FFFD.
 func EncodeJSON(t *lua.Thread, v lua.Value) ([]byte, error) {
-	e := jsonEncoder{thread: t}
+	e := jsonEncoder{jsonOutput: jsonOutput{thread: t}}
 	if err := e.value(v); err != nil {
 		return nil, err
 	}
@@ -26,7 +25,7 @@ func EncodeJSON(t *lua.Thread, v lua.Value) ([]byte, error) {
 
 // EncodePrettyJSON is EncodeJSON with an indent of two spaces and a final newline.
 func EncodePrettyJSON(t *lua.Thread, v lua.Value) ([]byte, error) {
-	e := jsonEncoder{thread: t, pretty: true}
+	e := jsonEncoder{jsonOutput: jsonOutput{thread: t}, pretty: true}
 	if err := e.value(v); err != nil {
 		return nil, err
 	}
@@ -35,10 +34,8 @@ func EncodePrettyJSON(t *lua.Thread, v lua.Value) ([]byte, error) {
 }
 
 type jsonEncoder struct {
-	thread *lua.Thread
+	jsonOutput
 	pretty bool
-	out    []byte
-	filled [][]byte // what was written before out
 
 	open   []level
 	values []lua.Value // of the open objects' members
@@ -52,11 +49,6 @@ type level struct {
 	table *lua.Table
 	name  string
 	index int // from 1 in an array, else 0
-}
-
-type key struct {
-	value lua.Value
-	name  string
 }
 
 // fail says where in the value the encoder stands, as a script would reach it.
@@ -74,32 +66,6 @@ func (e *jsonEncoder) fail(problem string) error {
 		path.WriteString("...")
 	}
 	return fmt.Errorf("can't encode value%s as JSON: %s", path.String(), problem)
-}
-
-// room makes space for n bytes and the punctuation around them. Output goes in
-// pieces that are joined once, which copies less and peaks lower than doubling.
-func (e *jsonEncoder) room(n int) {
-	const punctuation, smallest, largest = 32, 512, 64 << 10
-	if n += punctuation; n > cap(e.out)-len(e.out) {
-		size := max(min(2*cap(e.out), largest), n, smallest)
-		e.thread.Reserve(size)
-		if len(e.out) > 0 {
-			e.filled = append(e.filled, e.out)
-		}
-		e.out = make([]byte, 0, size)
-	}
-}
-
-func (e *jsonEncoder) bytes() []byte {
-	if e.filled == nil {
-		return e.out
-	}
-	size := len(e.out)
-	for _, piece := range e.filled {
-		size += len(piece)
-	}
-	e.thread.Reserve(size)
-	return bytes.Join(append(e.filled, e.out), nil)
 }
 
 func (e *jsonEncoder) value(v lua.Value) error {
@@ -120,23 +86,6 @@ func (e *jsonEncoder) value(v lua.Value) error {
 		return e.fail("it is a " + v.Type().String())
 	}
 	return nil
-}
-
-func (e *jsonEncoder) string(text string) {
-	const longestEscape, long = len(`\u0000`), 1024
-	size := len(text) * longestEscape
-	if len(text) > long { // worth a closer estimate
-		size = len(text)
-		for i := range len(text) {
-			if b := text[i]; b == '\n' || b == '\t' || b == '"' || b == '\\' {
-				size++
-			} else if b < ' ' {
-				size += longestEscape
-			}
-		}
-	}
-	e.room(size)
-	e.out, _ = jsontext.AppendQuote(e.out, text) // its error says that it wrote U+FFFD
 }
 
 func (e *jsonEncoder) number(f float64) error {
@@ -227,50 +176,6 @@ func (e *jsonEncoder) object(table *lua.Table) error {
 	e.values = e.values[:start]
 	e.end('}', len(keys))
 	return nil
-}
-
-// gather returns the keys of table in order, and appends their values to e.values.
-func (e *jsonEncoder) gather(table *lua.Table) ([]key, error) {
-	for len(e.shapes) <= len(e.open) {
-		e.shapes = append(e.shapes, nil)
-	}
-	shape := &e.shapes[len(e.open)]
-	if len(table.Items()) == 0 && table.KeyCount() == len(*shape) && e.gatherValues(table, *shape) {
-		return *shape, nil
-	}
-	e.thread.Reserve((len(table.Items()) + table.KeyCount()) * fieldSize)
-	keys := (*shape)[:0]
-	for k := range table.All() {
-		name, ok := k.AsString()
-		if f, isNumber := k.AsNumber(); isNumber {
-			name = strconv.FormatFloat(f, 'f', -1, 64)
-		} else if !ok {
-			return nil, e.fail("it has a " + k.Type().String() + " as a key")
-		}
-		keys = append(keys, key{k, strings.ToValidUTF8(name, "\ufffd")})
-	}
-	slices.SortFunc(keys, func(a, b key) int { return strings.Compare(a.name, b.name) })
-	for i := 1; i < len(keys); i++ {
-		if keys[i].name == keys[i-1].name {
-			return nil, e.fail(fmt.Sprintf("two of its keys are both written %.40q", keys[i].name))
-		}
-	}
-	*shape = keys
-	e.gatherValues(table, keys)
-	return keys, nil
-}
-
-// gatherValues appends the value of every key, or none if table lacks one.
-func (e *jsonEncoder) gatherValues(table *lua.Table, keys []key) bool {
-	for i, k := range keys {
-		v := table.Get(k.value)
-		if v.IsNil() {
-			e.values = e.values[:len(e.values)-i]
-			return false
-		}
-		e.values = append(e.values, v)
-	}
-	return true
 }
 
 func (e *jsonEncoder) begin(bracket byte, table *lua.Table) (depth int) {

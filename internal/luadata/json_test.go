@@ -12,6 +12,8 @@ import (
 	"testing"
 	"unicode/utf16"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"airsl/ceilings"
 	"airsl/internal/lua"
 )
@@ -99,6 +101,21 @@ func TestJSONRoundTrips(t *testing.T) {
 				_ = json.Indent(&indented, append(compact, '\n'), "", "  ")
 				if pretty, _ := EncodePrettyJSON(thread, v); !bytes.Equal(pretty, indented.Bytes()) {
 					t.Fatalf("pretty: got %s, want %s", pretty, &indented)
+				}
+			}
+		}
+	})
+}
+
+func TestStringsAreQuotedAsTheLibraryDoes(t *testing.T) {
+	inLua(t, func(thread *lua.Thread) {
+		for b := range 256 {
+			for at := range 20 {
+				text := []byte("twenty plain letters")
+				text[at] = byte(b)
+				want, _ := jsontext.AppendQuote(nil, text)
+				if got, _ := EncodeJSON(thread, lua.String(string(text))); !bytes.Equal(got, want) {
+					t.Fatalf("got %s, want %s", got, want)
 				}
 			}
 		}

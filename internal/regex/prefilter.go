@@ -129,7 +129,7 @@ func (n *needle) plan() (pivot int, cost float64) {
 			share = n.sets[i].share()
 		}
 		count := n.sets[i].count()
-		hits *= min(2*share, 1) // neighbouring bytes are not independent
+		hits *= min(2*share, (1+share)/2, 1) // more than share: neighbouring bytes are not independent
 		if c := float64(count)*indexByteCost + share*pivotCost; 0 < count && count <= maxPivotBytes && c < cost {
 			pivot, cost = i, c
 		}

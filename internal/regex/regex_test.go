@@ -178,6 +178,7 @@ var secretPatterns = []string{
 	`\w+://[^\s:/]+:[^\s@/]+@`,
 	`(?i)bearer\s+[a-z0-9._-]{20,}`,
 	`\b[0-9a-f]{40}\b`,
+	`[A-Za-z0-9+/]{40}`,
 }
 
 func steps(re *Regex, text string) (total int) {

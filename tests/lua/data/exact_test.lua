@@ -36,6 +36,12 @@ function T.arithmetic_on_an_integer_says_what_to_do()
   end
 end
 
+function T.tonumber_gives_the_nearest_double()
+  eq(tonumber(third), 1 / 3)
+  eq(tonumber(id), 2 ^ 53)
+  eq(tonumber(json.null), nil)
+end
+
 function T.changing_base_is_metered()
   local text = "0x" .. ("f"):rep(1e5)
   fails("instruction", airsstack.sandbox.run, { instructions = 1e6 }, function() yaml.decode(text) end)
