@@ -2,6 +2,7 @@ package regex
 
 import (
 	"regexp/syntax"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -53,6 +54,10 @@ func (m *machine) load(t *translator, prog *syntax.Prog) {
 	m.program = make([]instruction, len(prog.Inst))
 	m.start, m.wideCost = uint32(prog.Start), 1+t.longestClass/8
 	m.anchored = prog.StartCond()&syntax.EmptyBeginText != 0
+	var latest struct { // a count repeats one class many times
+		ranges []rune
+		class  class
+	}
 	for pc, from := range prog.Inst {
 		in := &m.program[pc]
 		in.out, in.arg = from.Out, from.Arg
@@ -61,9 +66,12 @@ func (m *machine) load(t *translator, prog *syntax.Prog) {
 			in.op = opConsume
 			if len(from.Rune) == 1 {
 				in.class = t.literalClass(from.Rune[0], syntax.Flags(from.Arg))
-			} else {
-				in.class = t.classOf(from.Rune)
+				break
 			}
+			if !slices.Equal(from.Rune, latest.ranges) {
+				latest.ranges, latest.class = from.Rune, t.classOf(from.Rune)
+			}
+			in.class = latest.class
 		case syntax.InstAlt, syntax.InstAltMatch:
 			in.op = opSplit
 		case syntax.InstCapture:

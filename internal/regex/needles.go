@@ -102,8 +102,13 @@ func sequence(nodes []*syntax.Regexp, node *syntax.Regexp) []*syntax.Regexp {
 			nodes = sequence(nodes, sub)
 		}
 	case syntax.OpLiteral:
-		for i := range node.Rune {
-			nodes = append(nodes, &syntax.Regexp{Op: syntax.OpLiteral, Flags: node.Flags, Rune: node.Rune[i : i+1]})
+		if len(node.Rune) == 1 {
+			return append(nodes, node)
+		}
+		letters := make([]syntax.Regexp, len(node.Rune))
+		for i := range letters {
+			letters[i] = syntax.Regexp{Op: syntax.OpLiteral, Flags: node.Flags, Rune: node.Rune[i : i+1]}
+			nodes = append(nodes, &letters[i])
 		}
 	case syntax.OpEmptyMatch, syntax.OpBeginText, syntax.OpEndText:
 	default:
@@ -161,7 +166,7 @@ func (t *needleFinder) required(node *syntax.Regexp, before extent) (best []need
 	nodes := sequence(nil, node)
 	nodes = nodes[:min(len(nodes), maxStarts+maxNeedleLen)]
 	for i, part := range nodes[:min(len(nodes), maxStarts)] {
-		if t.effort++; t.effort > maxEffort || bestCost < goodEnough {
+		if t.effort++; t.effort > maxEffort {
 			break
 		}
 		// Starting inside a run of exact characters only makes a needle shorter.
@@ -170,6 +175,9 @@ func (t *needleFinder) required(node *syntax.Regexp, before extent) (best []need
 		}
 		if least, _ := repeats(part); least > 0 && len(part.Sub) > 0 && len(part.Sub) <= maxNeedles {
 			consider(t.requiredOfEach(part.Sub, before))
+		}
+		if bestCost < goodEnough || i == len(nodes)-1 {
+			break
 		}
 		before = before.then(t.extentOf(part))
 	}
@@ -188,8 +196,8 @@ func (t *needleFinder) requiredOfEach(branches []*syntax.Regexp, before extent) 
 
 // grow extends needles with the text that nodes match next.
 func (t *needleFinder) grow(needles []needle, nodes []*syntax.Regexp) []needle {
+	var grown []needle
 	for _, node := range nodes {
-		var grown []needle
 		if !slices.ContainsFunc(needles, func(n needle) bool { return !n.ended }) {
 			break
 		}
@@ -197,20 +205,21 @@ func (t *needleFinder) grow(needles []needle, nodes []*syntax.Regexp) []needle {
 			if n.ended {
 				grown = append(grown, n)
 			} else {
-				grown = append(grown, t.growOne(n, node)...)
+				grown = t.growOne(grown, n, node)
 			}
 		}
 		if len(grown) > maxNeedles {
 			return ended(needles)
 		}
-		needles = grown
+		needles, grown = grown, needles[:0]
 	}
 	return needles
 }
 
-func (t *needleFinder) growOne(n needle, node *syntax.Regexp) []needle {
+// growOne appends to grown the needles that n becomes when node follows it.
+func (t *needleFinder) growOne(grown []needle, n needle, node *syntax.Regexp) []needle {
 	if t.effort++; t.effort > maxEffort {
-		return ended([]needle{n})
+		return append(grown, ended([]needle{n})...)
 	}
 	least, most := repeats(node)
 	operand := node
@@ -220,25 +229,27 @@ func (t *needleFinder) growOne(n needle, node *syntax.Regexp) []needle {
 	if c, ok := t.leafClass(operand); ok && least > 0 {
 		// A vague character is at least one byte, so a run of them still counts.
 		next := c.spelling()
-		n.sets = slices.Concat(n.sets, slices.Repeat(next.sets, min(least, maxNeedleLen)))
+		for i := 0; i < least && len(n.sets) < maxNeedleLen; i++ {
+			n.sets = append(n.sets, next.sets...)
+		}
 		n.ended = next.ended || most > least || len(n.sets) >= maxNeedleLen
 		n.sets = n.sets[:min(len(n.sets), maxNeedleLen)]
 		n.folds = n.folds || next.folds
-		return []needle{n}
+		return append(grown, n)
 	}
+	n.sets = slices.Clip(n.sets) // each branch must append to a copy of its own
 	switch {
 	case node.Op == syntax.OpAlternate && len(node.Sub) <= maxNeedles:
-		var needles []needle
 		for _, branch := range node.Sub {
-			needles = append(needles, t.grow([]needle{n}, sequence(nil, branch))...)
+			grown = append(grown, t.grow([]needle{n}, sequence(nil, branch))...)
 		}
-		return needles
+		return grown
 	case node.Op == syntax.OpQuest:
-		return append(t.grow([]needle{n}, sequence(nil, operand)), n)
+		return append(append(grown, n), t.grow([]needle{n}, sequence(nil, operand))...)
 	case least > 0 && operand != node:
-		return ended(t.grow([]needle{n}, sequence(nil, operand)))
+		return append(grown, ended(t.grow([]needle{n}, sequence(nil, operand)))...)
 	}
-	return ended([]needle{n})
+	return append(grown, ended([]needle{n})...)
 }
 
 func ended(needles []needle) []needle {
