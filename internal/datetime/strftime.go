@@ -35,7 +35,7 @@ func (s step) isFraction() bool { return s.verb == 'f' || s.verb == 'N' }
 
 // bare is the conversion without its flags and width, which say nothing to a parser.
 func (s step) bare() string {
-	if verb := strings.TrimLeft(s.text[1:], flags+digits); len(verb) < len(s.text[1:]) {
+	if verb := strings.TrimLeft(strings.TrimLeft(s.text[1:], flags), digits); len(verb) < len(s.text[1:]) {
 		return "%" + verb
 	}
 	return s.text

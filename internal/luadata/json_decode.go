@@ -3,6 +3,7 @@ package luadata
 import (
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -93,9 +94,16 @@ func tokenText(text string) string {
 
 func (d *jsonDecoder) push(v lua.Value) {
 	if len(d.pending) == cap(d.pending) {
-		d.thread.Reserve(len(d.pending) * itemSize / 2)
+		d.growPending()
 	}
 	d.pending = append(d.pending, v)
+}
+
+// growPending doubles it, where append would leave four times its size as garbage.
+func (d *jsonDecoder) growPending() {
+	const least = 32
+	d.thread.Reserve(len(d.pending) * itemSize)
+	d.pending = slices.Grow(d.pending, max(len(d.pending), least))
 }
 
 // close ends the innermost array or object. Its members are valid until a push.

@@ -39,9 +39,9 @@ type jsonEncoder struct {
 
 	open   []level
 	values []lua.Value // of the open objects' members
-	// shapes holds the sorted keys of the latest object at each depth. Its
-	// siblings mostly have the same, and then need no traversal and no sort.
-	shapes [][]key
+	// shapes holds the sorted keys of the latest objects, by depth and size. The
+	// next mostly has the same, and then needs no traversal and no sort.
+	shapes [][shapesPerDepth][]key
 }
 
 // A level is an open table, and the key of the member being written.

@@ -15,12 +15,14 @@ type key struct {
 	name  string
 }
 
+const shapesPerDepth = 8
+
 // gather returns the keys of table in order, and appends their values to e.values.
 func (e *jsonEncoder) gather(table *lua.Table) ([]key, error) {
 	for len(e.shapes) <= len(e.open) {
-		e.shapes = append(e.shapes, nil)
+		e.shapes = append(e.shapes, [shapesPerDepth][]key{})
 	}
-	shape := &e.shapes[len(e.open)]
+	shape := &e.shapes[len(e.open)][table.KeyCount()%shapesPerDepth]
 	if len(table.Items()) == 0 && table.KeyCount() == len(*shape) && e.gatherValues(table, *shape) {
 		return *shape, nil
 	}

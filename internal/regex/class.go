@@ -6,21 +6,6 @@ import (
 	"unicode/utf8"
 )
 
-// byteSet is a set of byte values.
-type byteSet [4]uint64
-
-func (s *byteSet) has(b byte) bool { return s[b>>6]&(1<<(b&63)) != 0 }
-func (s *byteSet) add(b byte)      { s[b>>6] |= 1 << (b & 63) }
-
-func (s *byteSet) merge(other byteSet) {
-	for i := range s {
-		s[i] |= other[i]
-	}
-}
-
-// nonASCII is every byte that can be part of a character outside ASCII.
-var nonASCII = byteSet{2: ^uint64(0), 3: ^uint64(0)}
-
 // A class is a set of characters. Large parts outside ASCII are kept as
 // predicates, so that compiling \w or \pL builds no table.
 type class struct {

@@ -1,30 +1,8 @@
 package regex
 
 import (
-	"regexp/syntax"
-	"slices"
 	"unicode/utf8"
 )
-
-type opcode uint8
-
-const (
-	opFail opcode = iota
-	opConsume
-	opSplit // try out, then arg
-	opSave  // store the position in slot arg
-	opAssert
-	opJump
-	opMatch
-)
-
-type instruction struct {
-	op        opcode
-	assertion assertion
-	out, arg  uint32
-	visited   int // the machine's step when it last came here
-	class     class
-}
 
 // A machine runs all the ways through a program in lockstep, one character at
 // a time (Pike's algorithm), so a search is linear in the text. It stands in
@@ -48,70 +26,6 @@ type machine struct {
 	// order of preference, and holds only threads that consumed a character.
 	current, next []int
 	blank, match  []int // slots: a start and an end for each group wanted
-}
-
-func (m *machine) load(t *translator, prog *syntax.Prog) {
-	m.program = make([]instruction, len(prog.Inst))
-	m.start, m.wideCost = uint32(prog.Start), 1+t.longestClass/8
-	m.anchored = prog.StartCond()&syntax.EmptyBeginText != 0
-	var latest struct { // a count repeats one class many times
-		ranges []rune
-		class  class
-	}
-	for pc, from := range prog.Inst {
-		in := &m.program[pc]
-		in.out, in.arg = from.Out, from.Arg
-		switch from.Op {
-		case syntax.InstRune, syntax.InstRune1, syntax.InstRuneAny, syntax.InstRuneAnyNotNL:
-			in.op = opConsume
-			if len(from.Rune) == 1 {
-				in.class = t.literalClass(from.Rune[0], syntax.Flags(from.Arg))
-				break
-			}
-			if !slices.Equal(from.Rune, latest.ranges) {
-				latest.ranges, latest.class = from.Rune, t.classOf(from.Rune)
-			}
-			in.class = latest.class
-		case syntax.InstAlt, syntax.InstAltMatch:
-			in.op = opSplit
-		case syntax.InstCapture:
-			switch mark := t.markers[from.Arg/2-1]; {
-			case mark.assertion == 0:
-				in.op, in.arg = opSave, uint32(2*mark.group)+from.Arg%2
-			case from.Arg%2 == 0:
-				in.op, in.assertion = opAssert, mark.assertion
-			default:
-				in.op = opJump
-			}
-		case syntax.InstEmptyWidth:
-			in.op, in.assertion = opAssert, textEnd
-			if syntax.EmptyOp(from.Arg) == syntax.EmptyBeginText {
-				in.assertion = textStart
-			}
-		case syntax.InstNop:
-			in.op = opJump
-		case syntax.InstMatch:
-			in.op = opMatch
-		}
-	}
-	m.step++
-	m.collectFirst(m.start)
-}
-
-func (m *machine) collectFirst(pc uint32) {
-	for in := &m.program[pc]; in.visited != m.step && in.op != opFail; in = &m.program[in.out] {
-		in.visited = m.step
-		switch in.op {
-		case opConsume:
-			m.first.merge(in.class.bytes())
-			return
-		case opMatch:
-			m.first = anyByte
-			return
-		case opSplit:
-			m.collectFirst(in.arg)
-		}
-	}
 }
 
 // chargeEvery is how much work the machine does between reports to the meter.

@@ -17,8 +17,6 @@ const (
 	unbounded    = 1 << 30 // a length in bytes
 )
 
-var anyByte = byteSet{^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0)}
-
 // A needleFinder works out what the matches of a translated pattern must hold.
 type needleFinder struct {
 	*translator

@@ -22,6 +22,8 @@ end
 function T.encodes_compactly_with_sorted_keys()
   eq(json.encode({ b = 1, a = { true, "<&>" }, B = 0.5, [10] = 1, [9] = 2 }), '{"10":1,"9":2,"B":0.5,"a":[true,"<&>"],"b":1}')
   eq(json.encode({ { a = 1, b = 2 }, { a = 3, c = 4 }, { a = 5 } }), '[{"a":1,"b":2},{"a":3,"c":4},{"a":5}]')
+  local alternating = '[{"a":{"x":1},"b":{"x":2,"y":3}},{"a":{"z":4},"b":{"x":5,"y":6}}]'
+  eq(again(alternating), alternating)
   eq(json.encode(nil), "null")
   eq(json.encode(6 / 2), "3")
 end

@@ -1,0 +1,104 @@
+package regex
+
+import (
+	"regexp/syntax"
+	"strings"
+)
+
+// bracketed reads the rest of a class in brackets, with its && -- ~~ operators.
+func (t *translator) bracketed(start int) (class, error) {
+	if t.depth++; t.depth > maxNesting {
+		return class{}, t.tooDeep(start)
+	}
+	outerDepth := t.depth - 1
+	negate := t.more() && t.accept("^")
+	c, err := t.members(start, true)
+	for err == nil && !t.accept("]") {
+		if t.depth++; t.depth > maxNesting {
+			return c, t.tooDeep(t.pos)
+		}
+		operator := t.pattern[t.pos]
+		t.pos += 2
+		var right class
+		right, err = t.members(start, false)
+		c = combine(c, operator, right)
+	}
+	t.depth = outerDepth
+	if negate {
+		c = c.negated()
+	}
+	return c, err
+}
+
+func combine(left class, operator byte, right class) class {
+	return classWhere(func(r rune) bool {
+		switch operator {
+		case '&':
+			return left.contains(r) && right.contains(r)
+		case '-':
+			return left.contains(r) && !right.contains(r)
+		}
+		return left.contains(r) != right.contains(r)
+	})
+}
+
+// members reads characters, ranges and classes up to a ] or an operator.
+func (t *translator) members(start int, first bool) (c class, err error) {
+	for first && t.more() && t.accept("-") {
+		c.addRange('-', '-')
+	}
+	for first = first && !c.contains('-'); t.more(); first = false {
+		if !first && (t.at("]") || t.at("&&") || t.at("--") || t.at("~~")) {
+			return c, nil
+		}
+		pos := t.pos
+		member, lo, err := t.member()
+		if err != nil {
+			return c, err
+		}
+		if lo != notSingle && t.more() && !t.at("-]") && !t.at("--") && t.accept("-") && t.more() {
+			_, hi, err := t.member()
+			if err != nil {
+				return c, err
+			}
+			if hi < lo {
+				return c, t.errorAt(pos, "%s is not a range from one character up to another", t.pattern[pos:t.pos])
+			}
+			member = t.span(lo, hi)
+		}
+		c.merge(member)
+	}
+	return c, t.errorAt(start, "this [ is never closed")
+}
+
+func (t *translator) member() (c class, single rune, err error) {
+	start := t.pos
+	switch r := t.next(); r {
+	case '\\':
+		return t.escape(start)
+	case '[':
+		if c, ok := t.posixClass(); ok {
+			return c, notSingle, nil
+		}
+		c, err = t.bracketed(start)
+		return c, notSingle, err
+	default:
+		return t.span(r, r), r, nil
+	}
+}
+
+// posixClass reads the rest of [:name:] or [:^name:], if that is what follows.
+func (t *translator) posixClass() (class, bool) {
+	const longest = len(":^xdigit:]")
+	text, _, closed := strings.Cut(t.pattern[t.pos:min(t.pos+longest, len(t.pattern))], ":]")
+	if !closed || !t.at(":") || text == "" {
+		return class{}, false
+	}
+	name, negate := strings.CutPrefix(text[1:], "^")
+	tree, err := syntax.Parse("[[:"+name+":]]", syntax.Perl)
+	if err != nil || tree.Op != syntax.OpCharClass {
+		return class{}, false
+	}
+	t.pos += len(text) + len(":]")
+	return t.adjusted(t.classOf(tree.Rune), negate), true
+}
