@@ -68,19 +68,7 @@ func timeFormat(c *Call) (lua.Value, error) {
 }
 
 func timeParse(c *Call) (lua.Value, error) {
-	zones := func(name string) (*time.Location, error) {
-		if name == "UTC" {
-			return time.UTC, nil
-		}
-		if err := c.Grants().CheckAccess(grants.Zones); err != nil {
-			return nil, err
-		}
-		location, err := time.LoadLocation(name)
-		if err != nil || name == "" || name == "Local" { // Go's own names for UTC and the machine's zone
-			return nil, fmt.Errorf("unknown time zone %q", name)
-		}
-		return location, nil
-	}
+	zones := func(name string) (*time.Location, error) { return zoneNamed(c, name) }
 	c.Charge(len(c.String(1)))
 	if c.Arg(2).IsNil() {
 		parsed, err := datetime.ParseRFC3339(c.String(1), zones)
@@ -88,4 +76,25 @@ func timeParse(c *Call) (lua.Value, error) {
 	}
 	parsed, err := datetime.Parse(c.String(1), c.String(2), zones)
 	return lua.Int(parsed.Unix()), err
+}
+
+// latestZone spares a loop over times from reading their zone's file for each.
+type latestZone struct{ location *time.Location }
+
+func zoneNamed(c *Call, name string) (*time.Location, error) {
+	if name == "UTC" {
+		return time.UTC, nil
+	}
+	if err := c.Grants().CheckAccess(grants.Zones); err != nil {
+		return nil, err
+	}
+	latest := stateOf[latestZone](c.Session)
+	if latest.location == nil || latest.location.String() != name {
+		location, err := time.LoadLocation(name)
+		if err != nil || name == "" || name == "Local" { // Go's own names for UTC and the machine's zone
+			return nil, fmt.Errorf("unknown time zone %q", name)
+		}
+		latest.location = location
+	}
+	return latest.location, nil
 }

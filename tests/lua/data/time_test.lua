@@ -85,6 +85,12 @@ function T.parses_by_a_format()
   eq(time.parse("2024-02-29", "%F"), time.parse("2024 060", "%Y %j"))
 end
 
+function T.named_zones()
+  eq(time.parse("2024-05-17T11:30:00[Europe/Paris]"), may17)
+  eq(time.parse("2024-05-17 18:30 Asia/Tokyo", "%F %R %Q"), may17)
+  fails("denied", airsstack.sandbox.run, { access = {} }, function() time.parse("2024-05-17T18:30:00[Asia/Tokyo]") end)
+end
+
 function T.never_guesses()
   fails("day out of range", time.parse, "2023-02-29T00:00:00Z")
   fails("day out of range", time.parse, "2023-02-29", "%F")
