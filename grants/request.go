@@ -136,18 +136,6 @@ func (s Set) push(l *layer) (Set, error) {
 	return s.Intersect(Set{[]*layer{l}}), nil
 }
 
-// Covers reports whether s allows all that one value of a Request asks for.
-func (s Set) Covers(kind Kind, value string) (bool, error) {
-	sc, err := newScope(kind, []string{value}, grantedPathsFrom(""))
-	if err != nil {
-		return false, err
-	}
-	if sc.all {
-		return s.All(kind), nil
-	}
-	return !slices.ContainsFunc(sc.names, func(name string) bool { return !s.Allows(kind, name) }), nil
-}
-
 // Validate returns a *ValueError for a value that is wrong on any machine. It
 // touches no disk.
 func Validate(kind Kind, values []string) error {

@@ -100,20 +100,3 @@ func TestLoaderVariablesNeedTheirName(t *testing.T) {
 	block := must(set.Narrow("a block", Request{Env: []string{"LD_PRELOAD"}}, Origin{}))
 	wantError(t, "named by a block alone", block.CheckSetEnv("LD_PRELOAD"), "--allow-env LD_PRELOAD")
 }
-
-func TestCoversIsWholeOrNothing(t *testing.T) {
-	scratch(t, "a/out -> ../b", "b/")
-	set := must(Resolve(Request{Read: []string{"a"}, Net: []string{"h:80"}, Exec: []string{"git"}, Env: []string{Wildcard}}, Origin{}))
-	for _, c := range []struct {
-		kind  Kind
-		value string
-		want  bool
-	}{
-		{Read, "a/new", true}, {Read, ".", false}, {Read, "a/out", false}, {Write, "a", false},
-		{Net, "h:80", true}, {Net, "h", false}, {Exec, "git", true}, {Exec, Wildcard, false}, {Env, Wildcard, true},
-	} {
-		if got := must(set.Covers(c.kind, c.value)); got != c.want {
-			t.Errorf("Covers(%s, %s) = %v", c.kind, c.value, got)
-		}
-	}
-}

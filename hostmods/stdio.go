@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"unsafe"
 
 	"airsl/grants"
 	"airsl/internal/hosts"
@@ -89,9 +90,9 @@ func readInput(c *Call, read func(context.Context, int64) ([]byte, error)) (stri
 	if err != nil && !errors.Is(err, hosts.ErrTooLarge) {
 		return "", err
 	}
-	c.Reserve(len(data)) // This is also what reports an input that is too large, with the flag to raise.
+	c.Reserve(len(data)) // This is what reports an input that is too large, with the flag to raise.
 	c.ChargeBytes(len(data))
-	return string(data), err
+	return unsafe.String(unsafe.SliceData(data), len(data)), err // the exchange never changes them
 }
 
 func linesOf(c *Call, text string) lua.Value {

@@ -4,6 +4,7 @@ package launcher
 
 import (
 	"context"
+	"io"
 	"runtime/debug"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"airsl/internal/lua"
 	"airsl/internal/luadata"
 	"airsl/internal/source"
+	"airsl/internal/term"
 	"airsl/preset"
 )
 
@@ -109,7 +111,7 @@ func (r *run) main(t *lua.Thread) lua.Value {
 func (r *run) writeJSON(t *lua.Thread, v lua.Value) {
 	text, err := luadata.EncodeJSON(t, v)
 	if err == nil {
-		_, err = r.Exchange.Stdout().Write(append(text, '\n'))
+		_, err = io.WriteString(r.Exchange.Stdout(), term.TextFor(r.Exchange.Stdout(), string(text)+"\n"))
 	}
 	if err != nil {
 		t.Fail(hostmods.Blame("the result of "+r.Script.Path, err))

@@ -85,6 +85,7 @@ func TestControlCharactersCannotDriveATerminal(t *testing.T) {
 	hook := func(call string) string { return "airsstack.hook." + call + "(" + inLua + ")" }
 	dir := scratch(t, map[string]string{
 		"deny.lua": hook("deny"), "inform.lua": hook("inform"), "emit.lua": hook("emit"),
+		"pure.lua":               "return " + inLua,
 		"error.lua":              "error(" + inLua + ")",
 		name + ".lua":            "airsstack.fs.read(" + inLua + ")",
 		name + "/broken.lua":     name,
@@ -96,7 +97,7 @@ func TestControlCharactersCannotDriveATerminal(t *testing.T) {
 	})
 	for _, line := range []string{
 		"run deny.lua", "run --host git:pre-commit deny.lua", "run inform.lua", "run emit.lua", "run error.lua",
-		"run --fail-closed error.lua", "run @.lua", "run @.absent", "run --@", "run --host @ a",
+		"run --policy pure pure.lua", "run --fail-closed error.lua", "run @.lua", "run @.absent", "run --@", "run --host @ a",
 		"run --config key.toml a", "run --timeout @ a", "@x", "ext @", "check", "test", "caps @.lua", "caps --json @.lua",
 		"doctor --allow-read @ --allow-env @ --allow-exec @", "doctor --json --allow-read @", "ext doctor @", "ext fire @ go",
 		"install --dry-run", "uninstall @", "bundle deny.lua -o @/out", "bundle @.lua -o -", "lua setup @",

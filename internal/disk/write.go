@@ -135,11 +135,8 @@ func (f FS) Copy(from, to string) error {
 		for {
 			f.Meter.Charge(chunkCost)
 			n, err := source.Read(buffer)
-			if errors.Is(err, io.EOF) {
-				return nil
-			}
-			if err == nil {
-				_, err = to.Write(buffer[:n])
+			if _, writeErr := to.Write(buffer[:n]); writeErr != nil || errors.Is(err, io.EOF) {
+				return writeErr
 			}
 			if err != nil {
 				return err

@@ -29,7 +29,11 @@ type chunk struct {
 const minRead = 4 << 10
 
 // readAll returns all of the input, or with an error as much as has come. A limit of 0 is none.
+// The bytes never change afterwards.
 func (in *input) readAll(ctx context.Context, limit int64) ([]byte, error) {
+	if size := in.size(); in.data == nil && size > 0 && (limit == 0 || size <= limit) {
+		in.data = make([]byte, 0, size+1)
+	}
 	for {
 		switch {
 		case limit > 0 && int64(len(in.data)) > limit:
@@ -72,16 +76,29 @@ func (in *input) ended() bool { return in.source == nil || in.err != nil }
 // discard throws away the rest of the input, and all that was kept.
 func (in *input) discard(ctx context.Context) {
 	for !in.ended() && in.readMore(ctx) == nil {
-		in.data = in.data[:0]
+		in.data = in.data[len(in.data):]
 	}
 }
 
 // isDevice reports whether the input is a terminal or the like, from which no payload comes.
 func (in *input) isDevice() bool {
+	info := in.stat()
+	return info != nil && info.Mode()&fs.ModeCharDevice != 0
+}
+
+// size returns the length of an input that is a file, and otherwise 0.
+func (in *input) size() int64 {
+	if info := in.stat(); info != nil && info.Mode().IsRegular() {
+		return info.Size()
+	}
+	return 0
+}
+
+func (in *input) stat() fs.FileInfo {
 	file, ok := in.source.(fs.File)
 	if !ok {
-		return false
+		return nil
 	}
-	info, err := file.Stat()
-	return err == nil && info.Mode()&fs.ModeCharDevice != 0
+	info, _ := file.Stat()
+	return info
 }

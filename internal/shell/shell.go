@@ -37,7 +37,7 @@ const (
 	// maxNesting is the depth of subshells, substitutions, wrappers and scripts within scripts.
 	maxNesting = 64
 	// maxWork bounds the bytes parsed and listed, which braces and nested scripts can multiply.
-	maxWork = 16 * MaxText
+	maxWork = 32 * MaxText
 	// wordCost is what a listed word costs on top of its bytes.
 	wordCost = 32
 )
