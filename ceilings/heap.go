@@ -14,10 +14,12 @@ type heap struct {
 	// unseen is what has been reserved since the last reading.
 	unseen int64
 	peak   int64
+	// mayGrowLarge says that the ceiling is at least heapFloor.
+	mayGrowLarge bool
 }
 
-func newHeap() *heap {
-	return &heap{samples: [2]metrics.Sample{
+func newHeap(ceiling Size) *heap {
+	return &heap{mayGrowLarge: ceiling >= heapFloor, samples: [2]metrics.Sample{
 		{Name: "/memory/classes/heap/objects:bytes"},
 		{Name: "/memory/classes/heap/stacks:bytes"}, // a coroutine is a goroutine
 	}}
@@ -28,6 +30,9 @@ func (h *heap) read() int64 {
 	metrics.Read(h.samples[:])
 	used := int64(h.samples[0].Value.Uint64() + h.samples[1].Value.Uint64())
 	h.unseen, h.peak = 0, max(h.peak, used)
+	if h.mayGrowLarge && used > int64(largeHeap) {
+		prepareLargeHeap()
+	}
 	return used
 }
 

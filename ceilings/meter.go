@@ -42,7 +42,7 @@ type Meter struct {
 
 // NewMeter starts the clock on a script. Close releases its timer.
 func NewMeter(ctx context.Context, limits Limits) *Meter {
-	return start(ctx, &Meter{limits: limits, heap: newHeap()})
+	return start(ctx, &Meter{limits: limits, heap: newHeap(limits.Memory)})
 }
 
 // Nest starts a meter for the named block. What it counts, m counts too, so a

@@ -7,8 +7,10 @@ import (
 )
 
 const (
-	// heapFloor is the heap below which collecting costs more than touching fresh pages.
-	heapFloor = 16 * MiB
+	// heapFloor is the heap below which collecting costs more than it saves.
+	heapFloor = 64 * MiB
+	// largeHeap is the heap from which a script is no longer a short hook.
+	largeHeap = 4 * MiB
 	// runtimeFloor is the runtime's own, which it scales by the GC percentage.
 	runtimeFloor = 4 * MiB
 )

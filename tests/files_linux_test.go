@@ -86,17 +86,17 @@ func TestALinkSwappedInALoopLeadsNowhere(t *testing.T) {
 func TestRemovingAGrantedFolderItself(t *testing.T) {
 	inEveryWorld(t, func(w *world) {
 		w.write(map[string]string{
-			"work/dist/old": "", "home/kept": "",
+			"work/dist/old": "", "beside/kept": "",
 			"hook/rebuild.lua": `local fs = airsstack.fs
 fs.remove_dir("dist") fs.mkdir("dist") fs.write("dist/new", "") print(table.unpack(fs.list("dist")))`,
-			"hook/elsewhere.lua": `airsstack.fs.remove_dir("../home")`,
+			"hook/elsewhere.lua": `airsstack.fs.remove_dir("../beside")`,
 		})
 		w.expect(runOnFolder(w, "required", "dist", "rebuild.lua"), "new\n")
 
 		// The kernel holds this one in place, which must cost it no content.
-		if got := runOnFolder(w, "required", "../home", "elsewhere.lua"); !strings.Contains(got.stderr, "folder itself takes --allow-write") {
+		if got := runOnFolder(w, "required", "../beside", "elsewhere.lua"); !strings.Contains(got.stderr, "folder itself takes --allow-write") {
 			w.Errorf("exit %d, %s", got.code, got.stderr)
 		}
-		wantFileContent(w.T, w.path("home/kept"), "")
+		wantFileContent(w.T, w.path("beside/kept"), "")
 	})
 }

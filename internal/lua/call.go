@@ -1,6 +1,8 @@
 package lua
 
 import (
+	"math"
+
 	golua "github.com/Shopify/go-lua"
 
 	"airsl/internal/lua/number"
@@ -95,9 +97,21 @@ func (c Call) CheckString(n int) string {
 func (c Call) CheckNumber(n int) float64 {
 	f, ok := c.Arg(n).ToNumber()
 	if !ok {
-		c.TypeError(n, "number")
+		// A host's long fraction rounds like any other. Its long integer does not.
+		if f, ok = c.HostNumber(c.Arg(n)); !ok || f == math.Trunc(f) {
+			c.TypeError(n, "number")
+		}
 	}
 	return f
+}
+
+// HostNumber returns the nearest double to a userdata that has __tonumber, which
+// is how a host hands out a number that a double can't hold.
+func (t *Thread) HostNumber(v Value) (float64, bool) {
+	if convert := t.Metamethod(v, "__tonumber"); v.Type() == TypeUserdata && !convert.IsNil() {
+		return t.Call1(convert, v).AsNumber()
+	}
+	return 0, false
 }
 
 // CheckInt returns argument n, a whole number or a string that spells one.

@@ -77,11 +77,11 @@ func (t *Thread) Halt(reason error) { panic(&halt{reason: reason, where: t.Posit
 
 // newError blames the running Lua function, or the caller of a Go one.
 func (t *Thread) newError(message string) *Error {
-	frame := t.callInfo
-	if t.closureOf(frame) == nil && frame.previous != nil {
-		frame = frame.previous
+	level := 0
+	if t.closureOf(t.callInfo) == nil {
+		level = 1
 	}
-	return &Error{Value: String(t.positionOf(frame) + message)}
+	return &Error{Value: String(t.Where(level) + message)}
 }
 
 // Where returns "file:line: " for the function that many levels below the

@@ -10,27 +10,29 @@ import (
 
 // operator is one that the lowering hands to a helper.
 type operator struct {
-	event    string
-	integers func(a, b int64) int64
-	// floats is nil for a bitwise operator.
-	floats func(a, b float64) float64
+	number.Operator // Apply is nil for a bitwise one
+	integers        func(a, b int64) int64
 	// byZero is the error for dividing an integer by zero.
 	byZero string
 }
 
 var operators = [...]operator{
-	syntax.Plus:        {event: "__add", integers: func(a, b int64) int64 { return a + b }, floats: func(a, b float64) float64 { return a + b }},
-	syntax.Minus:       {event: "__sub", integers: func(a, b int64) int64 { return a - b }, floats: func(a, b float64) float64 { return a - b }},
-	syntax.Times:       {event: "__mul", integers: func(a, b int64) int64 { return a * b }, floats: func(a, b float64) float64 { return a * b }},
-	syntax.Modulo:      {event: "__mod", integers: modulo, floats: floatModulo, byZero: "perform 'n%0'"},
-	syntax.FloorDivide: {event: "__idiv", integers: floorDivide, floats: func(a, b float64) float64 { return math.Floor(a / b) }, byZero: "divide by zero"},
-	syntax.Power:       {event: "__pow", floats: number.Pow},
-	syntax.BitAnd:      {event: "__band", integers: func(a, b int64) int64 { return a & b }},
-	syntax.BitOr:       {event: "__bor", integers: func(a, b int64) int64 { return a | b }},
-	syntax.Tilde:       {event: "__bxor", integers: func(a, b int64) int64 { return a ^ b }},
-	syntax.ShiftLeft:   {event: "__shl", integers: shiftLeft},
-	syntax.ShiftRight:  {event: "__shr", integers: func(a, b int64) int64 { return shiftLeft(a, -b) }},
-	lower.BitNot:       {event: "__bnot", integers: func(a, _ int64) int64 { return ^a }},
+	syntax.Plus:        {number.Add, func(a, b int64) int64 { return a + b }, ""},
+	syntax.Minus:       {number.Subtract, func(a, b int64) int64 { return a - b }, ""},
+	syntax.Times:       {number.Multiply, func(a, b int64) int64 { return a * b }, ""},
+	syntax.Modulo:      {number.Modulo, func(a, b int64) int64 { return number.TowardDivisor(a%b, b) }, "perform 'n%0'"},
+	syntax.FloorDivide: {number.FloorDivide, floorDivide, "divide by zero"},
+	syntax.Power:       {number.Power, nil, ""},
+	syntax.BitAnd:      onBits("__band", func(a, b int64) int64 { return a & b }),
+	syntax.BitOr:       onBits("__bor", func(a, b int64) int64 { return a | b }),
+	syntax.Tilde:       onBits("__bxor", func(a, b int64) int64 { return a ^ b }),
+	syntax.ShiftLeft:   onBits("__shl", shiftLeft),
+	syntax.ShiftRight:  onBits("__shr", func(a, b int64) int64 { return shiftLeft(a, -b) }),
+	lower.BitNot:       onBits("__bnot", func(a, _ int64) int64 { return ^a }),
+}
+
+func onBits(event string, apply func(a, b int64) int64) operator {
+	return operator{Operator: number.Operator{Event: event}, integers: apply}
 }
 
 const arithmeticAction = "perform arithmetic on"
@@ -44,7 +46,7 @@ func operate(c Call) int {
 	if flags.Operator() == lower.BitNot {
 		c.Args[1] = c.Args[0]
 	}
-	if op.floats == nil {
+	if op.Apply == nil {
 		return c.Return(c.bitwise(op, flags))
 	}
 	return c.Return(c.arithmetic(op, flags))
@@ -60,11 +62,11 @@ func (c Call) arithmetic(op *operator, flags lower.Operation) Value {
 	b, isIntB := integerOf(c.Args[1], y)
 	switch {
 	case op.integers == nil || !isIntA || !isIntB:
-		return Number(op.floats(x, y))
+		return Number(op.Apply(x, y))
 	case op.byZero != "" && b == 0:
 		c.Errorf("attempt to %s", op.byZero)
 	case op.byZero == "" && flags&lower.Wrapping == 0:
-		if estimate := op.floats(x, y); math.Abs(estimate) > 1<<63-1<<12 { // about to wrap
+		if estimate := op.Apply(x, y); math.Abs(estimate) > 1<<63-1<<12 { // about to wrap
 			return Number(estimate)
 		}
 	}
@@ -119,11 +121,7 @@ func integerResult(n int64, flags lower.Operation) Value {
 // operatorEvent calls the metamethod of an operand that is not a number, or blames it.
 func (c Call) operatorEvent(op *operator, action string) Value {
 	a, b := narrow(c.Args[0]), narrow(c.Args[1])
-	if action == arithmeticAction && (a.Type() == TypeString || b.Type() == TypeString) &&
-		a.ownMetatable().Field(op.event).IsNil() && b.ownMetatable().Field(op.event).IsNil() {
-		c.Errorf("attempt to %s a '%s' with a '%s'", op.event[2:], a.Type(), b.Type())
-	}
-	result, ok := c.binaryEvent(op.event, a, b)
+	result, ok := c.binaryEvent(op.Event, a, b)
 	switch {
 	case !ok && a.Type() == TypeNumber:
 		c.operandError(action, b, c.argumentName(2))
@@ -131,18 +129,6 @@ func (c Call) operatorEvent(op *operator, action string) Value {
 		c.operandError(action, a, c.argumentName(1))
 	}
 	return result
-}
-
-func modulo(a, b int64) int64 { return towardDivisor(a%b, b) }
-
-func floatModulo(a, b float64) float64 { return towardDivisor(math.Mod(a, b), b) }
-
-// towardDivisor gives a remainder the sign of its divisor.
-func towardDivisor[T int64 | float64](remainder, divisor T) T {
-	if remainder != 0 && (remainder < 0) != (divisor < 0) {
-		return remainder + divisor
-	}
-	return remainder
 }
 
 func floorDivide(a, b int64) int64 {

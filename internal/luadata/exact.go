@@ -37,16 +37,11 @@ func newExactMetatable() *lua.Table {
 		"__concat":   exactConcat,
 		"__lt":       func(c lua.Call) int { return c.Return(lua.Bool(compare(c) < 0)) },
 		"__le":       func(c lua.Call) int { return c.Return(lua.Bool(compare(c) <= 0)) },
-		"__add":      arithmetic(func(a, b float64) float64 { return a + b }),
-		"__sub":      arithmetic(func(a, b float64) float64 { return a - b }),
-		"__mul":      arithmetic(func(a, b float64) float64 { return a * b }),
-		"__div":      arithmetic(func(a, b float64) float64 { return a / b }),
-		"__idiv":     arithmetic(func(a, b float64) float64 { return math.Floor(a / b) }),
-		"__mod":      arithmetic(modulo),
-		"__pow":      arithmetic(number.Pow),
-		"__unm":      arithmetic(func(a, _ float64) float64 { return -a }),
 	} {
 		metatable.SetField(event, lua.NewFunction(event, handler))
+	}
+	for _, op := range number.Operators {
+		metatable.SetField(op.Event, lua.NewFunction(op.Event, arithmetic(op.Apply)))
 	}
 	metatable.SetField("__eq", exactEqual)
 	return metatable
@@ -98,15 +93,6 @@ func operandNumber(c lua.Call, arg int) float64 {
 		c.Errorf("attempt to perform arithmetic on a %s value", c.Arg(arg).TypeName())
 	}
 	return f
-}
-
-// modulo has the sign of b, as in Lua.
-func modulo(a, b float64) float64 {
-	remainder := math.Mod(a, b)
-	if remainder != 0 && (remainder < 0) != (b < 0) {
-		remainder += b
-	}
-	return remainder
 }
 
 // compare orders the two operands, each an exact or a number.

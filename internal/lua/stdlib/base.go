@@ -211,11 +211,9 @@ func toNumber(c lua.Call) int {
 	var f float64
 	var ok bool
 	if c.Arg(2).IsNil() {
-		v := c.CheckAny(1)
-		if convert := c.Metamethod(v, "__tonumber"); v.Type() == lua.TypeUserdata && !convert.IsNil() {
-			v = c.Call1(convert, v) // a host's number that a double can't hold
+		if f, ok = c.CheckAny(1).ToNumber(); !ok {
+			f, ok = c.HostNumber(c.Arg(1))
 		}
-		f, ok = v.ToNumber()
 	} else {
 		base := c.CheckInt(2)
 		if !isString {

@@ -5,17 +5,11 @@ import (
 	"airsl/internal/lua/number"
 )
 
-// defineStringArithmetic lets strings that spell numbers act as them. The
-// engine's own helper does the same for % and //.
+// defineStringArithmetic lets strings that spell numbers act as them.
 func defineStringArithmetic(metatable *lua.Table) {
-	define(metatable, []function{
-		coercing("__add", func(a, b float64) float64 { return a + b }),
-		coercing("__div", func(a, b float64) float64 { return a / b }),
-		coercing("__mul", func(a, b float64) float64 { return a * b }),
-		coercing("__pow", number.Pow),
-		coercing("__sub", func(a, b float64) float64 { return a - b }),
-		coercing("__unm", func(a, _ float64) float64 { return -a }),
-	})
+	for _, op := range number.Operators {
+		define(metatable, []function{coercing(op.Event, op.Apply)})
+	}
 }
 
 func coercing(event string, operate func(a, b float64) float64) function {

@@ -34,6 +34,12 @@ return {
     eq((-2) ^ 3 + 0 ^ 0 + 4 ^ -0.5, -6.5)
   end,
 
+  a_library_rounds_a_long_fraction_but_no_long_integer = function()
+    local long = airsstack.json.decode("[0.333333333333333333, 9007199254740993]")
+    eq(("%.2f"):format(long[1]), "0.33")
+    eq(failure(math.floor, long[2]), "bad argument #1 to 'math.floor' (number expected, got exact number)")
+  end,
+
   numbers_print_as_in_5_4 = function()
     eq(2 ^ 53 .. " " .. 6 / 2 .. " " .. 0.1 .. " " .. 1e100 .. " " .. 0.1 * 3 * 10, "9007199254740992 3 0.1 1e+100 3.0")
   end,

@@ -1,0 +1,6 @@
+//go:build !linux
+
+package ceilings
+
+// prepareLargeHeap has nothing to ask of this system.
+func prepareLargeHeap() {}
