@@ -22,15 +22,17 @@ func newWorkspace(dir, airsl string) (*workspace, error) {
 		return nil, err
 	}
 	if airsl == "" {
-		airsl = filepath.Join(dir, "airsl")
+		airsl = filepath.Join(dir, "linked")
 		build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", airsl, root)
 		build.Env = append(os.Environ(), "CGO_ENABLED=0")
 		if _, err := output(build); err != nil {
 			return nil, err
 		}
 	}
-	w := &workspace{dir: dir}
-	if w.airsl, err = filepath.Abs(airsl); err != nil {
+	// Time a copy, as an archive or a package installs it. The linker's own output
+	// sits in the page cache in smaller pieces, and starts more slowly.
+	w := &workspace{dir: dir, airsl: filepath.Join(dir, "airsl")}
+	if _, err := output(exec.Command("cp", airsl, w.airsl)); err != nil {
 		return nil, err
 	}
 	// Nothing of the user's setup may help or hinder a program.
