@@ -36,7 +36,7 @@ func TestBothWaysOfOpeningRefuseLinks(t *testing.T) {
 		{root + "/dangling", unix.O_WRONLY | unix.O_CREAT, unix.ELOOP},
 	} {
 		for name, open := range map[string]func(string, int, uint32) (int, error){"openNoLinks": openNoLinks, "openStepwise": openStepwise} {
-			fd, err := open(c.path, c.flags, 0)
+			fd, err := open(c.path, c.flags, permFor(c.flags))
 			if err == nil {
 				unix.Close(fd)
 			}
@@ -45,4 +45,12 @@ func TestBothWaysOfOpeningRefuseLinks(t *testing.T) {
 			}
 		}
 	}
+}
+
+// permFor is zero unless a file is created, since openat2 refuses a needless mode.
+func permFor(flags int) uint32 {
+	if flags&unix.O_CREAT == 0 {
+		return 0
+	}
+	return 0o600
 }
