@@ -12,8 +12,8 @@ const (
 	bytesPerReading        = 256 << 10
 	instructionsPerReading = 8_000
 
-	// refusalCost prices the collection behind a refusal, in instructions.
-	refusalCost = 100_000
+	// collectionCost prices a forced collection, in instructions.
+	collectionCost = 100_000
 
 	// maxAllocation bounds one allocation where there is no ceiling, because the
 	// Go runtime dies on a request that the system refuses.
@@ -151,14 +151,22 @@ func (m *Meter) Reserve(n int) *Breach {
 		}
 	}
 	m.heap.unseen = 0
-	for ; m != nil; m = m.parent {
-		unbounded := m.parent == nil && m.limits.Memory == 0
-		if unbounded && n > maxAllocation || !m.closed() && !m.fits(n) {
-			m.instructions += refusalCost
-			return &Breach{Ceiling: Memory, Meter: m, Refused: max(n, 1)}
+	for outer := m; outer != nil; outer = outer.parent {
+		unbounded := outer.parent == nil && outer.limits.Memory == 0
+		if unbounded && n > maxAllocation || !outer.closed() && !outer.fits(n) {
+			m.countCollection()
+			return &Breach{Ceiling: Memory, Meter: outer, Refused: max(n, 1)}
 		}
 	}
 	return nil
+}
+
+// countCollection makes m and its parents pay for a collection that a script
+// can force again and again.
+func (m *Meter) countCollection() {
+	for ; m != nil; m = m.parent {
+		m.instructions += collectionCost
+	}
 }
 
 // fits reports whether n more bytes stay under m's own ceiling, garbage aside.

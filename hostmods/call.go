@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"airsl/ceilings"
 	"airsl/grants"
 	"airsl/internal/lua"
 	"airsl/internal/luadata"
@@ -125,12 +124,7 @@ func (c *Call) run() (result lua.Value, err error) {
 
 func (c *Call) name() string { return c.Module.Name + "." + c.Func.Name }
 
-func (c *Call) fail(err error) {
-	if breach, ok := errors.AsType[*ceilings.Breach](err); ok && breach.Refused == 0 {
-		c.Halt(breach)
-	}
-	c.Fail(Blame(c.name(), err))
-}
+func (c *Call) fail(err error) { c.Fail(Blame(c.name(), err)) }
 
 // Blame puts a function's name in front of its error, in the form that scripts
 // and users know: "fs.read denied: …" for a denial, else "fs.read: …".

@@ -19,26 +19,27 @@ const (
 // runaways maps each ceiling to scripts that must end at it.
 var runaways = map[string]map[string]string{
 	"instruction": {
-		"loop":             `while true do end`,
-		"goto":             `::again:: goto again`,
-		"tail calls":       `local function f() return f() end f()`,
-		"pcall":            `while true do pcall(function() while true do end end) end`,
-		"handler":          `local function spin() while true do end end while true do xpcall(spin, spin) end`,
-		"failing handler":  `xpcall(error, function() while true do end end)`,
-		"close":            `local function spin() while true do end end local _ <close> = setmetatable({}, {__close = spin}) spin()`,
-		"close coroutine":  `local c = coroutine.create(function() local _ <close> = setmetatable({}, {__close = function() while true do end end}) coroutine.yield() end) coroutine.resume(c) coroutine.close(c)`,
-		"coroutines":       `while true do coroutine.resume(coroutine.create(function() while true do end end)) end`,
-		"short coroutines": `for _ = 1, 20000 do coroutine.wrap(function() for _ = 1, 900 do end end)() end`,
-		"error object":     `error(setmetatable({}, {__tostring = function() while true do end end}))`,
-		"backtracking":     `("a"):rep(40):find(("a*"):rep(20) .. "b")`,
-		"scans":            `local s = ("a"):rep(1e6) for _ = 1, 1e4 do s:find("%d") end`,
-		"sorts":            `local t = {} for i = 1, 1e5 do t[i] = -i end for _ = 1, 1e3 do table.sort(t) end`,
-		"inserts":          `local t = {} for i = 1, 3e5 do table.insert(t, 1, i) end`,
-		"move":             `table.move({}, 1, 2^52, 1, {})`,
-		"regex":            `local s = ("a"):rep(1e6) for _ = 1, 1e4 do airsstack.regex.is_match("(a|b)*\\d", s) end`,
-		"json":             `local s = "[" .. ("1,"):rep(1e4) .. "1]" for _ = 1, 1e5 do airsstack.json.decode(s) end`,
-		"hashes":           `local s = ("a"):rep(1e6) for _ = 1, 1e4 do airsstack.hash.sha256(s) end`,
-		"walks":            `for _ = 1, 2e5 do airsstack.fs.walk(".") end`,
+		"loop":                `while true do end`,
+		"goto":                `::again:: goto again`,
+		"tail calls":          `local function f() return f() end f()`,
+		"pcall":               `while true do pcall(function() while true do end end) end`,
+		"handler":             `local function spin() while true do end end while true do xpcall(spin, spin) end`,
+		"failing handler":     `xpcall(error, function() while true do end end)`,
+		"close":               `local function spin() while true do end end local _ <close> = setmetatable({}, {__close = spin}) spin()`,
+		"close coroutine":     `local c = coroutine.create(function() local _ <close> = setmetatable({}, {__close = function() while true do end end}) coroutine.yield() end) coroutine.resume(c) coroutine.close(c)`,
+		"coroutines":          `while true do coroutine.resume(coroutine.create(function() while true do end end)) end`,
+		"short coroutines":    `for _ = 1, 20000 do coroutine.wrap(function() for _ = 1, 900 do end end)() end`,
+		"error object":        `error(setmetatable({}, {__tostring = function() while true do end end}))`,
+		"backtracking":        `("a"):rep(40):find(("a*"):rep(20) .. "b")`,
+		"scans":               `local s = ("a"):rep(1e6) for _ = 1, 1e4 do s:find("%d") end`,
+		"sorts":               `local t = {} for i = 1, 1e5 do t[i] = -i end for _ = 1, 1e3 do table.sort(t) end`,
+		"inserts":             `local t = {} for i = 1, 3e5 do table.insert(t, 1, i) end`,
+		"move":                `table.move({}, 1, 2^52, 1, {})`,
+		"regex":               `local s = ("a"):rep(1e6) for _ = 1, 1e4 do airsstack.regex.is_match("(a|b)*\\d", s) end`,
+		"json":                `local s = "[" .. ("1,"):rep(1e4) .. "1]" for _ = 1, 1e5 do airsstack.json.decode(s) end`,
+		"hashes":              `local s = ("a"):rep(1e6) for _ = 1, 1e4 do airsstack.hash.sha256(s) end`,
+		"refusals in a block": `for _ = 1, 100 do airsstack.sandbox.run({memory = "1MiB"}, function() pcall(string.rep, "x", 2e6) end) end`,
+		"walks":               `for _ = 1, 2e5 do airsstack.fs.walk(".") end`,
 	},
 	"memory": {
 		"array":         `local t = {} while true do t[#t + 1] = true end`,
@@ -90,10 +91,12 @@ func TestRunawaysEndAtTheirCeiling(t *testing.T) {
 
 func TestGarbageDoesNotCount(t *testing.T) {
 	for name, script := range map[string]string{
-		"strings":    `for i = 1, 1024 do local _ = ("x"):rep(1 << 20) end`,
-		"tables":     `for i = 1, 1e6 do local _ = {i, {}} end`,
-		"coroutines": `for _ = 1, 2e4 do coroutine.wrap(coroutine.yield)() end`,
-		"refusal":    `assert(not pcall(string.rep, "x", 1e9)) assert(#("x"):rep(1e6) == 1e6)`,
+		"strings":       `for i = 1, 1024 do local _ = ("x"):rep(1 << 20) end`,
+		"tables":        `for i = 1, 1e6 do local _ = {i, {}} end`,
+		"coroutines":    `for _ = 1, 2e4 do coroutine.wrap(coroutine.yield)() end`,
+		"dependencies":  `for _ = 1, 2000 do airsstack.sandbox.require("string") end`,
+		"shown objects": `for _ = 1, 5e5 do tostring({}) end`,
+		"refusal":       `assert(not pcall(string.rep, "x", 1e9)) assert(#("x"):rep(1e6) == 1e6)`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -101,6 +104,16 @@ func TestGarbageDoesNotCount(t *testing.T) {
 				t.Errorf("%v, peak %d MiB, with %s", state, peakMemory(state)>>20, stderr)
 			}
 		})
+	}
+}
+
+func TestABlocksTimeoutEndsAWaitInACoroutineThatItResumes(t *testing.T) {
+	const script = `
+		local wait = coroutine.wrap(function() airsstack.proc.run({"cat", "fifo"}) end)
+		local _, err = pcall(airsstack.sandbox.run, {timeout = "20ms"}, function() wait() end)
+		assert(err:find("time ceiling of 20ms"), err)`
+	if stderr, state := runAway(t, script, "--timeout=10s"); !state.Success() {
+		t.Errorf("%v, with %s", state, stderr)
 	}
 }
 

@@ -176,7 +176,7 @@ func (t *Thread) CloseCoroutine(co *Coroutine) *Error {
 	target.failure, target.yield = nil, nil
 
 	t.enter(co)
-	_, stop := target.catch(func() { failure = target.closeDownTo(0, failure) })
+	_, stop := target.catch(func() { failure = target.closeDownTo(0, failure, nil) })
 	t.leave(target)
 	if stop != nil {
 		target.toClose = nil

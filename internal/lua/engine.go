@@ -5,7 +5,6 @@
 package lua
 
 import (
-	"fmt"
 	"runtime"
 
 	golua "github.com/Shopify/go-lua"
@@ -25,8 +24,8 @@ type Engine struct {
 	running    *Thread
 	stackLimit int
 
-	realms  []*Realm
-	objects map[uintptr]int // see Pointer
+	hasRealm bool
+	shown    shownObjects
 
 	started []started
 	reapAt  int
@@ -117,20 +116,4 @@ func (e *Engine) release() bool {
 		t.callInfo.next = nil
 	}
 	return e.reap()
-}
-
-// Pointer is what tostring and %p show for a table, function, userdata or
-// coroutine. Objects are numbered as they are first shown, so that a script
-// prints the same on every run and learns nothing of the address space.
-func (t *Thread) Pointer(v Value) string {
-	e := t.engine
-	id, seen := e.objects[v.address()]
-	if !seen {
-		if e.objects == nil {
-			e.objects = map[uintptr]int{}
-		}
-		id = len(e.objects) + 1
-		e.objects[v.address()] = id
-	}
-	return fmt.Sprintf("0x%08x", id*16)
 }

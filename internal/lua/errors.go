@@ -65,8 +65,7 @@ func (t *Thread) Errorf(format string, args ...any) {
 // Fail raises the text of err, after the position of the nearest Lua code, and
 // keeps err as the cause. A final breach halts the script instead.
 func (t *Thread) Fail(err error) {
-	var breach *ceilings.Breach
-	if errors.As(err, &breach) && breach.Refused == 0 {
+	if breach, ok := errors.AsType[*ceilings.Breach](err); ok && breach.Refused == 0 {
 		t.Halt(breach)
 	}
 	panic(&Error{Value: String(t.Position() + err.Error()), Cause: err})

@@ -25,6 +25,7 @@ func init() { // error messages look at helpers, so it can't be initialised in p
 		lower.AnyKey:    cheaperNext,
 		lower.Sized:     chargeItems,
 		lower.Renumber:  renumber,
+		lower.Shed:      shedVarargs,
 		lower.Rest:      func(c Call) int { return max(0, len(c.Args)-1-c.CheckInt(1)) },
 	} {
 		helpers[h] = NewFunction("", fn)
@@ -42,8 +43,22 @@ func (t *Thread) isHelperFrame(frame *callInfo) bool {
 func freshClosure(c Call) int {
 	closure, _ := unbox[luaClosure](luaClosureType, c.Args[0])
 	closure.prototype.cache = nil
-	c.Charge(c.closeUpValues(len(c.stack)) / 4)
+	c.Charge(c.closeUpValues(len(c.stack)) / upValuesPerInstruction)
 	return 1
+}
+
+// shedVarargs moves its caller's registers down over that function's "...", which
+// it has done with. go-lua panics on a tail call that ends up below the registers.
+func shedVarargs(c Call) int {
+	own, caller := c.callInfo, c.callInfo.previous
+	from, to := caller.top-len(caller.frame), caller.function+1
+	if shift := from - to; shift > 0 {
+		c.Charge(c.closeUpValues(from) / upValuesPerInstruction)
+		copy(c.stack[to:], c.stack[from:c.top])
+		c.top, own.function, own.top, caller.top = c.top-shift, own.function-shift, own.top-shift, caller.top-shift
+		caller.frame = c.stack[to:caller.top]
+	}
+	return len(c.Args)
 }
 
 func store(c Call) int {

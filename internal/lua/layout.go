@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"strings"
 	"unsafe"
+	"weak"
 
 	golua "github.com/Shopify/go-lua"
 )
@@ -148,6 +149,9 @@ func unbox[T any](typ unsafe.Pointer, v Value) (*T, bool) {
 
 // address tells tables, functions, userdata and coroutines apart.
 func (v Value) address() uintptr { return uintptr(split(v.raw).data) }
+
+// identity tells them apart for good, without keeping them alive.
+func (v Value) identity() weak.Pointer[byte] { return weak.Make((*byte)(split(v.raw).data)) }
 
 // location returns where an open upvalue lives, or nil once it is closed.
 // No Lua value is a struct.

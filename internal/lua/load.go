@@ -31,7 +31,7 @@ func (r *Realm) Load(source, name string) (Value, error) {
 // LoadIn is Load with env in place of the globals.
 func (r *Realm) LoadIn(env Value, source, name string) (Value, error) {
 	t := r.engine.running
-	p, err := compile(source, name, r.index, func(tokens int) {
+	p, err := compile(source, name, r, func(tokens int) {
 		t.Charge(tokens)
 		t.Reserve(tokens * bytesPerToken)
 	})
@@ -50,12 +50,12 @@ func (r *Realm) LoadIn(env Value, source, name string) (Value, error) {
 
 // Check compiles source as Load does, and keeps nothing.
 func Check(source, name string) error {
-	_, err := compile(source, name, 0, nil)
+	_, err := compile(source, name, nil, nil)
 	return err
 }
 
 // compile is the one place where source becomes code.
-func compile(source, name string, realm int, progress func(tokens int)) (*prototype, error) {
+func compile(source, name string, realm *Realm, progress func(tokens int)) (*prototype, error) {
 	tree, err := syntax.Parse(name, source, progress)
 	if err != nil {
 		return nil, err
@@ -72,7 +72,7 @@ func compile(source, name string, realm int, progress func(tokens int)) (*protot
 	}
 	wrapper, _ := unbox[luaClosure](luaClosureType, mirror(compiler).stack[mirror(compiler).top-1])
 	main := &wrapper.prototype.prototypes[0]
-	if large := main.adopt(strconv.Itoa(realm) + ":" + name); large != nil {
+	if large := main.adopt(name, realm); large != nil {
 		return nil, tooLarge(name, large.lineDefined)
 	}
 	main.lineDefined = mainChunkLine
@@ -84,27 +84,22 @@ func tooLarge(name string, line int) error {
 		Message: "function has too many locals, upvalues, constants or values in one expression"}
 }
 
-// adopt marks p and the functions in it with their origin, "realm:file". It
-// returns one that has more constants than go-lua can address, if there is any.
-func (p *prototype) adopt(origin string) *prototype {
-	if p.source = origin; len(p.constants) > maxConstants {
+// adopt gives p and the functions in it their file, and their realm as one more
+// constant, so that a realm lives as long as its code. It returns a function that
+// has more constants than go-lua can address, if there is any.
+func (p *prototype) adopt(file string, realm *Realm) *prototype {
+	if len(p.constants) > maxConstants {
 		return p
 	}
+	p.source, p.constants = file, append(p.constants, Value{realm})
 	for i := range p.prototypes {
-		if large := p.prototypes[i].adopt(origin); large != nil {
+		if large := p.prototypes[i].adopt(file, realm); large != nil {
 			return large
 		}
 	}
 	return nil
 }
 
-func (p *prototype) position(line int) string {
-	_, name, _ := strings.Cut(p.source, ":")
-	return name + ":" + strconv.Itoa(line)
-}
+func (p *prototype) realm() *Realm { return p.constants[len(p.constants)-1].raw.(*Realm) }
 
-func (e *Engine) realmOf(p *prototype) *Realm {
-	realm, _, _ := strings.Cut(p.source, ":")
-	index, _ := strconv.Atoi(realm)
-	return e.realms[index]
-}
+func (p *prototype) position(line int) string { return p.source + ":" + strconv.Itoa(line) }

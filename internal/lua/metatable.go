@@ -37,11 +37,11 @@ var absentIndex, forwardNewIndex, forwardCall Value
 func init() { // SetIndex leads back to these, so they can't be initialised in place
 	absentIndex = NewFunction("", func(Call) int { return 0 })
 	forwardNewIndex = NewFunction("", func(c Call) int {
-		c.SetIndex(c.Args[0], c.Args[1], c.Args[2])
+		c.SetIndex(c.Arg(1), c.Arg(2), c.Arg(3))
 		return 0
 	})
 	forwardCall = NewFunction("", func(c Call) int {
-		return c.Return(c.Call(c.Metamethod(c.Args[0], "__call"), c.Args...)...)
+		return c.Return(c.Call(c.Metamethod(c.Arg(1), "__call"), c.Args...)...)
 	})
 }
 

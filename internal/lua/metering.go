@@ -14,6 +14,7 @@ const (
 	// Bulk work is priced at about what fits in the time of one instruction.
 	bytesExaminedPerInstruction = 32
 	bytesCopiedPerInstruction   = 256
+	upValuesPerInstruction      = 4
 )
 
 // countHook only ever panics, because go-lua runs hooks with hooks off.
@@ -66,8 +67,13 @@ func (t *Thread) flushCount() {
 // Reserve must precede an allocation of n bytes that a script controls. It
 // charges for writing them too. A refusal raises a catchable error.
 func (t *Thread) Reserve(n int) {
-	if breach := t.meter.Reserve(n); breach != nil {
-		t.Fail(breach)
+	for waiting := t; waiting != nil; waiting = waiting.resumer {
+		if waiting != t && t.meter.Within(waiting.meter) {
+			continue
+		}
+		if breach := waiting.meter.Reserve(n); breach != nil {
+			t.Fail(breach)
+		}
 	}
 	t.Charge(n / bytesCopiedPerInstruction)
 }
@@ -75,5 +81,16 @@ func (t *Thread) Reserve(n int) {
 // Meter returns the meter of the innermost block that t is in.
 func (t *Thread) Meter() *ceilings.Meter { return t.meter }
 
-// Context ends when the script's or the block's time is up.
-func (t *Thread) Context() context.Context { return t.meter.Context() }
+// Context ends when time is up for the script, for t's block, or for a block
+// that is waiting for t.
+func (t *Thread) Context() context.Context {
+	first := t.meter.Context()
+	for waiting := t.resumer; waiting != nil; waiting = waiting.resumer {
+		other := waiting.meter.Context()
+		otherEnd, otherEnds := other.Deadline()
+		if end, ends := first.Deadline(); otherEnds && (!ends || otherEnd.Before(end)) {
+			first = other
+		}
+	}
+	return first
+}

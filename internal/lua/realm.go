@@ -12,20 +12,20 @@ type Realm struct {
 	Globals *Table
 
 	engine *Engine
-	index  int
+	isMain bool
 	// strings is the realm's string library, and builtins its first state.
 	strings, builtins *Table
 }
 
 // NewRealm makes empty globals. The first realm is the script's own.
 func (e *Engine) NewRealm() *Realm {
-	r := &Realm{Globals: NewTable(0, 40), engine: e, index: len(e.realms)}
-	e.realms = append(e.realms, r)
+	r := &Realm{Globals: NewTable(0, 40), engine: e, isMain: !e.hasRealm}
+	e.hasRealm = true
 	return r
 }
 
 // IsMain reports whether r is the script's own realm.
-func (r *Realm) IsMain() bool { return r.index == 0 }
+func (r *Realm) IsMain() bool { return r.isMain }
 
 // StringMetatable returns the metatable of strings, which all realms share.
 // The base library hides it, and only the main realm's string library fills it.
@@ -50,7 +50,7 @@ var stringMethodByRealm = NewFunction("", func(c Call) int {
 	if frame == nil {
 		return 0
 	}
-	r := c.engine.realmOf(c.closureOf(frame).prototype)
+	r := c.closureOf(frame).prototype.realm()
 	if r.builtins != nil {
 		if builtin := r.builtins.Get(c.Arg(2)); !builtin.IsNil() {
 			return c.Return(builtin)

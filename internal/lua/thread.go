@@ -32,8 +32,8 @@ type Thread struct {
 	meter      *ceilings.Meter
 	debt       int // instructions that the meter has not yet been told of
 	stackLimit int
-	cursor     int     // where next last found a key
-	toClose    []Value // the values of the open <close> variables
+	cursor     int // where next last found a key
+	toClose    []closable
 
 	coroutineState
 }
@@ -108,7 +108,7 @@ func (t *Thread) Try(body func()) *Error { return t.protect(body, nil) }
 
 func (t *Thread) callHandler(err *Error, handler Value) {
 	defer func(limit int) { t.stackLimit = limit }(t.stackLimit)
-	t.stackLimit = t.top + handlerRoom
+	t.stackLimit = max(t.stackLimit, t.top+handlerRoom)
 	if again := t.Try(func() { err.Value = t.Call1(handler, err.Value) }); again != nil {
 		*err = *again
 	}
@@ -142,7 +142,7 @@ func (t *Thread) protect(body func(), inspect func(*Error)) *Error {
 		inspect(err)
 	}
 	t.unwind(saved)
-	return t.closeDownTo(saved.toClose, err)
+	return t.closeDownTo(saved.toClose, err, inspect)
 }
 
 // catch runs body and sorts any panic into a Lua error or a halt.
@@ -220,8 +220,8 @@ func (t *Thread) Block(scope any, meter *ceilings.Meter, body func()) {
 	t.Scope, t.meter = outerScope, outerMeter
 	if stop != nil {
 		t.unwind(saved)
-		t.toClose = t.toClose[:saved.toClose]
 		failed = t.absorb(stop)
+		t.toClose = t.toClose[:saved.toClose]
 	}
 	if failed != nil {
 		panic(failed)
@@ -231,8 +231,8 @@ func (t *Thread) Block(scope any, meter *ceilings.Meter, body func()) {
 // absorb turns the breach of a block that t is outside of into an error.
 // Any other halt goes on.
 func (t *Thread) absorb(stop *halt) *Error {
-	var breach *ceilings.Breach
-	if !errors.As(stop.reason, &breach) {
+	breach, ok := errors.AsType[*ceilings.Breach](stop.reason)
+	if !ok {
 		panic(stop)
 	}
 	for waiting := t; waiting != nil; waiting = waiting.resumer {

@@ -110,6 +110,11 @@ func (w *writer) label(label *syntax.Label) {
 	}
 	w.passed[label] = w.open
 	w.text("::" + label.Name + "::")
+	if !label.AtEnd {
+		// No code, but without it go-lua clears a local after the label in the
+		// same instruction as one before it, which a jump back then misses.
+		w.text("repeat until true")
+	}
 }
 
 func (w *writer) openAtBreak() int {

@@ -39,7 +39,7 @@ func (w *writer) expr(e syntax.Expr) {
 		w.key(e.Key, ".")
 	case *syntax.Call:
 		w.expr(e.Func)
-		w.arguments(e)
+		w.arguments(e, w.exprs)
 	case *syntax.Function:
 		w.begin(Closure)
 		w.functionBody(e)
@@ -81,18 +81,19 @@ func (w *writer) key(key syntax.Expr, prefix string) {
 	w.text("]")
 }
 
-func (w *writer) arguments(call *syntax.Call) {
+// arguments writes the rest of a call, with list writing what is in its parentheses.
+func (w *writer) arguments(call *syntax.Call, list func([]syntax.Expr)) {
 	if call.Method != nil {
 		w.key(call.Method, ":")
 	}
 	w.text("(")
-	w.exprs(call.Args)
+	list(call.Args)
 	w.text(")")
 }
 
 func (w *writer) functionBody(f *syntax.Function) {
 	outer := w.function
-	w.function = function{}
+	w.function = function{isVararg: f.IsVararg}
 	if f.IsVararg && len(f.Params) > spareSlots {
 		w.unnamed = len(f.Params)
 		w.text("function(...)local ")
@@ -165,7 +166,7 @@ func (w *writer) presence(e syntax.Expr) {
 		if name, ok := call.Func.(*syntax.Name); ok && name.Name == "next" {
 			w.moveTo(e.StartLine())
 			w.call(AnyKey, name)
-			w.arguments(call)
+			w.arguments(call, w.exprs)
 			return
 		}
 	}

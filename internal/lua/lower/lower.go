@@ -23,6 +23,7 @@ const (
 	Sized                   // (table) → table, charged for the items that … gave it
 	Renumber                // (table) → table, with its NumberKeys turned back into numbers
 	Rest                    // (count, …) → …, without that many from its start
+	Shed                    // (…) → …, the arguments of a tail call, once the caller's own … is off the stack
 	HelperCount
 )
 

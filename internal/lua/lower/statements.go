@@ -29,8 +29,7 @@ func (w *writer) statement(s syntax.Stmt) {
 	case *syntax.GenericFor:
 		w.genericFor(s)
 	case *syntax.Return:
-		w.text("return ")
-		w.closingWith(w.open, s.Values)
+		w.returnStatement(s)
 	case *syntax.Break:
 		w.jump(w.openAtBreak(), "break")
 	case *syntax.Goto:
@@ -39,6 +38,22 @@ func (w *writer) statement(s syntax.Stmt) {
 		w.label(s)
 	}
 	w.text(";")
+}
+
+func (w *writer) returnStatement(s *syntax.Return) {
+	w.text("return ")
+	if w.isVararg && w.open == 0 && len(s.Values) == 1 {
+		if call, ok := s.Values[0].(*syntax.Call); ok {
+			w.expr(call.Func)
+			w.arguments(call, func(args []syntax.Expr) {
+				w.begin(Shed)
+				w.exprs(args)
+				w.text(")")
+			})
+			return
+		}
+	}
+	w.closingWith(w.open, s.Values)
 }
 
 func (w *writer) doBlock(b *syntax.Block, isLoop bool) {

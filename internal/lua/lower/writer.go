@@ -20,6 +20,7 @@ type writer struct {
 // function is the state of the function that is being written.
 type function struct {
 	exits
+	isVararg bool
 	// unnamed counts the parameters that arrive at the start of "...".
 	unnamed int
 }

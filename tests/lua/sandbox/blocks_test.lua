@@ -110,4 +110,23 @@ return {
     refused("not a duration", sandbox.run, { timeout = "soon" }, spin)
     refused("not one of", sandbox.run, { access = { "disk" } }, spin)
   end,
+
+  a_block_bounds_the_memory_of_a_coroutine_that_it_resumes = function()
+    local made_outside = coroutine.wrap(function() refused("2MiB exceeded by a request", string.rep, "x", 8e6) end)
+    sandbox.run({ memory = "2MiB" }, function() made_outside() end)
+  end,
+
+  closing_a_coroutine_closes_variables_inside_their_block = function()
+    local reached = {}
+    local reader = setmetatable({}, { __close = function() reached[#reached + 1] = tostring((pcall(fs.read, "a/file"))) end })
+    local co = coroutine.create(function()
+      local _ <close> = reader
+      sandbox.run({}, function()
+        local _ <close> = reader
+        coroutine.yield()
+      end)
+    end)
+    assert(coroutine.resume(co) and coroutine.close(co))
+    assert(table.concat(reached, " ") == "false true")
+  end,
 }
