@@ -8,18 +8,9 @@ local TYPES = "build, chore, ci, docs, feat, fix, perf, refactor, revert, style,
 local GENERATED = { "^Merge ", '^Revert "', '^Reapply "', "^fixup! ", "^squash! ", "^amend! " }
 
 ---@param message string
----@return string? subject the first line that is neither blank nor a comment
-local function subject_of(message)
-  for line in message:gsub("^\u{FEFF}", ""):gmatch("[^\r\n]+") do
-    if line:find("^# %-+ >8 %-+$") then return nil end -- the diff of `commit -v` follows
-    if line:find("%S") and not line:find("^#") then return line end
-  end
-end
-
----@param message string
 ---@return string? problem
 local function check(message)
-  local subject = subject_of(message)
+  local subject = airsstack.git.message(message):match("[^\n]+") -- without comments and the -v diff
   if not subject then return "the commit message is empty" end
   for _, pattern in ipairs(GENERATED) do
     if subject:find(pattern) then return nil end

@@ -3,6 +3,8 @@
 --
 --   airsl run --host claude --allow-read . --allow-write . \
 --     --allow-exec gofmt --allow-exec ruff --allow-exec rustfmt format-on-edit.lua
+--
+-- A rustfmt from rustup also needs --allow-read ~/.rustup.
 
 ---@type table<string, string[]>
 local FORMATTERS = {

@@ -22,7 +22,13 @@ return {
     all({
       "rm -rf /", "rm -r -f /*", "sudo rm --recursive //", "rm / -R", "rm -fr ~", "rm -rf ~/", "rm -rf ~/*", "rm -rf ~/..",
       'rm -rf "$HOME"', "rm -rf ${HOME:?}/", "rm -rf /home/someone", "rm -rf -- /tmp/..", "cd && rm -rf .", "cd /; rm -rf *",
+      "rm -rf ~/.*", "rm -rf ~/.[!.]*", "rm -rf ~/**", "find ~ -delete", "find / -exec rm -rf {} +", 'pushd ~ && rm -rf "$PWD"',
     }, "recursive delete")
+  end,
+
+  starts_from_the_agents_folder = function()
+    assert(check("rm -rf *", "/home/me") and check("rm -rf ..", "/home/me/project"))
+    assert(not check("rm -rf *", "/home/me/project"))
   end,
 
   passes_mere_mentions = function()
@@ -33,6 +39,7 @@ return {
     all({
       "", "> log", "git", "git push", "git push --follow-tags -u origin fix", "git fetch -f", "git -C push status -f",
       "rm -rf build", "rm -rf *", "rm -rf ../x", "rm -rf ~/project/build", "rm -rf /tmp/x", "rm -rf $HOMEBREW", "rm --force /",
+      "rm -rf '~'", "rm -rf ~/*.log", "find ~ -name '*.tmp' -delete", "git push --dry-run --force",
     })
   end,
 }

@@ -11,8 +11,10 @@ local PARSERS = {
   yaml = airsstack.yaml.decode_all,
   yml = airsstack.yaml.decode_all,
 }
--- JSON in name only: these tools allow comments.
-local COMMENTED = "**/{tsconfig*.json,jsconfig*.json,.vscode/*.json,devcontainer.json,.eslintrc.json}"
+-- Data in name only: these allow comments, or are templates. Add your own.
+local UNPARSED = "**/{tsconfig*.json,jsconfig*.json,.vscode/*.json,devcontainer.json,.eslintrc.json,templates/**}"
+-- What git stages for a Git LFS file, and for a link to a file.
+local POINTERS = { "^version https://git%-lfs", "^[%w_./-]+%.%a+$" }
 
 ---@param content string
 ---@return integer? line where a conflict starts. "=======" alone underlines headings, so it does not count.
@@ -35,12 +37,10 @@ local function check(path, content)
   if line then return (":%d: conflict marker"):format(line) end
 
   local parse = PARSERS[airsstack.path.ext(path):lower()]
-  if parse then
-    local ok, err = pcall(parse, content)
-    if not ok and not airsstack.glob.match(COMMENTED, path) then
-      return (tostring(err):gsub("^.-decode[_%a]*: ", ": "))
-    end
-  end
+  if not parse then return nil end
+  local ok, err = pcall(parse, content)
+  if ok or airsstack.glob.match(UNPARSED, path) or content:find(POINTERS[1]) or content:find(POINTERS[2]) then return nil end
+  return ": " .. tostring(err):gsub("^.-%.lua:%d+: ", ""):gsub("^%a+%.decode[_%a]*: ", "")
 end
 
 if arg[0]:find("_test%.lua$") then return check end

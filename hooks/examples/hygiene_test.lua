@@ -29,6 +29,7 @@ return {
   passes_sound_data = function()
     for path, content in pairs({
       ["a.json"] = "\u{FEFF}{}\r\n", ["a.yaml"] = "a: 1\n---\nb: !Ref c\n", ["a.toml"] = "", ["web/tsconfig.json"] = "// a comment\n{}",
+      ["link.json"] = "../a.json", ["lfs.json"] = "version https://git-lfs.github.com/spec/v1\n", ["chart/templates/a.yaml"] = "{{- if }}",
     }) do
       assert(check(path, content) == nil, path)
     end

@@ -42,5 +42,8 @@ end
 if arg[0]:find("_test%.lua$") then return check end
 
 local event = hook.event()
-local problem = event.kind == "before_tool" and check(event)
-if problem then hook.deny(problem) end
+if event.kind == "before_tool" then
+  local parsed, problem = pcall(check, event)
+  if not parsed then hook.ask("This command could not be checked: " .. tostring(problem)) end
+  if problem then hook.deny(problem) end
+end

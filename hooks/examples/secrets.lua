@@ -44,7 +44,12 @@ if arg[0]:find("_test%.lua$") then return scan end
 
 local findings = {}
 for _, path in ipairs(git.staged()) do
-  scan(path, git.staged_content(path), findings)
+  local ok, content = pcall(git.staged_content, path) -- a huge file does not fit under the memory ceiling
+  if ok then
+    scan(path, content, findings)
+  else
+    findings[#findings + 1] = ("%s: could not be scanned: %s"):format(path:gsub("%c", "?"), content)
+  end
 end
 if #findings > 0 then
   airsstack.hook.deny("the commit would publish secrets; remove them and stage the files again\n" .. table.concat(findings, "\n"))

@@ -79,6 +79,8 @@ func (e *Event) readTool(tool string, input object) {
 		if strings.Contains(e.Command, "*** Begin Patch") { // Codex also applies patches through its shell.
 			e.Paths = append(e.Paths, patchPaths(e.Command)...)
 		}
+	case "read_many_files":
+		e.Paths = append(e.Paths, input.texts("include")...)
 	case "apply_patch":
 		e.Paths = append(e.Paths, patchPaths(input.text("command"))...)
 	}

@@ -76,14 +76,15 @@ func (p Project) hook(dir string, entry preset.Hook, on, airsl string) (Hook, er
 		flags = append(flags, "--fail-"+string(entry.OnError))
 	}
 	h.Authority = quote(flags...)
-	host, args := hosts.Host{Name: h.Host}, ""
+	host, start, args := hosts.Host{Name: h.Host}, p.tag(h.Host), ""
 	if h.Host == hosts.Git {
-		host.GitEvent, args = h.Event, ` "$@"`
+		host.GitEvent, start, args = h.Event, start+p.onlyHere(), ` "$@"`
+		h.Warnings = append(h.Warnings, p.worktreeWarnings(h.Script)...)
 		if policy.Name != preset.Trusted {
 			h.Authority = strings.TrimSpace(h.Authority + messageGrant(h.Event, policy.Grants.Holds(grants.Write)))
 		}
 	}
-	h.command = p.tag() + searchPath(entry.Spec.Grants.Exec) + quote(airsl, "run", "--host", host.String()) +
+	h.command = start + searchPath(entry.Spec.Grants.Exec) + quote(airsl, "run", "--host", host.String()) +
 		strings.TrimRight(" "+h.Authority, " ") + " " + quote(h.Script) + args
 	if !utf8.ValidString(h.command) || strings.ContainsFunc(h.command, unicode.IsControl) {
 		return h, fmt.Errorf("a hook's command can't hold a control character or a byte that is not UTF-8: %s", term.Line(h.command))

@@ -36,7 +36,7 @@ func (p Project) Plan(hooks []Hook) ([]Change, error) {
 		if err != nil {
 			return fmt.Errorf("%s is left alone: %w", grants.Quote(change.Path), err)
 		}
-		if !bytes.Equal(change.Before, change.After) || change.lostItsMode(p.tag()) {
+		if !bytes.Equal(change.Before, change.After) || change.lostItsMode(p.tag(hosts.Git)) {
 			changes = append(changes, change)
 		}
 		return nil
@@ -47,7 +47,7 @@ func (p Project) Plan(hooks []Hook) ([]Change, error) {
 		}
 		wanted := filter(hooks, func(h Hook) bool { return h.Host == hosts.Git && h.Event == event })
 		err := plan(Change{Path: filepath.Join(p.hooksDir, event), mode: 0o755}, func(before []byte) ([]byte, error) {
-			return editGitHook(before, p.tag(), event, wanted)
+			return editGitHook(before, p.tag(hosts.Git), event, wanted)
 		})
 		if err != nil {
 			return nil, err
@@ -56,7 +56,7 @@ func (p Project) Plan(hooks []Hook) ([]Change, error) {
 	for _, a := range agents {
 		wanted := filter(hooks, func(h Hook) bool { return h.Host == a.name })
 		err := plan(Change{Path: filepath.Join(p.Root, a.file), mode: 0o644}, func(before []byte) ([]byte, error) {
-			return a.edit(before, p.tag(), wanted)
+			return a.edit(before, p.tag(a.name), wanted)
 		})
 		if err != nil {
 			return nil, err

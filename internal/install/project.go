@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"airsl/grants"
+	"airsl/internal/gitrepo"
+	"airsl/internal/hosts"
 )
 
 // Project is where the hooks of one config file go.
@@ -85,7 +87,41 @@ func (p Project) fromRoot(path string) string {
 
 // tag starts each installed command, and tells which config file it came from. It is a variable,
 // not a comment, because a host may add text of its own at the end.
-func (p Project) tag() string { return tagName + "=" + quote(p.fromRoot(p.config)) + " " }
+func (p Project) tag(host hosts.Name) string {
+	config := p.fromRoot(p.config)
+	if host == hosts.Git && p.sharesHooks() {
+		config = p.config
+	}
+	return tagName + "=" + quote(config) + " "
+}
+
+// sharesHooks reports whether core.hooksPath names a folder that other repositories may use too.
+func (p Project) sharesHooks() bool {
+	return !grants.Within(p.hooksDir, p.gitDir) && !grants.Within(p.hooksDir, p.Root)
+}
+
+// onlyHere goes before a git hook's command, to keep it from running in those other repositories.
+func (p Project) onlyHere() string {
+	if !p.sharesHooks() {
+		return ""
+	}
+	return quote("sh", "-c", `[ "$(git rev-parse --git-common-dir)" -ef "$0" ] || exit 0; exec env "$@"`, p.gitDir) + " "
+}
+
+// worktreeWarnings says where a git hook with this script won't serve every worktree.
+func (p Project) worktreeWarnings(script string) []string {
+	if _, err := os.Stat(filepath.Join(p.gitDir, "worktrees")); err != nil {
+		return nil
+	}
+	ownHooks := grants.Within(p.hooksDir, p.Root) && !grants.Within(p.hooksDir, p.gitDir)
+	switch repo := gitrepo.At(p.Root); {
+	case ownHooks:
+		return []string{"core.hooksPath lies in this worktree, so each of the others needs its own install"}
+	case repo.GitDir != repo.CommonDir && grants.Within(script, p.Root):
+		return []string{"every worktree will run this one's script; install from the main one before you remove it"}
+	}
+	return nil
+}
 
 const tagName = "AIRSL_INSTALLED_FROM"
 
