@@ -76,11 +76,7 @@ type auditedNeed struct{ Kind, Subject string }
 
 func auditedNeeds(t *testing.T, log string) (needs []auditedNeed) {
 	t.Helper()
-	text, err := os.ReadFile(log)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range strings.Lines(string(text)) {
+	for line := range strings.Lines(readFile(t, log)) {
 		var record struct{ Needs []auditedNeed }
 		if err := json.Unmarshal([]byte(line), &record); err != nil {
 			t.Fatal(err)

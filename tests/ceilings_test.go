@@ -107,6 +107,11 @@ func TestGarbageDoesNotCount(t *testing.T) {
 	}
 }
 
+func TestRecursionOverflowsBeforeALowMemoryCeiling(t *testing.T) {
+	const script = `local function f() return 1 + f() end print(pcall(f))`
+	runSource(t, script, "--memory-limit=4MiB").wantOutput(t, "false\tx.lua:1: stack overflow\n")
+}
+
 func TestABlocksTimeoutEndsAWaitInACoroutineThatItResumes(t *testing.T) {
 	const script = `
 		local wait = coroutine.wrap(function() airsstack.proc.run({"cat", "fifo"}) end)

@@ -18,7 +18,7 @@ var (
 // its own random cases, and prints a line for each with the input and the outcome.
 func TestDifferential(t *testing.T) {
 	reference := needProgram(t, "lua5.4")
-	for _, name := range []string{"programs", "errors", "library", "patterns", "formats", "packs"} {
+	for _, name := range []string{"programs", "calls", "errors", "library", "patterns", "formats", "packs"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			want := differentialLines(t, name, reference)

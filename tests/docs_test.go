@@ -12,12 +12,12 @@ import (
 
 func TestReadmeTranscripts(t *testing.T) {
 	// The README's scratch file goes to a folder of the test's own.
-	page := strings.ReplaceAll(readPage(t, "README.md"), "/tmp/", scratch(t, nil)+"/")
+	page := strings.ReplaceAll(readFile(t, projectRoot, "README.md"), "/tmp/", scratch(t, nil)+"/")
 	followPage(t, page, projectRoot)
 }
 
 func TestTutorial(t *testing.T) {
-	followPage(t, readPage(t, "docs/tutorial.md"), scratch(t, nil), "HOME="+scratch(t, nil), "GIT_CONFIG_NOSYSTEM=1")
+	followPage(t, readFile(t, projectRoot, "docs/tutorial.md"), scratch(t, nil), "HOME="+scratch(t, nil), "GIT_CONFIG_NOSYSTEM=1")
 }
 
 func TestLinksBetweenPages(t *testing.T) {
@@ -25,27 +25,18 @@ func TestLinksBetweenPages(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	readme := readPage(t, "README.md")
+	readme := readFile(t, projectRoot, "README.md")
 	for _, page := range append(pages, filepath.Join(projectRoot, "README.md")) {
 		name := strings.TrimPrefix(page, projectRoot+"/")
 		if name != "README.md" && !strings.Contains(readme, "]("+name+")") {
 			t.Errorf("the README does not list %s", name)
 		}
-		for _, link := range regexp.MustCompile(`\]\(([\w./-]+)[#)]`).FindAllStringSubmatch(readPage(t, name), -1) {
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]+)[#)]`).FindAllStringSubmatch(readFile(t, projectRoot, name), -1) {
 			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
 				t.Errorf("%s links to %s, which does not exist", name, link[1])
 			}
 		}
 	}
-}
-
-func readPage(t *testing.T, name string) string {
-	t.Helper()
-	text, err := os.ReadFile(filepath.Join(projectRoot, name))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
 }
 
 // pageBlock matches a block of code, and the file that the text before it says to save it as.

@@ -11,9 +11,7 @@ import (
 // plantLinks makes the folders "in" and "out", and every kind of link between them.
 func plantLinks(w *world) {
 	for _, name := range []string{"links.sh", "escape.lua"} {
-		text, err := os.ReadFile("testdata/files/" + name)
-		w.check(err)
-		w.write(map[string]string{"hook/" + name: string(text)})
+		w.write(map[string]string{"hook/" + name: readFile(w, "testdata/files", name)})
 	}
 	w.shell("work", ". ../hook/links.sh")
 }

@@ -92,9 +92,8 @@ for i = 1, 100 do airsstack.fs.append("log", arg[1] .. ":" .. i .. ("x"):rep(500
 		}
 	}
 	slices.Sort(want)
-	log, err := os.ReadFile(dir + "/log")
-	if got := slices.Sorted(strings.Lines(string(log))); !slices.Equal(got, want) {
-		t.Errorf("got %d lines, %v; want %d whole ones", len(got), err, len(want))
+	if got := slices.Sorted(strings.Lines(readFile(t, dir, "log"))); !slices.Equal(got, want) {
+		t.Errorf("got %d lines, want %d whole ones", len(got), len(want))
 	}
 }
 
@@ -107,9 +106,7 @@ func TestAWriteThatFailsHalfwayLosesNothing(t *testing.T) {
 		// A limit on file size stands in for a full disk.
 		cmd := exec.Command("sh", "-c", `ulimit -f 8 && exec "$0" run --allow-read . --allow-write d script.lua`, airsl)
 		cmd.Dir = dir
-		if got := finish(t, cmd); got.code != 1 || !strings.Contains(got.stderr, "file too large") {
-			t.Errorf("%s: exit %d, %s", call, got.code, got.stderr)
-		}
+		finish(t, cmd).wantFailure(t, "file too large")
 		wantFileContent(t, dir+"/d/old", "old")
 		if names := namesIn(t, dir+"/d"); names != "old" {
 			t.Errorf("%s left %s", call, names)
@@ -128,9 +125,7 @@ func TestFIFOsAndEndlessFiles(t *testing.T) {
 	for _, call := range []string{`read("d/fifo")`, `write("d/fifo", "x")`, `copy("d/fifo", "d/old")`, `same_content("/dev/zero", "/dev/zero")`} {
 		t.Run(call, func(t *testing.T) {
 			dir := scratch(t, map[string]string{"d/old": "old", "script.lua": "pcall(function() airsstack.fs." + call + " end)"})
-			if got := run(t, dir, "--timeout", "100ms"); got.code != 1 || !strings.Contains(got.stderr, "time ceiling") {
-				t.Errorf("exit %d, %s", got.code, got.stderr)
-			}
+			run(t, dir, "--timeout", "100ms").wantFailure(t, "time ceiling")
 			if names := namesIn(t, dir+"/d"); names != "fifo old" {
 				t.Errorf("it left %s", names)
 			}

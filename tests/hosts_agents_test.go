@@ -3,8 +3,6 @@ package tests
 import (
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -78,12 +76,9 @@ func commandFor(t *testing.T, settings, script string) (command string) {
 // asInstalled runs an installed script as an editor would: from another folder, with a short PATH.
 func (r hookedRepo) asInstalled(a agentCase, script, payload string) result {
 	r.t.Helper()
-	settings, err := os.ReadFile(filepath.Join(r.dir, a.settings))
-	if err != nil {
-		r.t.Fatal(err)
-	}
+	settings := readFile(r.t, r.dir, a.settings)
 	r.env = append(r.env[:2:2], "PATH=/nowhere")
-	return r.in("hooks").run(payload, "/bin/sh", "-c", commandFor(r.t, string(settings), script))
+	return r.in("hooks").run(payload, "/bin/sh", "-c", commandFor(r.t, settings, script))
 }
 
 func TestInstalledShellGuard(t *testing.T) {
@@ -123,7 +118,7 @@ func TestInstalledExamplesHelpAnAgent(t *testing.T) {
 	r.write("hooks/b.go", "not Go")
 	got := r.asInstalled(codex, "format-on-edit.lua", fmt.Sprintf(`{"hook_event_name":"PostToolUse","cwd":%q,"tool_name":"apply_patch","tool_input":{"command":%q}}`,
 		r.dir, "*** Begin Patch\n*** Update File: hooks/a.go\n*** Add File: hooks/b.go\n*** End Patch"))
-	if text, _ := os.ReadFile(filepath.Join(r.dir, "hooks/a.go")); string(text) != "package a\n" || !strings.Contains(got.stdout, `"additionalContext":"gofmt could not format`) {
+	if text := readFile(t, r.dir, "hooks/a.go"); text != "package a\n" || !strings.Contains(got.stdout, `"additionalContext":"gofmt could not format`) {
 		t.Errorf("a.go is %q after %s%s", text, got.stdout, got.stderr)
 	}
 

@@ -21,7 +21,7 @@ type hookedRepo struct {
 func newHookedRepo(t *testing.T, name string) hookedRepo {
 	t.Helper()
 	needProgram(t, "git")
-	home := scratch(t, map[string]string{".gitconfig": "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n"})
+	home := scratch(t, map[string]string{".gitconfig": gitIdentity})
 	r := hookedRepo{t, filepath.Join(scratch(t, nil), name), []string{
 		"HOME=" + home, "GIT_CONFIG_NOSYSTEM=1", "PATH=" + filepath.Dir(airsl) + ":" + os.Getenv("PATH"),
 	}}
@@ -144,11 +144,10 @@ func TestInstalledGrantsFollowTheWorktree(t *testing.T) {
 // recipe returns the first code block under a heading of docs/hosts.md.
 func recipe(t *testing.T, heading string) string {
 	t.Helper()
-	page, err := os.ReadFile(filepath.Join(projectRoot, "docs", "hosts.md"))
-	_, section, _ := strings.Cut(string(page), "\n### "+heading+"\n")
+	_, section, _ := strings.Cut(readFile(t, projectRoot, "docs/hosts.md"), "\n### "+heading+"\n")
 	blocks := strings.Split(section, "```")
-	if err != nil || len(blocks) < 3 {
-		t.Fatalf("no recipe for %s: %v", heading, err)
+	if len(blocks) < 3 {
+		t.Fatalf("no recipe for %s", heading)
 	}
 	_, code, _ := strings.Cut(blocks[1], "\n")
 	return code

@@ -79,20 +79,6 @@ func runHTTP(t *testing.T, code string, env []string, flags ...string) result {
 	return finish(t, cmd)
 }
 
-func (r result) wantOutput(t *testing.T, want string) {
-	t.Helper()
-	if r.code != 0 || r.stdout != want {
-		t.Errorf("exit %d, stdout %q, stderr %q; want %q", r.code, r.stdout, r.stderr, want)
-	}
-}
-
-func (r result) wantFailure(t *testing.T, want string) {
-	t.Helper()
-	if r.code != 1 || !strings.Contains(r.stderr, want) {
-		t.Errorf("exit %d, stderr %q; want a failure with %q", r.code, r.stderr, want)
-	}
-}
-
 func TestHTTPReachesAGrantedHost(t *testing.T) {
 	s := plainSite(t)
 	byName := strings.Replace(s.host, "127.0.0.1", "localhost", 1)

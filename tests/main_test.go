@@ -8,9 +8,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
+
+	airslcmd "airsl/cmd"
 )
 
 var (
@@ -22,7 +26,13 @@ var (
 	airsl string
 )
 
+// gitIdentity is a ~/.gitconfig with which git can commit.
+const gitIdentity = "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n"
+
 func TestMain(m *testing.M) {
+	// "go test" caches a pass until the test binary changes, and can't see the
+	// build below. Linking the program in makes any change to it count.
+	runtime.KeepAlive(airslcmd.Main)
 	if err := setUp(); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
@@ -41,14 +51,15 @@ func setUp() (err error) {
 	if err := os.Chmod(binaries, 0o755); err != nil {
 		return err
 	}
-	airsl, err = build("static", "CGO_ENABLED=0")
+	airsl, err = build(".", "airsl", "0")
 	return err
 }
 
-func build(name, cgo string) (string, error) {
-	path := filepath.Join(binaries, name, "airsl")
-	cmd := exec.Command("go", "build", "-o", path, ".")
-	cmd.Dir, cmd.Env = projectRoot, append(os.Environ(), cgo)
+// build compiles a package of the project, with cgo as the value of CGO_ENABLED.
+func build(pkg, name, cgo string) (string, error) {
+	path := filepath.Join(binaries, "cgo"+cgo, name)
+	cmd := exec.Command("go", "build", "-o", path, pkg)
+	cmd.Dir, cmd.Env = projectRoot, append(os.Environ(), "CGO_ENABLED="+cgo)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("go build: %w\n%s", err, out)
 	}
@@ -56,7 +67,7 @@ func build(name, cgo string) (string, error) {
 }
 
 // buildWithCgo builds the program as a plain "go install" does where there is a C compiler.
-var buildWithCgo = sync.OnceValues(func() (string, error) { return build("cgo", "CGO_ENABLED=1") })
+var buildWithCgo = sync.OnceValues(func() (string, error) { return build(".", "airsl", "1") })
 
 // needProgram returns the path of an outside program, or skips the test.
 func needProgram(t testing.TB, name string) string {
@@ -73,6 +84,22 @@ type result struct {
 	stdout, stderr string
 	code           int
 	state          *os.ProcessState
+}
+
+// wantOutput fails unless r is a success that printed just want.
+func (r result) wantOutput(t *testing.T, want string) {
+	t.Helper()
+	if r.code != 0 || r.stdout != want {
+		t.Errorf("exit %d, stdout %q, stderr %q; want %q", r.code, r.stdout, r.stderr, want)
+	}
+}
+
+// wantFailure fails unless r exited 1 with want in its message.
+func (r result) wantFailure(t *testing.T, want string) {
+	t.Helper()
+	if r.code != 1 || !strings.Contains(r.stderr, want) {
+		t.Errorf("exit %d, stderr %q; want a failure with %q", r.code, r.stderr, want)
+	}
 }
 
 // finish runs cmd to its end. Only a failure to start fails the test.
@@ -92,6 +119,22 @@ func airslIn(t testing.TB, dir, stdin string, args ...string) result {
 	cmd := exec.Command(airsl, args...)
 	cmd.Dir, cmd.Stdin = dir, strings.NewReader(stdin)
 	return finish(t, cmd)
+}
+
+// runSource runs source as the script x.lua, with flags.
+func runSource(t testing.TB, source string, flags ...string) result {
+	t.Helper()
+	return airslIn(t, scratch(t, map[string]string{"x.lua": source}), "", slices.Concat([]string{"run"}, flags, []string{"x.lua"})...)
+}
+
+// readFile returns the content of the file whose path has these parts.
+func readFile(t testing.TB, path ...string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
 }
 
 // scratch makes a temporary folder with the given files, and returns its real path.

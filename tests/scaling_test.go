@@ -44,7 +44,7 @@ func BenchmarkScaling(b *testing.B) {
 // jobMilliseconds is processor time, which other programs on the machine disturb less.
 func jobMilliseconds(b *testing.B, entries int, source string) float64 {
 	source = fmt.Sprintf("local n, start = %d, os.clock(); %s; print(os.clock() - start)", entries, source)
-	got := airslIn(b, scratch(b, map[string]string{"job.lua": source}), "", "run", "job.lua")
+	got := runSource(b, source)
 	seconds, err := strconv.ParseFloat(strings.TrimSpace(got.stdout), 64)
 	if err != nil {
 		b.Fatal(err, got.stderr)

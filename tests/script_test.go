@@ -41,8 +41,7 @@ func setUpScript(env *testscript.Env) error {
 	env.Setenv("ROOT", projectRoot)
 	env.Setenv("HOME", home)
 	env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
-	const gitConfig = "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n"
-	return errors.Join(os.MkdirAll(home, 0o755), os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitConfig), 0o644))
+	return errors.Join(os.MkdirAll(home, 0o755), os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitIdentity), 0o644))
 }
 
 func exits(ts *testscript.TestScript, negated bool, args []string) {

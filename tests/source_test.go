@@ -8,10 +8,7 @@ import (
 
 func TestScriptsAsPeopleSaveThem(t *testing.T) {
 	const clean = "#!/usr/bin/env airsl\n-- café\nprint(#[[\né\nb]], #'a\\\nb')\nerror('here')\n"
-	run := func(source string) result {
-		return airslIn(t, scratch(t, map[string]string{"x.lua": source}), "", "x.lua")
-	}
-	want := run(clean)
+	want := runSource(t, clean)
 	if want.stdout != "4\t3\n" || !strings.Contains(want.stderr, "x.lua:7: here") {
 		t.Fatalf("the clean script gave %+v", want)
 	}
@@ -21,14 +18,19 @@ func TestScriptsAsPeopleSaveThem(t *testing.T) {
 		"BOM":              "\uFEFF" + clean,
 		"no final newline": strings.TrimSpace(clean),
 	} {
-		if got := run(source); got.stdout != want.stdout || got.stderr != want.stderr {
+		if got := runSource(t, source); got.stdout != want.stdout || got.stderr != want.stderr {
 			t.Errorf("%s: got %q, %q", name, got.stdout, got.stderr)
 		}
 	}
 }
 
 func TestSourcePastALimitIsRefused(t *testing.T) {
+	var constants strings.Builder
+	for i := range 1 << 18 {
+		fmt.Fprintf(&constants, "%d,", i)
+	}
 	for want, source := range map[string]string{
+		"constants":                    "return {" + constants.String() + "}",
 		"larger than 16 MiB":           strings.Repeat("-- comment\n", 2<<20),
 		"nested more than 200":         "return " + strings.Repeat("(", 1e6),
 		"nested more than 200 levels":  strings.Repeat("do ", 201) + strings.Repeat("end ", 201),
@@ -41,7 +43,7 @@ func TestSourcePastALimitIsRefused(t *testing.T) {
 		"jumps into the scope of":      "goto l; local x; ::l:: x = 1",
 		"no visible label":             "do ::l:: end goto l",
 	} {
-		got := airslIn(t, scratch(t, map[string]string{"x.lua": source}), "", "x.lua")
+		got := runSource(t, source, "--memory-limit=none")
 		if first, _, _ := strings.Cut(got.stderr, "\n"); got.code != 1 || !strings.HasPrefix(first, "airsl: x.lua:") || !strings.Contains(first, want) {
 			t.Errorf("want %q, got exit code %d and %.200q", want, got.code, got.stderr)
 		}
@@ -51,9 +53,7 @@ func TestSourcePastALimitIsRefused(t *testing.T) {
 func TestNestingBelowTheLimitRuns(t *testing.T) {
 	source := "print((" + strings.Repeat("function() return ", 90) + "1" + strings.Repeat(" end", 90) + ") ~= nil)" +
 		strings.Repeat("if true then ", 190) + "print(2)" + strings.Repeat(" end", 190)
-	if got := airslIn(t, scratch(t, map[string]string{"x.lua": source}), "", "x.lua"); got.stdout != "true\n2\n" {
-		t.Errorf("got %+v", got)
-	}
+	runSource(t, source).wantOutput(t, "true\n2\n")
 }
 
 func TestLongChainsKeepTheirMeaning(t *testing.T) {
@@ -66,7 +66,5 @@ func TestLongChainsKeepTheirMeaning(t *testing.T) {
 		strings.Replace(branches.String(), "r = -1200", "break", 1) +
 		"else r = 'last' end print(r, false" + terms.String() + ") end"
 	const want = "first\tfalse\n-77\t-77\n-1000\t-1000\nlast\tfalse\n"
-	if got := airslIn(t, scratch(t, map[string]string{"x.lua": source}), "", "x.lua"); got.stdout != want {
-		t.Errorf("got %+v", got)
-	}
+	runSource(t, source).wantOutput(t, want)
 }

@@ -130,22 +130,13 @@ func (w *world) child(dir, flags string, argv ...string) result {
 // expect fails unless r is a success that printed want.
 func (w *world) expect(r result, want string) {
 	w.Helper()
-	if r.code != 0 || r.stdout != want {
-		w.Errorf("exit %d with %q, want %q\n%s", r.code, r.stdout, want, r.stderr)
-	}
+	r.wantOutput(w.T, want)
 }
 
 var (
-	staticProbe = sync.OnceValues(func() (string, error) { return buildProbe("0") })
-	cgoProbe    = sync.OnceValues(func() (string, error) { return buildProbe("1") })
+	staticProbe = sync.OnceValues(func() (string, error) { return build("./tests/testdata/probe", "probe", "0") })
+	cgoProbe    = sync.OnceValues(func() (string, error) { return build("./tests/testdata/probe", "probe", "1") })
 )
-
-func buildProbe(cgo string) (string, error) {
-	path := filepath.Join(binaries, "probe"+cgo)
-	cmd := exec.Command("go", "build", "-o", path, "./testdata/probe")
-	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED="+cgo), os.Stderr
-	return path, cmd.Run()
-}
 
 // probe returns the program in testdata/probe, built as this world's airsl is.
 func (w *world) probe() string {

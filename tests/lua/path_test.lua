@@ -1,22 +1,22 @@
-local expect = require("expect")
+local check = require("check")
 local path = airsstack.path
 local T = {}
 
 local function cases(fn, table_)
   for input, want in pairs(table_) do
-    expect.equal(input .. " -> " .. fn(input), input .. " -> " .. want)
+    check.equal(input .. " -> " .. fn(input), input .. " -> " .. want)
   end
 end
 
 function T.join()
-  expect.equal(path.join(), "")
-  expect.equal(path.join("a", "b", 1), "a/b/1")
-  expect.equal(path.join("a/", "b"), "a/b")
-  expect.equal(path.join("", "b"), "b")
-  expect.equal(path.join("/", "b"), "/b")
-  expect.equal(path.join("a", "/b", "c"), "/b/c")
-  expect.equal(path.join("a", "..", "./b"), "a/.././b")
-  expect.raises("bad argument #2", path.join, "a", nil, "b")
+  check.equal(path.join(), "")
+  check.equal(path.join("a", "b", 1), "a/b/1")
+  check.equal(path.join("a/", "b"), "a/b")
+  check.equal(path.join("", "b"), "b")
+  check.equal(path.join("/", "b"), "/b")
+  check.equal(path.join("a", "/b", "c"), "/b/c")
+  check.equal(path.join("a", "..", "./b"), "a/.././b")
+  check.raises("bad argument #2", path.join, "a", nil, "b")
 end
 
 function T.dirname()
@@ -40,18 +40,18 @@ function T.normalize()
 end
 
 function T.relative_to()
-  expect.equal(path.relative_to("/a/b/c", "/a/"), "b/c")
-  expect.equal(path.relative_to("/a/", "/a"), ".")
-  expect.equal(path.relative_to("/a", "/"), "a")
-  expect.equal(path.relative_to("./a", "."), "a")
+  check.equal(path.relative_to("/a/b/c", "/a/"), "b/c")
+  check.equal(path.relative_to("/a/", "/a"), ".")
+  check.equal(path.relative_to("/a", "/"), "a")
+  check.equal(path.relative_to("./a", "."), "a")
   for _, outside in ipairs({ { "/ab", "/a" }, { "/a/../b", "/a" }, { "/a", "." }, { "a", "/" }, { "../a", "." }, { "../..", ".." } }) do
-    expect.raises("is not under", path.relative_to, outside[1], outside[2])
+    check.raises("is not under", path.relative_to, outside[1], outside[2])
   end
 end
 
 function T.absolute()
-  expect.equal(path.absolute("/a/../b/"), "/b")
-  expect.equal(path.absolute("x/../y"), path.join(path.absolute("."), "y"))
+  check.equal(path.absolute("/a/../b/"), "/b")
+  check.equal(path.absolute("x/../y"), path.join(path.absolute("."), "y"))
   assert(path.is_absolute(path.absolute("x")) and not path.is_absolute("x") and not path.is_absolute("~/x"))
 end
 
@@ -66,21 +66,21 @@ function T.the_rules_hold_for_random_paths()
   for _ = 1, 2000 do
     local p, q = random_path(), random_path()
     local clean, base, dir = path.normalize(p), path.basename(p), path.dirname(p)
-    expect.equal(path.normalize(clean), clean)
-    expect.equal(path.is_absolute(clean), path.is_absolute(p))
-    expect.equal(path.dirname(p .. "/"), dir)
-    expect.equal(p:sub(1, #dir), dir)
-    expect.equal(path.relative_to(p, clean), ".")
-    expect.equal(path.relative_to(path.join(p, "x", "y"), p), "x/y")
-    expect.equal(path.join(p, q) == q, path.is_absolute(q))
-    expect.equal(path.absolute(p), path.normalize(path.join(path.absolute("."), p)))
+    check.equal(path.normalize(clean), clean)
+    check.equal(path.is_absolute(clean), path.is_absolute(p))
+    check.equal(path.dirname(p .. "/"), dir)
+    check.equal(p:sub(1, #dir), dir)
+    check.equal(path.relative_to(p, clean), ".")
+    check.equal(path.relative_to(path.join(p, "x", "y"), p), "x/y")
+    check.equal(path.join(p, q) == q, path.is_absolute(q))
+    check.equal(path.absolute(p), path.normalize(path.join(path.absolute("."), p)))
     if base ~= p then
-      expect.equal(path.normalize(path.join(dir, base)), clean)
-      expect.equal(path.stem(p) .. (path.ext(p) == "" and "" or "." .. path.ext(p)), base)
+      check.equal(path.normalize(path.join(dir, base)), clean)
+      check.equal(path.stem(p) .. (path.ext(p) == "" and "" or "." .. path.ext(p)), base)
     end
     local inside, rest = pcall(path.relative_to, p, q)
     if inside then
-      expect.equal(path.normalize(path.join(q, rest)), clean)
+      check.equal(path.normalize(path.join(q, rest)), clean)
       assert(not ("/" .. rest .. "/"):find("/../", 1, true))
     end
   end

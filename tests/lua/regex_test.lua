@@ -1,5 +1,5 @@
 local check = require("check")
-local eq, fails = check.eq, check.fails
+local eq, raises = check.equal, check.raises
 local regex = airsstack.regex
 
 local function joined(list) return table.concat(list, "|") end
@@ -64,7 +64,7 @@ function T.compile_gives_the_same_seven()
   eq(digits.replace_all("1 2", "<$1>"), "<1> <2>")
   eq(joined(digits.split("a1b")), "a|b")
   eq(digits.compile, nil)
-  fails("bad argument #1 'text' (string expected, got table)", function() digits:find("1") end)
+  raises("bad argument #1 'text' (string expected, got table)", function() digits:find("1") end)
 end
 
 function T.bytes_that_are_not_utf8_pass_through()
@@ -73,8 +73,8 @@ function T.bytes_that_are_not_utf8_pass_through()
 end
 
 function T.errors_give_the_position()
-  fails("regex.compile: invalid pattern at character 2: this ( is never closed", regex.compile, "a(b")
-  fails("regex.find: invalid pattern at character 2: look-ahead", regex.find, "a(?!b)", "")
+  raises("regex.compile: invalid pattern at character 2: this ( is never closed", regex.compile, "a(b")
+  raises("regex.find: invalid pattern at character 2: look-ahead", regex.find, "a(?!b)", "")
 end
 
 function T.no_pattern_backtracks()
@@ -85,8 +85,8 @@ end
 
 function T.is_metered()
   local run, text = airsstack.sandbox.run, ("a"):rep(1e6)
-  fails("instruction", run, { instructions = 1e5 }, function() regex.is_match([[(a?){500}\b\B]], text) end)
-  fails("memory", run, { memory = "4MiB" }, function() regex.replace_all("a", text, text) end)
+  raises("instruction", run, { instructions = 1e5 }, function() regex.is_match([[(a?){500}\b\B]], text) end)
+  raises("memory", run, { memory = "4MiB" }, function() regex.replace_all("a", text, text) end)
 end
 
 function T.the_cache_is_bounded()

@@ -1,5 +1,5 @@
 local check = require("check")
-local eq, fails = check.eq, check.fails
+local eq, raises = check.equal, check.raises
 local json = airsstack.json
 
 local function again(text) return json.encode(json.decode(text)) end
@@ -41,16 +41,16 @@ function T.empty_arrays_and_objects_stay_apart()
   local drained = json.decode("[1]")
   table.remove(drained)
   eq(json.encode(drained), "[]")
-  fails("metatable already", json.array, setmetatable({}, {}))
+  raises("metatable already", json.array, setmetatable({}, {}))
 end
 
 function T.odd_tables_lose_nothing()
   eq(json.encode({ 1, nil, 3 }), "[1,null,3]")
   eq(json.encode({ 1, x = 2 }), '{"1":1,"x":2}')
   eq(json.encode({ [404] = "x" }), '{"404":"x"}')
-  fails('both written "1"', json.encode, { 1, ["1"] = 2 })
-  fails("not positions", json.encode, json.array({ x = 1 }))
-  fails("boolean as a key", json.encode, { [true] = 1 })
+  raises('both written "1"', json.encode, { 1, ["1"] = 2 })
+  raises("not positions", json.encode, json.array({ x = 1 }))
+  raises("boolean as a key", json.encode, { [true] = 1 })
 end
 
 function T.numbers_too_long_for_a_double_survive()
@@ -69,10 +69,10 @@ end
 function T.refuses_what_json_cannot_say()
   local loop = { list = {} }
   loop.list[1] = loop
-  fails('value["list"][1] as JSON: it is a cycle', json.encode, loop)
-  fails("NaN", json.encode, { 0 / 0 })
-  fails("infinite", json.encode, math.huge)
-  fails('value["f"] as JSON: it is a function', json.encode, { f = print })
+  raises('value["list"][1] as JSON: it is a cycle', json.encode, loop)
+  raises("NaN", json.encode, { 0 / 0 })
+  raises("infinite", json.encode, math.huge)
+  raises('value["f"] as JSON: it is a function', json.encode, { f = print })
   local shared = { 1 }
   eq(json.encode({ shared, shared }), "[[1],[1]]")
 end
@@ -81,8 +81,8 @@ function T.text_that_is_not_unicode()
   eq(json.encode("a\xffb"), '"a\u{fffd}b"')
   eq(json.decode('"\\ud83d\\ude00"'), "😀")
   eq(json.decode('"\\ud83d cut"'), "\u{fffd} cut")
-  fails("line 1, column 5: the byte 0xe9 is not UTF-8", json.decode, '"caf\xe9"')
-  fails("UTF-16", json.decode, "\xff\xfe{\0}\0")
+  raises("line 1, column 5: the byte 0xe9 is not UTF-8", json.decode, '"caf\xe9"')
+  raises("UTF-16", json.decode, "\xff\xfe{\0}\0")
 end
 
 function T.a_bom_and_crlf_change_nothing()
@@ -94,19 +94,19 @@ function T.the_last_duplicate_wins()
 end
 
 function T.errors_give_line_and_column()
-  fails("json.decode: invalid JSON at line 2, column 8", json.decode, '{\n  "é": ?}')
-  fails("line 1, column 4: the text ends", json.decode, "[1,")
-  fails("line 1, column 1: the text ends", json.decode, "")
-  fails("line 2, column 1: more text follows", json.decode, "{}\n{}")
-  fails("line 1, column 3", json.decode, "[1,]")
-  fails("string expected, got nil", json.decode)
+  raises("json.decode: invalid JSON at line 2, column 8", json.decode, '{\n  "é": ?}')
+  raises("line 1, column 4: the text ends", json.decode, "[1,")
+  raises("line 1, column 1: the text ends", json.decode, "")
+  raises("line 2, column 1: more text follows", json.decode, "{}\n{}")
+  raises("line 1, column 3", json.decode, "[1,]")
+  raises("string expected, got nil", json.decode)
 end
 
 function T.nesting_stops_at_a_thousand()
   local deepest = ("["):rep(1000) .. ("]"):rep(1000)
   eq(again(deepest), deepest)
-  fails("column 1001: nested more than 1000", json.decode, ("["):rep(1e6))
-  fails("nested more than 1000", json.encode, { json.decode(deepest) })
+  raises("column 1001: nested more than 1000", json.decode, ("["):rep(1e6))
+  raises("nested more than 1000", json.encode, { json.decode(deepest) })
 end
 
 function T.null_cannot_be_patched()
@@ -118,11 +118,11 @@ end
 function T.is_metered()
   local run = airsstack.sandbox.run
   local text = "[" .. ('{"a":1},'):rep(1e5) .. "0]"
-  fails("memory", run, { memory = "4MiB" }, function() json.decode(text) end)
-  fails("instruction", run, { instructions = 1e5 }, function() json.decode(text) end)
+  raises("memory", run, { memory = "4MiB" }, function() json.decode(text) end)
+  raises("instruction", run, { instructions = 1e5 }, function() json.decode(text) end)
   local doubling = {}
   for _ = 1, 60 do doubling = { doubling, doubling } end
-  fails("instruction", run, { instructions = 1e5 }, function() json.encode(doubling) end)
+  raises("instruction", run, { instructions = 1e5 }, function() json.encode(doubling) end)
 end
 
 return T

@@ -1,5 +1,5 @@
 local check = require("check")
-local eq, fails = check.eq, check.fails
+local eq, raises = check.equal, check.raises
 local json, yaml = airsstack.json, airsstack.yaml
 
 local function as_json(text) return json.encode(yaml.decode(text)) end
@@ -31,7 +31,7 @@ end
 -- The module's description lists these. If one starts to decode, take it off that list.
 function T.valid_text_that_the_parser_refuses()
   for _, text in ipairs({ "%YAML 1.2\n---\na", [["x\/y"]], [["\ud83d\ude00"]], "[a?b]", "[:a]", "a: |\n \tx" }) do
-    fails("invalid YAML at line", yaml.decode, text)
+    raises("invalid YAML at line", yaml.decode, text)
   end
 end
 
@@ -51,47 +51,47 @@ end
 function T.aliases_and_merges()
   eq(as_json("a: &a {x: 1, y: 1}\nb: &b {y: 2, z: 2}\nc: {x: 3, <<: [*a, *b]}\nd: *b"),
     '{"a":{"x":1,"y":1},"b":{"y":2,"z":2},"c":{"x":3,"y":1,"z":2},"d":{"y":2,"z":2}}')
-  fails("<< takes a mapping", yaml.decode, "<<: 1")
-  fails("inside its own anchor", yaml.decode, "&a [*a]")
+  raises("<< takes a mapping", yaml.decode, "<<: 1")
+  raises("inside its own anchor", yaml.decode, "&a [*a]")
 end
 
 function T.no_document_is_dropped()
-  fails("second YAML document starts at line 2; yaml.decode_all", yaml.decode, "a: 1\n---\nb: 2")
+  raises("second YAML document starts at line 2; yaml.decode_all", yaml.decode, "a: 1\n---\nb: 2")
   eq(json.encode(yaml.decode_all("---\na: 1\n---\nnull\n---\n[2]\n---\n")), '[{"a":1},null,[2]]')
   eq(json.encode(yaml.decode_all("")), "[]")
   eq(as_json("---\na: 1\n---\n"), '{"a":1}')
-  fails("line 3", yaml.decode_all, "a: 1\n---\n]")
+  raises("line 3", yaml.decode_all, "a: 1\n---\n]")
 end
 
 function T.errors_give_the_line()
-  fails("yaml.decode: invalid YAML at line 1, column 5", yaml.decode, "a: b: c")
-  fails("at line 5, column 3", yaml.decode, "x: 1\na:\n  b: 1\n  c: 2\n  - d\n")
-  fails("quoted scalar that starts at line 2", yaml.decode, 'a: 1\nb: "open\n')
-  fails("line 2, column 4: unknown anchor", yaml.decode, "a: 1\nb: *c")
-  fails("line 2, column 4: control characters", yaml.decode, "a: 1\nb: \1")
-  fails('line 3, column 1: the key "a" appears twice', yaml.decode, "a: 1\nb: 2\na: 3")
-  fails("line 1, column 7: the byte 0xe9", yaml.decode, "a: caf\xe9")
-  fails("line 1, column 1: a key can't", yaml.decode, "[a]: 1")
-  fails("line 1, column 4: cannot decode", yaml.decode, "a: !!int x")
+  raises("yaml.decode: invalid YAML at line 1, column 5", yaml.decode, "a: b: c")
+  raises("at line 5, column 3", yaml.decode, "x: 1\na:\n  b: 1\n  c: 2\n  - d\n")
+  raises("quoted scalar that starts at line 2", yaml.decode, 'a: 1\nb: "open\n')
+  raises("line 2, column 4: unknown anchor", yaml.decode, "a: 1\nb: *c")
+  raises("line 2, column 4: control characters", yaml.decode, "a: 1\nb: \1")
+  raises('line 3, column 1: the key "a" appears twice', yaml.decode, "a: 1\nb: 2\na: 3")
+  raises("line 1, column 7: the byte 0xe9", yaml.decode, "a: caf\xe9")
+  raises("line 1, column 1: a key can't", yaml.decode, "[a]: 1")
+  raises("line 1, column 4: cannot decode", yaml.decode, "a: !!int x")
 end
 
 function T.refuses_blow_ups()
   local lines = { "a0: &a0 [x, x]" }
   for i = 1, 40 do lines[i + 1] = ("a%d: &a%d [*a%d, *a%d]"):format(i, i, i - 1, i - 1) end
-  fails("aliases expand", yaml.decode, table.concat(lines, "\n"))
+  raises("aliases expand", yaml.decode, table.concat(lines, "\n"))
 end
 
 function T.nesting_stops_at_a_thousand()
   local function nested(depth, inner) return ("["):rep(depth) .. inner .. ("]"):rep(depth) end
   eq(as_json(nested(1000, "")), nested(1000, ""))
-  fails("nested more than 1000", yaml.decode, nested(1001, ""))
-  fails("nested more than 1000", yaml.decode, ("["):rep(1e6))
-  fails("nested more than 1000", yaml.decode, "a: &a " .. nested(600, "") .. "\nb: " .. nested(600, "*a"))
+  raises("nested more than 1000", yaml.decode, nested(1001, ""))
+  raises("nested more than 1000", yaml.decode, ("["):rep(1e6))
+  raises("nested more than 1000", yaml.decode, "a: &a " .. nested(600, "") .. "\nb: " .. nested(600, "*a"))
 end
 
 function T.is_metered()
   local text = ("- x\n"):rep(1e6)
-  fails("memory", airsstack.sandbox.run, { memory = "4MiB" }, function() yaml.decode(text) end)
+  raises("memory", airsstack.sandbox.run, { memory = "4MiB" }, function() yaml.decode(text) end)
 end
 
 return T

@@ -1,4 +1,4 @@
-local expect = require("expect")
+local check = require("check")
 local glob = airsstack.glob
 local T = {}
 
@@ -16,15 +16,15 @@ function T.match()
 end
 
 function T.a_bad_pattern_gives_the_position()
-  expect.raises("'[' at position 3", glob.match, "a/[bc", "x")
-  expect.raises("'{' at position 2", glob.match, "a{b,{c}", "x")
-  expect.raises("'\\' at position 2", glob.match, "a\\", "x")
-  expect.raises("position 1", glob.walk, ".", "[")
+  check.raises("'[' at position 3", glob.match, "a/[bc", "x")
+  check.raises("'{' at position 2", glob.match, "a{b,{c}", "x")
+  check.raises("'\\' at position 2", glob.match, "a\\", "x")
+  check.raises("position 1", glob.walk, ".", "[")
 end
 
 function T.a_huge_pattern_is_refused()
-  expect.raises("more than 4096 alternatives", glob.match, ("{,}"):rep(60) .. "x", "y")
-  expect.raises("longer than", glob.match, ("a"):rep(20000), "y")
+  check.raises("more than 4096 alternatives", glob.match, ("{,}"):rep(60) .. "x", "y")
+  check.raises("longer than", glob.match, ("a"):rep(20000), "y")
 end
 
 return T

@@ -69,4 +69,24 @@ return {
     local function endless() return 1 + endless() end
     eq(select(2, xpcall(endless, function() for _ = 1, 5000 do end return "handled" end)), "handled")
   end,
+
+  coroutines_nest_only_so_deep = function()
+    local function resume(depth) if depth > 0 then coroutine.wrap(resume)(depth - 1) end end
+    local function close(depth)
+      local outermost = coroutine.create(print)
+      for _ = 1, depth do
+        local inner = outermost
+        outermost = coroutine.create(function()
+          local _ <close> = setmetatable({}, { __close = function() assert(coroutine.close(inner)) end })
+          coroutine.yield()
+        end)
+        coroutine.resume(outermost)
+      end
+      assert(coroutine.close(outermost))
+    end
+    for _, nest in ipairs({ resume, close }) do
+      nest(150)
+      check.raises("stack overflow", nest, 300)
+    end
+  end,
 }

@@ -1,5 +1,5 @@
 local check = require("check")
-local eq, fails = check.eq, check.fails
+local eq, raises = check.equal, check.raises
 local time = airsstack.time
 
 local may17 = 1715938200 -- 2024-05-17T09:30:00Z
@@ -19,8 +19,8 @@ function T.format()
   eq(time.format(-0.5), "1969-12-31T23:59:59Z")
   eq(time.format(may17 + 0.9), "2024-05-17T09:30:00Z")
   eq(time.format(may17, "%a %-d %b %Y, %H:%M %z é%%"), "Fri 17 May 2024, 09:30 +0000 é%")
-  fails("1700000000000 seconds is outside the years 0 to 9999; if it counts milliseconds", time.format, 1700000000000)
-  fails("outside the years", time.format, 0 / 0)
+  raises("1700000000000 seconds is outside the years 0 to 9999; if it counts milliseconds", time.format, 1700000000000)
+  raises("outside the years", time.format, 0 / 0)
 end
 
 function T.formats_fractions()
@@ -38,16 +38,16 @@ function T.parses_fractions()
     eq(time.parse(time.format(may17 + 0.5, format), format), may17)
   end
   eq(time.parse("2024-05-17 09:30:00.", "%F %T%.f."), may17)
-  fails("character 21: expected a value for %f", time.parse, "2024-05-17 09:30:00.", "%F %T.%f")
+  raises("character 21: expected a value for %f", time.parse, "2024-05-17 09:30:00.", "%F %T.%f")
 end
 
 function T.refuses_unknown_conversions()
   for _, conversion in ipairs({ "%i", "%.3S", "%:Y", "%::::z", "%é", "%", "%-" }) do
-    fails(('unknown conversion "%s"'):format(conversion), time.format, may17, "%Y " .. conversion)
-    fails(('unknown conversion "%s"'):format(conversion), time.parse, "2024 1", "%Y " .. conversion)
+    raises(('unknown conversion "%s"'):format(conversion), time.format, may17, "%Y " .. conversion)
+    raises(('unknown conversion "%s"'):format(conversion), time.parse, "2024 1", "%Y " .. conversion)
   end
-  fails("%Q is only for parsing", time.format, may17, "%Q")
-  fails("more than 9 digits", time.format, may17, "%.10f")
+  raises("%Q is only for parsing", time.format, may17, "%Q")
+  raises("more than 9 digits", time.format, may17, "%.10f")
 end
 
 function T.parses_what_it_formats()
@@ -64,7 +64,7 @@ function T.a_leap_second_is_the_second_before_it()
   local last = time.parse("2016-12-31T23:59:59Z")
   eq(time.parse("2016-12-31T23:59:60Z"), last)
   eq(time.parse("2016-12-31 23:59:60", "%F %T"), last)
-  fails("second out of range", time.parse, "2016-12-31T23:59:61Z")
+  raises("second out of range", time.parse, "2016-12-31T23:59:61Z")
 end
 
 function T.parses_rfc_3339()
@@ -88,27 +88,27 @@ end
 function T.named_zones()
   eq(time.parse("2024-05-17T11:30:00[Europe/Paris]"), may17)
   eq(time.parse("2024-05-17 18:30 Asia/Tokyo", "%F %R %Q"), may17)
-  fails("denied", airsstack.sandbox.run, { access = {} }, function() time.parse("2024-05-17T18:30:00[Asia/Tokyo]") end)
+  raises("denied", airsstack.sandbox.run, { access = {} }, function() time.parse("2024-05-17T18:30:00[Asia/Tokyo]") end)
 end
 
 function T.never_guesses()
-  fails("day out of range", time.parse, "2023-02-29T00:00:00Z")
-  fails("day out of range", time.parse, "2023-02-29", "%F")
-  fails("day out of range", time.parse, "2023 366", "%Y %j")
-  fails("EST names no one offset", time.parse, "2024 09:30 EST", "%Y %R %Z")
-  fails("character 5: %Y is a year of four digits; %y reads", time.parse, "5/3/24", "%m/%d/%Y")
-  fails("the format has no year", time.parse, "May 17 09:30", "%b %d %R")
-  fails("character 20: expected RFC 3339", time.parse, "2024-05-17T09:30:00")
-  fails("unknown time zone", time.parse, "2024-05-17T09:30:00[Mars/Olympus]")
-  fails("unknown time zone", time.parse, "2024-05-17T09:30:00[Local]")
+  raises("day out of range", time.parse, "2023-02-29T00:00:00Z")
+  raises("day out of range", time.parse, "2023-02-29", "%F")
+  raises("day out of range", time.parse, "2023 366", "%Y %j")
+  raises("EST names no one offset", time.parse, "2024 09:30 EST", "%Y %R %Z")
+  raises("character 5: %Y is a year of four digits; %y reads", time.parse, "5/3/24", "%m/%d/%Y")
+  raises("the format has no year", time.parse, "May 17 09:30", "%b %d %R")
+  raises("character 20: expected RFC 3339", time.parse, "2024-05-17T09:30:00")
+  raises("unknown time zone", time.parse, "2024-05-17T09:30:00[Mars/Olympus]")
+  raises("unknown time zone", time.parse, "2024-05-17T09:30:00[Local]")
 end
 
 function T.errors_give_the_position()
-  fails('time.parse: invalid time "2024-05/17" at character 8', time.parse, "2024-05/17")
-  fails("at character 9", time.parse, "2024-05-xx", "%Y-%m-%d")
-  fails("at character 6: expected a value for %m", time.parse, "2024-13-01", "%F")
-  fails("at character 11", time.parse, "2024-05-17 more", "%F")
-  fails("at most 512 bytes", time.parse, ("1"):rep(1e5))
+  raises('time.parse: invalid time "2024-05/17" at character 8', time.parse, "2024-05/17")
+  raises("at character 9", time.parse, "2024-05-xx", "%Y-%m-%d")
+  raises("at character 6: expected a value for %m", time.parse, "2024-13-01", "%F")
+  raises("at character 11", time.parse, "2024-05-17 more", "%F")
+  raises("at most 512 bytes", time.parse, ("1"):rep(1e5))
 end
 
 return T

@@ -1,14 +1,10 @@
+local check = require("check")
+local refused = check.raises
 local fs, sandbox = airsstack.fs, airsstack.sandbox
 
 for _, root in ipairs({ "a", "b" }) do
   fs.mkdir(root)
   fs.write(root .. "/file", root)
-end
-
-local function refused(want, f, ...)
-  local ok, err = pcall(f, ...)
-  assert(not ok, "expected an error")
-  assert(err:find(want), err)
 end
 
 local function spin() while true do end end
@@ -25,7 +21,9 @@ return {
   every_route_has_only_the_blocks_authority = function()
     local outer = fs.under("b")
     sandbox.run({ read = { "a" } }, function(caps)
-      for _, read in ipairs({ caps.fs.read, fs.read }) do refused("denied.*sandbox.run block at .*:%d+", read, "b/file") end
+      for _, read in ipairs({ caps.fs.read, fs.read }) do
+        assert(check.failure(read, "b/file"):find("denied.*sandbox.run block at .*:%d+"))
+      end
       refused("denied", outer.read, "file")
       refused("denied", fs.write, "a/file", "")
       refused("denied", airsstack.env.get, "KEPT")
@@ -128,5 +126,18 @@ return {
     end)
     assert(coroutine.resume(co) and coroutine.close(co))
     assert(table.concat(reached, " ") == "false true")
+  end,
+
+  short_runs_count_against_a_block = function()
+    local function little() for _ = 1, 200 do end end
+    refused("ceiling of 100 ", sandbox.run, { instructions = 100 }, little)
+    local step = sandbox.run({ instructions = 1e4 }, function()
+      return coroutine.wrap(function() while true do coroutine.yield(little()) end end)
+    end)
+    refused("ceiling of 10k", function() for _ = 1, 1000 do step() end end)
+  end,
+
+  a_list_with_a_hole_is_refused = function()
+    refused("field 'read': item 2: string expected, got nil", sandbox.run, { read = { "a", nil, "b" } }, type)
   end,
 }

@@ -14,4 +14,9 @@ return {
     local ok, err = pcall(commands, "a\nb 'c")
     assert(not ok and err:find("shell.commands: 2:3", 1, true), err)
   end,
+
+  empty_lists_stay_arrays = function()
+    local got = json.encode({ commands("a")[1].redirects, commands(">b")[1].argv, airsstack.hook.event().paths })
+    assert(got == "[[],[],[]]", got)
+  end,
 }

@@ -1,5 +1,5 @@
 local check = require("check")
-local eq, fails = check.eq, check.fails
+local eq, raises = check.equal, check.raises
 local fs, hash = airsstack.fs, airsstack.hash
 
 local T = {}
@@ -22,8 +22,8 @@ function T.hash_file()
   eq(hash.hash_file("hashed", "sha1"), hash.sha1(body))
   fs.write("hashed", "")
   eq(hash.hash_file("hashed", "sha256"), hash.sha256(""))
-  fails("hash.hash_file: absent: no such file", hash.hash_file, "absent")
-  fails("is a directory", hash.hash_file, ".")
+  raises("hash.hash_file: absent: no such file", hash.hash_file, "absent")
+  raises("is a directory", hash.hash_file, ".")
 end
 
 function T.hash_file_streams()
@@ -32,13 +32,13 @@ function T.hash_file_streams()
 end
 
 function T.hash_file_needs_a_read_grant()
-  fails("hash.hash_file denied", hash.hash_file, "..")
-  fails("hash.hash_file denied", airsstack.sandbox.run, {}, function() hash.hash_file("hashed") end)
+  raises("hash.hash_file denied", hash.hash_file, "..")
+  raises("hash.hash_file denied", airsstack.sandbox.run, {}, function() hash.hash_file("hashed") end)
 end
 
 function T.bad_arguments()
-  fails("hash.sha256: bad argument #1", hash.sha256)
-  fails("one of sha256, sha1 expected", hash.hash_file, "x", "md5")
+  raises("hash.sha256: bad argument #1", hash.sha256)
+  raises("one of sha256, sha1 expected", hash.hash_file, "x", "md5")
 end
 
 return T

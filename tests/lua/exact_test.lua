@@ -1,5 +1,5 @@
 local check = require("check")
-local eq, fails = check.eq, check.fails
+local eq, raises = check.equal, check.raises
 local json, toml, yaml = airsstack.json, airsstack.toml, airsstack.yaml
 
 local third, id = json.decode("0.333333333333333333"), json.decode("9007199254740993")
@@ -25,14 +25,14 @@ function T.arithmetic_on_a_fraction_uses_the_nearest_double()
   }) do
     eq(operate(third), operate(1 / 3))
   end
-  fails("arithmetic on a nil value", function() return third + nil end)
+  raises("arithmetic on a nil value", function() return third + nil end)
 end
 
 function T.arithmetic_on_an_integer_says_what_to_do()
   for _, operate in ipairs({
     function() return id + 1 end, function() return 1 % id end, function() return -id end, function() return third * id end,
   }) do
-    fails("on an exact integer, which is too long for a double; tonumber(n) rounds it", operate)
+    raises("on an exact integer, which is too long for a double; tonumber(n) rounds it", operate)
   end
 end
 
@@ -44,7 +44,7 @@ end
 
 function T.changing_base_is_metered()
   local text = "0x" .. ("f"):rep(1e5)
-  fails("instruction", airsstack.sandbox.run, { instructions = 1e6 }, function() yaml.decode(text) end)
+  raises("instruction", airsstack.sandbox.run, { instructions = 1e6 }, function() yaml.decode(text) end)
 end
 
 return T

@@ -1,5 +1,5 @@
 local check = require("check")
-local eq, fails = check.eq, check.fails
+local eq, raises = check.equal, check.raises
 local json, toml = airsstack.json, airsstack.toml
 
 local function as_json(text) return json.encode(toml.decode(text)) end
@@ -25,26 +25,26 @@ function T.a_bom_and_crlf_change_nothing()
 end
 
 function T.errors_give_the_line()
-  fails("toml.decode: invalid TOML at line 2, column 7", toml.decode, 'a = 1\n"é" = ?')
-  fails("line 3", toml.decode, "a = 1\nb = 2\na = 3")
-  fails("line 2", toml.decode, "[t]\n[t]")
-  fails("line 2, column 5", toml.decode, "\nd = 2024-02-30")
-  fails("line 1, column 9: the byte 0xe9", toml.decode, 'a = "caf\xe9"')
+  raises("toml.decode: invalid TOML at line 2, column 7", toml.decode, 'a = 1\n"é" = ?')
+  raises("line 3", toml.decode, "a = 1\nb = 2\na = 3")
+  raises("line 2", toml.decode, "[t]\n[t]")
+  raises("line 2, column 5", toml.decode, "\nd = 2024-02-30")
+  raises("line 1, column 9: the byte 0xe9", toml.decode, 'a = "caf\xe9"')
 end
 
 function T.errors_name_the_whole_character()
   for _, text in ipairs({ "a =\u{a0}1", "a\u{a0}= 1", "\u{a0}a = 1", "a = 1\u{a0}", "a = [1,\u{a0}2]", 'a = "\\\u{a0}"' }) do
-    fails("U+00A0", toml.decode, text)
+    raises("U+00A0", toml.decode, text)
   end
-  fails("U+201C '“' at start of value", toml.decode, "a = “x”")
+  raises("U+201C '“' at start of value", toml.decode, "a = “x”")
 end
 
 function T.nesting_stops_at_a_thousand()
   assert(toml.decode("a = " .. ("["):rep(999) .. ("]"):rep(999)))
-  fails("line 2, column 1: nested more than 1000", toml.decode, "\na = " .. ("["):rep(1000) .. ("]"):rep(1000))
-  fails("nested more than 1000", toml.decode, "[" .. ("a."):rep(1000) .. "a]")
-  fails("nested more than 1000", toml.decode, ("a."):rep(1e4) .. "a = 1")
-  fails("nested more than 1000", toml.decode, "a = " .. ("["):rep(1e6))
+  raises("line 2, column 1: nested more than 1000", toml.decode, "\na = " .. ("["):rep(1000) .. ("]"):rep(1000))
+  raises("nested more than 1000", toml.decode, "[" .. ("a."):rep(1000) .. "a]")
+  raises("nested more than 1000", toml.decode, ("a."):rep(1e4) .. "a = 1")
+  raises("nested more than 1000", toml.decode, "a = " .. ("["):rep(1e6))
 end
 
 function T.many_keys_take_linear_work()
@@ -56,7 +56,7 @@ end
 
 function T.is_metered()
   local text = ("[[t]]\n"):rep(1e5)
-  fails("memory", airsstack.sandbox.run, { memory = "4MiB" }, function() toml.decode(text) end)
+  raises("memory", airsstack.sandbox.run, { memory = "4MiB" }, function() toml.decode(text) end)
 end
 
 return T

@@ -1,5 +1,5 @@
-local expect = require("expect")
-local equal, raises = expect.equal, expect.raises
+local check = require("check")
+local equal, raises = check.equal, check.raises
 local fs, glob, path = airsstack.fs, airsstack.glob, airsstack.path
 local T = {}
 
