@@ -6,7 +6,6 @@ import (
 
 	"airsl/grants"
 	"airsl/internal/lua"
-	"airsl/internal/luadata"
 )
 
 // binding is one function of one module table.
@@ -38,6 +37,15 @@ func ScopeOf(t *lua.Thread) grants.Set { return t.Scope.(grants.Set) }
 // table of the caller's own module, pass c.Module.
 func (c *Call) Bind(module *Module, handle Handle) lua.Value {
 	return c.Session.bind(module, &handle)
+}
+
+// only returns the caller's module, narrowed to the arguments for one kind of grant.
+func (c *Call) only(kind grants.Kind) (lua.Value, error) {
+	held, err := c.Grants().Only("the "+c.name()+" handle", kind, c.Rest(1)...)
+	if err != nil {
+		return lua.Nil, err
+	}
+	return c.Bind(c.Module, Handle{Held: held}), nil
 }
 
 // String returns argument n, counted from 1, or "" if it was left out.
@@ -103,8 +111,8 @@ func (b *binding) dispatch(raw lua.Call) int {
 	case b.Func.Result == nil:
 		return 0
 	case b.Func.Result.Shape == ShapeList:
-		if list, ok := result.AsTable(); ok && list.Len() == 0 {
-			luadata.MarkArray(list) // or its JSON would turn into {}
+		if list, ok := result.AsTable(); ok {
+			result = keptArray(list)
 		}
 	}
 	return c.Return(result)

@@ -5,7 +5,6 @@ import (
 	"path"
 
 	"airsl/grants"
-	"airsl/internal/bundle"
 	"airsl/internal/disk"
 	"airsl/internal/lua"
 )
@@ -21,12 +20,6 @@ var embedModule = Module{
 }
 
 var embedParams = []Param{{Name: "path", Type: stringType, Needs: grants.Embed}}
-
-// EmbedSource is where embedded files come from.
-type EmbedSource struct {
-	// Bundle is nil for a script that runs from its sources.
-	Bundle *bundle.Bundle
-}
 
 // embeddedFiles is a bundle, or the disk.
 type embeddedFiles interface {

@@ -102,6 +102,7 @@ func envSet(c *Call) (lua.Value, error) {
 	case strings.ContainsRune(value, 0):
 		return lua.Nil, errors.New("a variable's value can't hold a NUL byte")
 	}
+	stateOf[gitState](c.Session).Close() // it has git's variables as they were
 	overlay := stateOf[envOverlay](c.Session)
 	if overlay.changed == nil {
 		overlay.changed = map[string]*string{}
@@ -113,10 +114,4 @@ func envSet(c *Call) (lua.Value, error) {
 	return lua.Nil, nil
 }
 
-func envOnly(c *Call) (lua.Value, error) {
-	held, err := c.Grants().Only("the env.only handle", grants.Env, c.Rest(1)...)
-	if err != nil {
-		return lua.Nil, err
-	}
-	return c.Bind(c.Module, Handle{Held: held}), nil
-}
+func envOnly(c *Call) (lua.Value, error) { return c.only(grants.Env) }

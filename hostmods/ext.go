@@ -7,7 +7,6 @@ import (
 
 	"airsl/grants"
 	"airsl/internal/lua"
-	"airsl/internal/luadata"
 	"airsl/internal/term"
 )
 
@@ -85,9 +84,7 @@ func extGranted(c *Call) (lua.Value, error) {
 	}
 	array := func(items []string) lua.Value {
 		c.Charge(len(items))
-		list := lua.NewStringList(items)
-		luadata.MarkArray(list)
-		return list.Value()
+		return stringArray(items)
 	}
 	set := func(kind grants.Kind) lua.Value {
 		members := tableFields{}
@@ -111,15 +108,4 @@ func extGranted(c *Call) (lua.Value, error) {
 		"limits":       tableFields{"memory": ceiling(int64(limits.Memory)), "instructions": ceiling(int64(limits.Instructions))}.value(),
 		"unrestricted": lua.Bool(held.IsUnrestricted()),
 	}.value(), nil
-}
-
-// tableFields spells out a table.
-type tableFields map[string]lua.Value
-
-func (f tableFields) value() lua.Value {
-	table := lua.NewTable(0, len(f))
-	for name, v := range f {
-		table.SetField(name, v)
-	}
-	return table.Value()
 }

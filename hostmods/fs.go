@@ -175,5 +175,3 @@ func fsReadOnly(c *Call) (lua.Value, error) {
 	held, err := c.Grants().Only("the fs.read_only handle", grants.Write)
 	return c.Bind(c.Module, Handle{Held: held, Data: c.Handle.Data}), err
 }
-
-func stringResult(s string, err error) (lua.Value, error) { return lua.String(s), err }

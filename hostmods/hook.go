@@ -3,6 +3,7 @@ package hostmods
 import (
 	"errors"
 	"fmt"
+	"syscall"
 
 	"airsl/grants"
 	"airsl/internal/hosts"
@@ -54,11 +55,6 @@ var hookEventType = &Type{Shape: ShapeRecord, Name: "Event", Fields: []Param{
 	{Name: "raw", Type: tableType, Doc: "the whole payload; empty under git"},
 }}
 
-// HookIO is the host that called the script, and the standard streams.
-type HookIO struct {
-	Exchange *hosts.Exchange
-}
-
 // Verdict is the reason with which a verdict halts the script.
 type Verdict struct{ hosts.Verdict }
 
@@ -91,7 +87,7 @@ func hookEvent(c *Call) (lua.Value, error) {
 		return lua.Nil, err
 	}
 	if event.Cwd == "" && c.Grants().CheckAccess(grants.Cwd) == nil {
-		if event.Cwd, err = grants.Absolute("."); err != nil {
+		if event.Cwd, err = syscall.Getwd(); err != nil {
 			return lua.Nil, err
 		}
 	}
@@ -103,16 +99,9 @@ func hookEvent(c *Call) (lua.Value, error) {
 	setIfAny(record, "command", event.Command)
 	setIfAny(record, "prompt", event.Prompt)
 	setIfAny(record, "cwd", event.Cwd)
-	record.SetField("paths", lua.NewStringList(event.Paths).Value())
+	record.SetField("paths", stringArray(event.Paths))
 	record.SetField("raw", raw)
 	return record.Value(), nil
-}
-
-// setIfAny leaves a field nil in place of an empty string.
-func setIfAny(record *lua.Table, name, value string) {
-	if value != "" {
-		record.SetField(name, lua.String(value))
-	}
 }
 
 func hookDeny(c *Call) (lua.Value, error)   { return decide(c, hosts.Deny, c.String(1)) }

@@ -53,13 +53,7 @@ func httpGet(c *Call) (lua.Value, error) {
 	return httpSend(c.Context(), c, fetch.Request{URL: c.String(1)})
 }
 
-func httpOnly(c *Call) (lua.Value, error) {
-	held, err := c.Grants().Only("the http.only handle", grants.Net, c.Rest(1)...)
-	if err != nil {
-		return lua.Nil, err
-	}
-	return c.Bind(c.Module, Handle{Held: held}), nil
-}
+func httpOnly(c *Call) (lua.Value, error) { return c.only(grants.Net) }
 
 func httpRequest(c *Call) (lua.Value, error) {
 	options := c.Table(1)

@@ -55,11 +55,6 @@ var procResultType = &Type{Shape: ShapeRecord, Name: "RunResult", Fields: []Para
 	{Name: "timed_out", Type: booleanType, Optional: true, Doc: "true if the `timeout` option ended it"},
 }}
 
-// ProcSupport is what starting a child takes.
-type ProcSupport struct {
-	Spawner *kernel.Spawner
-}
-
 func procRun(c *Call) (lua.Value, error) {
 	argv, options := texts(c.Arg(1)), c.Table(2)
 	if len(argv) == 0 {
@@ -158,10 +153,4 @@ func procWhich(c *Call) (lua.Value, error) {
 	return lua.String(path), err
 }
 
-func procOnly(c *Call) (lua.Value, error) {
-	held, err := c.Grants().Only("the proc.only handle", grants.Exec, c.Rest(1)...)
-	if err != nil {
-		return lua.Nil, err
-	}
-	return c.Bind(c.Module, Handle{Held: held}), nil
-}
+func procOnly(c *Call) (lua.Value, error) { return c.only(grants.Exec) }

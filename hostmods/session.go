@@ -5,6 +5,9 @@ import (
 	"slices"
 
 	"airsl/grants"
+	"airsl/internal/bundle"
+	"airsl/internal/hosts"
+	"airsl/internal/kernel"
 	"airsl/internal/lua"
 )
 
@@ -17,10 +20,13 @@ type Session struct {
 	Loader Loader
 	// Audit, if not nil, is told of each guarded call.
 	Audit func(Record)
+	// Exchange is the host that called the script, and the standard streams.
+	Exchange *hosts.Exchange
+	// Spawner starts children.
+	Spawner *kernel.Spawner
+	// Bundle is nil for a script that runs from its sources.
+	Bundle *bundle.Bundle
 
-	HookIO
-	ProcSupport
-	EmbedSource
 	Extension
 
 	modules []*Module

@@ -56,8 +56,8 @@ func shellCommands(c *Call) (lua.Value, error) {
 			redirects.Append(redirect.Value())
 		}
 		record := lua.NewTable(0, 3)
-		record.SetField("argv", lua.NewStringList(command.Argv).Value())
-		record.SetField("redirects", redirects.Value())
+		record.SetField("argv", stringArray(command.Argv))
+		record.SetField("redirects", keptArray(redirects))
 		record.SetField("dynamic", lua.Bool(command.Dynamic))
 		list.Append(record.Value())
 	}

@@ -94,13 +94,3 @@ func readInput(c *Call, read func(context.Context, int64) ([]byte, error)) (stri
 	c.ChargeBytes(len(data))
 	return unsafe.String(unsafe.SliceData(data), len(data)), err // the exchange never changes them
 }
-
-func linesOf(c *Call, text string) lua.Value {
-	count := strings.Count(text, "\n") + 1
-	c.Reserve(count * 32)
-	lines := make([]lua.Value, 0, count)
-	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
-		lines = append(lines, lua.String(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")))
-	}
-	return lua.NewList(lines).Value()
-}

@@ -83,8 +83,7 @@ func (l Launch) within(meter *ceilings.Meter, body func(*run) Outcome) (outcome 
 	defer meter.Close()
 	r := &run{Launch: l, meter: meter, engine: lua.New(meter, l.Policy.Grants), modules: l.Script.Folder}
 	defer r.engine.Close()
-	r.session = &hostmods.Session{ScriptDir: l.Script.Folder.Dir, Loader: r, Audit: l.Audit}
-	r.session.Exchange, r.session.Spawner = l.Exchange, l.Children
+	r.session = &hostmods.Session{ScriptDir: l.Script.Folder.Dir, Loader: r, Audit: l.Audit, Exchange: l.Exchange, Spawner: l.Children}
 	defer r.session.Close()
 
 	outcome = body(r)

@@ -137,7 +137,9 @@ func (t *Thread) enter(co *Coroutine) {
 
 func (t *Thread) leave(target *Thread) {
 	target.flushCount()
-	_ = target.meter.Charge(target.debt, t.meter) // a breach is final, so the next look finds it
+	if target.meter.Charge(target.debt, t.meter) != nil {
+		target.hookCount = 1 // it may always yield before its next look at the meter
+	}
 	t.debt, target.debt = t.debt+target.debt, 0
 	t.status, t.engine.running = Running, t
 	target.status, target.handle, target.resumer = Dead, nil, nil

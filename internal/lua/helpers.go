@@ -119,7 +119,7 @@ func cheaperNext(c Call) int {
 
 // chargeItems meters {...}, which can allocate megabytes in one instruction.
 func chargeItems(c Call) int {
-	c.Reserve(len(c.CheckTable(1).array) * slotSize)
+	c.Reserve(len(c.CheckTable(1).array) * ValueSize)
 	return 1
 }
 

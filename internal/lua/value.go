@@ -5,6 +5,9 @@ import "airsl/internal/lua/number"
 // Value is any Lua value. The zero Value is nil, and == is raw equality.
 type Value struct{ raw any }
 
+// ValueSize is the bytes that a Value takes in a list or on a stack.
+const ValueSize = 16
+
 // Type is the type of a Value.
 type Type uint8
 

@@ -23,7 +23,7 @@ func tableSort(c lua.Call) int {
 		s.sort(0, size-1, 0)
 		return 0
 	}
-	c.Reserve(size * valueSize)
+	c.Reserve(size * lua.ValueSize)
 	s.items = make([]lua.Value, size)
 	for i := range s.items {
 		s.items[i] = items.get(i + 1)

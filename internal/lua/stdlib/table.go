@@ -7,11 +7,8 @@ import (
 	"airsl/internal/lua"
 )
 
-const (
-	valueSize = 16 // the bytes that a table spends on an item
-	// itemsPerInstruction is how many items can be copied in the time of one instruction.
-	itemsPerInstruction = 32
-)
+// itemsPerInstruction is how many items can be copied in the time of one instruction.
+const itemsPerInstruction = 32
 
 func (l *library) openTable() {
 	l.module("table", []function{
@@ -191,7 +188,7 @@ func tableConcat(c lua.Call) int {
 }
 
 func tablePack(c lua.Call) int {
-	c.Reserve(len(c.Args) * valueSize)
+	c.Reserve(len(c.Args) * lua.ValueSize)
 	table := lua.NewList(slices.Clone(c.Args))
 	table.SetField("n", lua.Int(len(c.Args)))
 	return c.Return(table.Value())
