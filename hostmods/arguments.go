@@ -76,24 +76,34 @@ func (c *Call) checkContents(want *Type, table *lua.Table) error {
 	case ShapeList:
 		return c.checkList(want.Elem, table)
 	case ShapeMap:
-		for key, v := range table.All() {
-			c.Charge(1)
-			if key.Type() != lua.TypeString {
-				return fmt.Errorf("string keys expected, got a %s", key.Type())
-			}
-			if err := c.checkType(want.Elem, v); err != nil {
-				return fmt.Errorf("field '%s': %w", text(key), err)
-			}
-		}
+		return c.checkMap(want.Elem, table)
 	case ShapeRecord:
 		return c.checkRecord(want.Fields, table)
 	}
 	return nil
 }
 
+// checkMap, like checkList, reserves a copy of the strings, which a table can
+// hold many times over for free.
+func (c *Call) checkMap(elem *Type, table *lua.Table) error {
+	size := 0
+	for key, v := range table.All() {
+		c.Charge(1)
+		if key.Type() != lua.TypeString {
+			return fmt.Errorf("string keys expected, got a %s", key.Type())
+		}
+		if err := c.checkType(elem, v); err != nil {
+			return fmt.Errorf("field '%s': %w", text(key), err)
+		}
+		size += len(text(key)) + len(text(v))
+	}
+	c.Reserve(size)
+	return nil
+}
+
 // checkList refuses holes: a nil in the middle of an argv must not cut it short.
 func (c *Call) checkList(elem *Type, list *lua.Table) error {
-	next := 1
+	next, size := 1, 0
 	for key, v := range list.All() {
 		c.Charge(1)
 		switch i, isIndex := key.AsInt(); {
@@ -105,8 +115,9 @@ func (c *Call) checkList(elem *Type, list *lua.Table) error {
 		if err := c.checkType(elem, v); err != nil {
 			return fmt.Errorf("item %d: %w", next, err)
 		}
-		next++
+		next, size = next+1, size+len(text(v))
 	}
+	c.Reserve(size)
 	return nil
 }
 

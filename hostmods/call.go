@@ -41,7 +41,9 @@ func (c *Call) Bind(module *Module, handle Handle) lua.Value {
 
 // only returns the caller's module, narrowed to the arguments for one kind of grant.
 func (c *Call) only(kind grants.Kind) (lua.Value, error) {
-	held, err := c.Grants().Only("the "+c.name()+" handle", kind, c.Rest(1)...)
+	names := c.Rest(1)
+	c.Reserve(totalLength(names))
+	held, err := c.Grants().Only("the "+c.name()+" handle", kind, names...)
 	if err != nil {
 		return lua.Nil, err
 	}
@@ -73,6 +75,13 @@ func (c *Call) Rest(n int) []string {
 		rest = append(rest, c.String(n))
 	}
 	return rest
+}
+
+func totalLength(texts []string) (size int) {
+	for _, text := range texts {
+		size += len(text)
+	}
+	return size
 }
 
 // text returns a checked string argument or field, or "" for nil.

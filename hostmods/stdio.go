@@ -58,10 +58,8 @@ func stdioError(c *Call) (lua.Value, error) {
 }
 
 func joinArguments(c *Call) string {
-	texts, size := c.Rest(1), 0
-	for _, text := range texts {
-		size += len(text)
-	}
+	texts := c.Rest(1)
+	size := totalLength(texts)
 	c.ChargeBytes(size)
 	if len(texts) > 1 { // One alone is not copied.
 		c.Reserve(size)

@@ -12,6 +12,7 @@ import (
 // require loads a module from the script's folder, once per realm. Like Lua's
 // own, it returns the module, and the first time also its path.
 func (m *realm) require(t *lua.Thread, name string, caller grants.Set) []lua.Value {
+	t.ChargeBytes(len(name))
 	if module := m.loaded.Field(name); !module.IsNil() {
 		return []lua.Value{module}
 	}

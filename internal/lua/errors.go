@@ -67,7 +67,7 @@ func (t *Thread) Fail(err error) {
 	if breach, ok := errors.AsType[*ceilings.Breach](err); ok && breach.Refused == 0 {
 		t.Halt(breach)
 	}
-	panic(&Error{Value: String(t.Position() + err.Error()), Cause: err})
+	panic(&Error{Value: t.message(t.Position() + err.Error()), Cause: err})
 }
 
 // Halt ends the script. Engine.Run returns an error that wraps reason.
@@ -79,7 +79,14 @@ func (t *Thread) newError(message string) *Error {
 	if t.closureOf(t.callInfo) == nil {
 		level = 1
 	}
-	return &Error{Value: String(t.Where(level) + message)}
+	return &Error{Value: t.message(t.Where(level) + message)}
+}
+
+// message counts the text of an error, which can quote megabytes that a script
+// chose. Whatever catches the error looks at the meter.
+func (t *Thread) message(text string) Value {
+	t.debt += len(text) / bytesExaminedPerInstruction
+	return String(text)
 }
 
 // Where returns "file:line: " for the function that many levels below the

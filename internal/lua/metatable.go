@@ -200,5 +200,7 @@ func (t *Thread) ToString(v Value) string {
 	case Bool(false):
 		return "false"
 	}
-	return v.TypeName() + ": " + t.Pointer(v)
+	name := v.TypeName()
+	t.Reserve(len(name))
+	return name + ": " + t.Pointer(v)
 }

@@ -140,6 +140,7 @@ func (t *Thread) protect(body func(), inspect func(*Error)) *Error {
 		inspect(err)
 	}
 	t.unwind(saved)
+	t.Charge(1)
 	return t.closeDownTo(saved.toClose, err, inspect)
 }
 
