@@ -16,16 +16,16 @@ const (
 )
 
 // PaceCollector makes the collector of the whole process wait until the heap
-// reaches heapFloor, or twice what is live if that is more. A meter with a lower
-// ceiling still collects at that ceiling.
-func PaceCollector() { pace(0) }
+// reaches heapFloor or a lower memory ceiling, or twice what is live if that is
+// more. Call it once.
+func PaceCollector(limits Limits) { pace(lower(heapFloor, limits.Memory), 0) }
 
-func pace(live Size) {
-	growth := min(100*heapFloor/max(live, 1)-100, 100*heapFloor/runtimeFloor)
+func pace(floor, live Size) {
+	growth := min(100*floor/max(live, 1)-100, 100*floor/runtimeFloor)
 	debug.SetGCPercent(int(max(growth, 100)))
 	runtime.AddCleanup(new(*byte), func(struct{}) { // runs after the next collection
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
-		pace(Size(sample[0].Value.Uint64()))
+		pace(floor, Size(sample[0].Value.Uint64()))
 	}, struct{}{})
 }

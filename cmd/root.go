@@ -13,7 +13,6 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"airsl/ceilings"
 	"airsl/internal/lua"
 	"airsl/internal/term"
 )
@@ -55,7 +54,6 @@ const exitFailure exitCode = 1
 // Main runs the command line and returns the exit code.
 func Main() int {
 	debug.SetTraceback("crash") // a fatal error in the runtime would otherwise exit 2
-	ceilings.PaceCollector()
 	app := &App{os.Stdin, os.Stdout, os.Stderr}
 	args := withCommand(os.Args[1:])
 	err := app.execute(args)

@@ -1,16 +1,30 @@
 package launcher
 
 import (
+	"airsl/ceilings"
 	"airsl/grants"
 	"airsl/internal/kernel"
 	"airsl/preset"
 )
 
-// Plan returns the kernel rules for running scripts from these folders under
+// Confinement is the part of a policy that binds the whole process.
+type Confinement struct {
+	kernel.Plan
+	limits ceilings.Limits
+}
+
+// Plan returns the confinement for running scripts from these folders under
 // policy. Read the scripts and open the audit log before applying it.
-func Plan(policy preset.Policy, folders ...string) kernel.Plan {
+func Plan(policy preset.Policy, folders ...string) Confinement {
 	if policy.Grants.Access()&grants.Require == 0 {
 		folders = nil
 	}
-	return kernel.Prepare(policy.Grants, kernel.Mode(policy.Sandbox), folders...)
+	return Confinement{kernel.Prepare(policy.Grants, kernel.Mode(policy.Sandbox), folders...), policy.Limits}
+}
+
+// Apply paces the collector and applies the kernel rules, once and for good.
+// The caller must close the Spawner.
+func (c Confinement) Apply() (*kernel.Spawner, error) {
+	ceilings.PaceCollector(c.limits)
+	return c.Plan.Apply()
 }

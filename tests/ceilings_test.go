@@ -99,6 +99,7 @@ func TestRunawaysEndAtTheirCeiling(t *testing.T) {
 func TestGarbageDoesNotCount(t *testing.T) {
 	for name, script := range map[string]string{
 		"strings":       `for i = 1, 1024 do local _ = ("x"):rep(1 << 20) end`,
+		"coercions":     `local s = ("0"):rep(3e5) for _ = 1, 100 do local _ = s + 1 end`,
 		"tables":        `for i = 1, 1e6 do local _ = {i, {}} end`,
 		"coroutines":    `for _ = 1, 2e4 do coroutine.wrap(coroutine.yield)() end`,
 		"dependencies":  `for _ = 1, 2000 do airsstack.sandbox.require("string") end`,

@@ -22,6 +22,7 @@ return {
     eq((seed * 1103515245 + 12345) % 2147483648, 231794730)
     eq((x >> 7 | x << 25) & 0xffffffff, 3753728893)
     eq(x * x & 0xffffffff, 560833313)
+    eq(x * x % 0x100000000 + x * x % 2 ^ 32, 2 * 560833313)
   end,
 
   powers_are_rounded_once = function()
@@ -29,6 +30,8 @@ return {
     eq(27 ^ (1 / 3), 3)
     eq(ten ^ -25, 1e-25)
     eq(ten ^ 23, 1e23)
+    eq(ten ^ 308, 1e308)
+    eq(math.log(1e-320) // 1 + math.log(0) ^ -1, -737)
     eq(("%.17g"):format(1.07 ^ 30), "7.6122550426620421")
     eq(tostring(1.0001 ^ 100000), "22015.456048528")
     eq((-2) ^ 3 + 0 ^ 0 + 4 ^ -0.5, -6.5)

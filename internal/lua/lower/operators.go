@@ -1,9 +1,11 @@
 package lower
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
+	"airsl/internal/lua/number"
 	"airsl/internal/lua/syntax"
 )
 
@@ -15,7 +17,7 @@ type Operation uint16
 const (
 	// Wide lets the result be an int64, since the next operator takes one.
 	Wide Operation = 1 << (8 + iota)
-	// Wrapping lets arithmetic wrap at 64 bits, since a bitwise operator follows.
+	// Wrapping lets arithmetic wrap at 64 bits, since only the low ones are used.
 	Wrapping
 )
 
@@ -83,10 +85,23 @@ func isExactPower(e *syntax.Binary) bool {
 	return exponent == 2 || base == 2 && isLiteral && exponent == float64(int(exponent))
 }
 
+// isPowerOfTwo reports whether e is a numeral such as 0x100000000, or 2^32.
+// Wrapping at 64 bits leaves a remainder by one of those exact.
+func isPowerOfTwo(e syntax.Expr) bool {
+	if power, ok := e.(*syntax.Binary); ok && power.Op == syntax.Power {
+		base, _ := literal(power.Left)
+		exponent, _ := literal(power.Right)
+		return base == 2 && exponent >= 1 && exponent <= 53 && isExactPower(power)
+	}
+	n, _ := literal(e)
+	fraction, _ := math.Frexp(n)
+	return fraction == 0.5 && n >= 1 && n <= number.MaxInteger
+}
+
 func (w *writer) operate(op syntax.Token, left, right syntax.Expr, flags Operation) {
 	operands := Wide | flags&Wrapping
 	switch {
-	case isBitwise(op) || op == BitNot:
+	case isBitwise(op) || op == BitNot || op == syntax.Modulo && isPowerOfTwo(right):
 		operands = Wide | Wrapping
 	case op == syntax.Power:
 		operands = 0

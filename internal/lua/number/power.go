@@ -40,13 +40,14 @@ func Exp(x float64) float64 {
 // Log is the natural logarithm.
 func Log(x float64) float64 {
 	if x < 0 || !isOrdinary(x) {
-		return math.Log(x)
+		fraction, twos := math.Frexp(x) // on amd64, math.Log is wrong below 2^-1022
+		return math.Log(fraction) + float64(twos)*math.Ln2
 	}
 	return log(x).high
 }
 
-// isOrdinary leaves out zero, NaN, and sizes at which a pair's low half would underflow.
-func isOrdinary(f float64) bool { return math.Abs(f) > 1e-280 && math.Abs(f) < 1e280 }
+// isOrdinary leaves out zero, NaN, and sizes at the very ends of a double's range.
+func isOrdinary(f float64) bool { return math.Abs(f) > 0x1p-1022 && math.Abs(f) < 0x1.fp1023 }
 
 // A pair is a number of about 106 bits: a double, and what it is off by.
 // The conversions to float64 below keep the compiler from fusing operations.
