@@ -26,7 +26,7 @@ const (
 )
 
 func (s Set) deny(by *layer, kind Kind, subject string) *Denial {
-	if kind.IsPath() && Within(subject, procfs) {
+	if kind.IsPath() && inProcfs(subject) {
 		return ProcfsDenial(kind, subject)
 	}
 	d := &Denial{Kind: kind, Subject: subject, Granted: s.List(kind), By: by.label}

@@ -14,6 +14,8 @@ const (
 	procfsReason = "is in procfs, which no grant covers because it exposes other processes and their variables"
 )
 
+func inProcfs(path string) bool { return Within(path, procfs) }
+
 // CheckPath returns the real path that name leads to, or a *Denial unless s
 // grants it for that kind. With no grant of the kind it touches no disk.
 //

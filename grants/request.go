@@ -81,8 +81,6 @@ func Resolve(req Request, origin Origin) (Set, error) {
 	return Set{[]*layer{l}}, nil
 }
 
-func inProcfs(path string) bool { return Within(path, procfs) }
-
 // procfsGrant blames the value that leads into procfs, as it was written.
 func procfsGrant(kind Kind, values []string, origin Origin) error {
 	at := slices.IndexFunc(values, func(value string) bool {

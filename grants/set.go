@@ -80,7 +80,7 @@ func (l *layer) allows(kind Kind, subject string) bool {
 		return true
 	case !kind.IsPath():
 		return sc.has(subject)
-	case Within(subject, procfs):
+	case inProcfs(subject):
 		return false
 	}
 	for end := len(subject); end > 0; end = strings.LastIndexByte(subject[:end], '/') {
