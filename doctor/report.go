@@ -56,9 +56,7 @@ func Describe(policy preset.Policy, script string) Report {
 	var requireRoot []string
 	if script != "" {
 		script, _ = grants.RealPath(script)
-		if policy.Grants.Access()&grants.Require != 0 {
-			requireRoot = []string{filepath.Dir(script)}
-		}
+		requireRoot = []string{filepath.Dir(script)}
 	}
 	r := Report{
 		Policy:   policy.Name,

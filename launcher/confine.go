@@ -2,7 +2,6 @@ package launcher
 
 import (
 	"airsl/ceilings"
-	"airsl/grants"
 	"airsl/internal/kernel"
 	"airsl/preset"
 )
@@ -16,9 +15,6 @@ type Confinement struct {
 // Plan returns the confinement for running scripts from these folders under
 // policy. Read the scripts and open the audit log before applying it.
 func Plan(policy preset.Policy, folders ...string) Confinement {
-	if policy.Grants.Access()&grants.Require == 0 {
-		folders = nil
-	}
 	return Confinement{kernel.Prepare(policy.Grants, kernel.Mode(policy.Sandbox), folders...), policy.Limits}
 }
 

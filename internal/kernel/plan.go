@@ -21,7 +21,7 @@ type Plan struct {
 }
 
 // Prepare probes the kernel, surveys the disk and plans. Scripts are the files
-// and folders that airsl loads Lua from once it is confined.
+// and folders that airsl loads Lua from once it is confined, if set allows require.
 func Prepare(set grants.Set, mode Mode, scripts ...string) Plan {
 	return NewPlan(set, mode, Probe(), Survey(set, scripts...))
 }

@@ -57,6 +57,15 @@ func rightsOn(layer *Layer, path string) Rights {
 	return rights
 }
 
+func TestTheScriptsFolderIsOpenOnlyToRequire(t *testing.T) {
+	for access, want := range map[grants.Access]int{0: 0, grants.Require: 1} {
+		set, err := grants.Resolve(grants.Request{Access: access}, grants.Origin{})
+		if rules := Survey(set, t.TempDir()).Own; err != nil || len(rules) != want {
+			t.Errorf("with access %q: got %v, %v", access, rules, err)
+		}
+	}
+}
+
 func TestEveryKernelIsReportedHonestly(t *testing.T) {
 	for _, c := range []struct {
 		support  Support

@@ -24,7 +24,9 @@ func Survey(set grants.Set, scripts ...string) Facts {
 	if set.IsUnrestricted() {
 		return facts
 	}
-	facts.Own = resolved(FromScript, Read, scripts...)
+	if set.Access()&grants.Require != 0 {
+		facts.Own = resolved(FromScript, Read, scripts...)
+	}
 	facts.Own = append(facts.Own, resolved(FromScript, Read, set.List(grants.Embed)...)...)
 	for _, path := range set.List(grants.Read) {
 		facts.Own = append(facts.Own, ownReadRules(path)...)
