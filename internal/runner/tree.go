@@ -48,8 +48,11 @@ func (r *run) runInTree(ctx context.Context, h *hook, cmd child.Command) error {
 	cmd.Dir, cmd.Private = filepath.Join(tree.Root, h.prefix), append(cmd.Private, tree.Root)
 	err = r.runBatches(ctx, h, cmd)
 	h.Output, h.verdict.Text = strings.ReplaceAll(h.Output, tree.Root, r.root), strings.ReplaceAll(h.verdict.Text, tree.Root, r.root)
-	if err != nil { // A program that was cut short may have left half a file.
+	if err != nil {
 		return err
+	}
+	if h.objects() { // A program that failed may have left half a file.
+		return tree.Deliver(cmd.Grants)
 	}
 	return errors.Join(r.takeFixes(ctx, h, tree), tree.Deliver(cmd.Grants))
 }
@@ -114,7 +117,7 @@ func (r *run) runOnMessage(ctx context.Context, h *hook, cmd child.Command) erro
 		return err
 	}
 	cmd.Args[len(cmd.Args)-len(r.Args)], cmd.Private = draft, append(cmd.Private, dir)
-	if err := r.runBatches(ctx, h, cmd); err != nil {
+	if err := r.runBatches(ctx, h, cmd); err != nil || h.objects() {
 		return err
 	}
 	edited, err := disk.OpenExact(draft)
