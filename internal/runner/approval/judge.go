@@ -193,7 +193,7 @@ func (j *judge) exceeds(h config.Hook) (nearest []string) {
 		}
 	}
 	if nearest == nil {
-		nearest = slices.Concat([]string{"it is new, and runs " + programOf(h)}, j.widenings(h, config.Hook{Run: h.Run}, Version{}))
+		nearest = slices.Concat([]string{"it is new, and runs " + programOf(h)}, j.widenings(h, config.Hook{Kind: h.Kind, Run: h.Run}, Version{}))
 	}
 	return nearest
 }

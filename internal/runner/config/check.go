@@ -11,14 +11,12 @@ import (
 	"syscall"
 
 	"airsl/grants"
-	"airsl/internal/hosts"
 	"airsl/internal/paths"
 	"airsl/internal/term"
 	"airsl/preset"
 )
 
-// Check looks for the mistakes that Load lets through: those that depend on this
-// machine's files, and those that an installed config of an earlier release may hold.
+// Check looks for the mistakes that Load lets through: those that depend on this machine's files.
 func (c Config) Check() error {
 	for _, h := range c.Hooks {
 		if err := c.CheckHook(h); err != nil {
@@ -30,16 +28,7 @@ func (c Config) Check() error {
 
 // CheckHook is Check for one hook.
 func (c Config) CheckHook(h Hook) error {
-	if h.RunsOn(Event{hosts.Git, "push-to-checkout"}) {
-		return errors.New("git:push-to-checkout replaces git's own update of the work tree, which would go stale; use git:pre-receive or git:post-receive")
-	}
-	if h.idleMatch {
-		return errors.New(`"match" chooses an agent's tools, and has no effect on a git hook; "files" chooses files`)
-	}
-	if err := hosts.CheckMatcher(h.Match); err != nil {
-		return err
-	}
-	if h.Script != "" {
+	if h.Kind == Script {
 		if err := checkScript(paths.Join(c.Dir, h.Script)); err != nil {
 			return err
 		}
@@ -53,7 +42,7 @@ func (c Config) CheckHook(h Hook) error {
 
 // Policy resolves the policy that a hook's own keys describe. A run adds what every hook holds.
 func (c Config) Policy(h Hook) (preset.Policy, error) {
-	if h.Use != "" { // A run spells out a tool's own places, such as $GOROOT.
+	if h.Kind == Tool { // A run spells out a tool's own places, such as $GOROOT.
 		h.Spec.Read = slices.DeleteFunc(slices.Clone(h.Spec.Read), func(path string) bool { return strings.HasPrefix(path, "$") })
 	}
 	return h.Spec.ResolveFrom(grants.Origin{Dir: c.Dir, ScriptDir: c.Dir})

@@ -121,7 +121,7 @@ func TestErrorsGiveTheLine(t *testing.T) {
 		program + "stage_fixed = true":                             "write fix = true",
 		program + "glob = '*.go'":                                  "write files",
 		"[[hook]]\nentry = 'p'":                                    "write run",
-		script + "match = 'x'":                                     "",
+		script + "match = 'x'":                                     "4: hook.match: it has no effect on a git hook",
 		"agents = []\n[[hook]]\nrun = ['p']\non = 'agent:stop'":    "",
 	} {
 		if _, err := load(t, text); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {

@@ -28,6 +28,10 @@ func (c *Config) decodeHooks(table any, line int) ([]Hook, error) {
 	}
 	entries := make([]entry, 0, max(len(own.use), 1))
 	if own.use == nil {
+		own.Kind = Script
+		if own.Run != nil {
+			own.Kind = Program
+		}
 		own.Spec = spec.Over(c.Spec)
 		entries = append(entries, own)
 	}
@@ -47,7 +51,6 @@ func (c *Config) decodeHooks(table any, line int) ([]Hook, error) {
 		if hooks[i], err = e.finish(c.Agents); err != nil {
 			return nil, err
 		}
-		hooks[i].idleMatch = own.Match != "" && !slices.ContainsFunc(entries, func(e entry) bool { return e.mayRunOn(Event.FromAgent) })
 	}
 	return hooks, refuseIdleKeys(entries, written)
 }
@@ -93,7 +96,9 @@ func (c *Config) fromCatalogue(name string, args []string) (entry, error) {
 	on, _ := found.Keys["on"].(string)
 	e.ForAgents = strings.HasPrefix(on, "agent:")
 	top := c.Spec
-	if !e.IsProgram() {
+	e.Kind = Tool
+	if e.Run == nil {
+		e.Kind = Builtin
 		top.Preset = "" // The catalogue's scripts are written for confined.
 	}
 	e.Spec = top.Over(defaults)
@@ -103,12 +108,12 @@ func (c *Config) fromCatalogue(name string, args []string) (entry, error) {
 // finish fills in the name and the events.
 func (e entry) finish(agents []hosts.Name) (h Hook, err error) {
 	h = e.Hook
-	if h.Name == "" && h.IsProgram() {
-		h.Name = path.Base(h.Run[0])
-	}
-	h.Name = cmp.Or(h.Name, strings.TrimSuffix(path.Base(h.Script), path.Ext(h.Script)), h.Script)
+	h.Name = cmp.Or(h.Name, h.defaultName())
 	if h.On, err = expand(e.on, agents); err != nil {
 		return h, tomlfile.InKey("on", err)
+	}
+	if h.RunsOn(Event{hosts.Git, "push-to-checkout"}) {
+		return h, tomlfile.InKey("on", errPushToCheckout)
 	}
 	if len(h.On) == 0 && len(e.on) > 0 && agents == nil {
 		return h, fmt.Errorf(`%s would never run, since it is for agents and the file names none; put a line such as agents = ["claude"] at the top`, term.Line(h.Name))
@@ -116,10 +121,26 @@ func (e entry) finish(agents []hosts.Name) (h Hook, err error) {
 	return h, nil
 }
 
+var errPushToCheckout = errors.New("git:push-to-checkout replaces git's own update of the work tree, which would go stale; " +
+	"use git:pre-receive or git:post-receive")
+
+func (h Hook) defaultName() string {
+	switch h.Kind {
+	case Program:
+		return path.Base(h.Run[0])
+	case Script:
+		stem := strings.TrimSuffix(path.Base(h.Script), path.Ext(h.Script))
+		return cmp.Or(stem, h.Script)
+	}
+	return h.Use
+}
+
 // refuseIdleKeys returns an error for a key that can have no effect on any hook of its table.
 func refuseIdleKeys(entries []entry, written map[string]any) error {
 	for _, key := range slices.Sorted(maps.Keys(written)) {
-		if list, isList := written[key].([]any); isList && len(list) == 0 || len(entries) == 0 {
+		list, isList := written[key].([]any)
+		isEmpty := isList && len(list) == 0
+		if isEmpty || len(entries) == 0 {
 			continue
 		}
 		if !slices.ContainsFunc(entries, func(e entry) bool { return e.whyIdle(key) == "" }) {
@@ -133,11 +154,16 @@ func refuseIdleKeys(entries []entry, written map[string]any) error {
 func (e entry) whyIdle(key string) string {
 	switch key {
 	case "files", "exclude", "files_regex", "exclude_regex", "fix", "pass_files":
-		if !e.mayRunOn(Event.HasFiles) && (key != "fix" || !e.mayRunOn(Event.HasMessage)) {
+		fixesMessage := key == "fix" && e.mayRunOn(Event.HasMessage)
+		if !e.mayRunOn(Event.HasFiles) && !fixesMessage {
 			return "a hook whose events bring no files"
 		}
 		if key == "pass_files" && !e.IsProgram() {
 			return "a script, which gets its files from hook.files()"
+		}
+	case "match":
+		if !e.mayRunOn(Event.FromAgent) {
+			return `a git hook, since it chooses an agent's tools; "files" chooses files`
 		}
 	case "verdicts":
 		if !e.mayRunOn(Event.FromAgent) {

@@ -3,8 +3,11 @@
 package config
 
 import (
+	"reflect"
 	"slices"
 
+	"airsl/grants"
+	"airsl/internal/hosts"
 	"airsl/internal/kernel"
 	"airsl/preset"
 )
@@ -12,15 +15,14 @@ import (
 // A Hook is one hook, with every default filled in. An entry whose "use" is a list gives several.
 // Its relative paths start at the config's folder.
 type Hook struct {
+	Kind Kind
 	Name string
 	Line int
 	On   []Event // with agent:KIND spelled out for each agent
 
-	// Use names the catalogue entry, if there is one. Its script is then in the
-	// catalogue, and Script is empty.
-	Use    string
-	Script string
-	Run    []string
+	Use    string   // the catalogue's name for a Builtin or a Tool
+	Script string   // the path of a Script
+	Run    []string // the command of a Tool or a Program
 	Args   []string
 	// Get says how to get the program, where the catalogue knows.
 	Get string
@@ -40,20 +42,37 @@ type Hook struct {
 	Match   string
 	OnError preset.OnError // empty if not given
 	Spec    preset.Spec    // the entry's own keys over the file's top level
-
-	idleMatch bool // "match" was written, though no agent runs the hook; Config.Check refuses that
 }
 
 // IsProgram reports whether the hook runs a program, and not a Lua script.
-func (h Hook) IsProgram() bool { return len(h.Run) > 0 }
+func (h Hook) IsProgram() bool { return h.Kind.IsProgram() }
 
 // RunsOn reports whether the hook serves that event.
 func (h Hook) RunsOn(event Event) bool { return slices.Contains(h.On, event) }
 
-// Guards reports whether the hook is a fail-closed guard on that event: it serves an
-// agent's event that gates an action, and its own failure denies the action.
+// Guards reports whether the hook is a guard on that event: it serves an agent's event
+// that gates an action, and its own failure denies the action.
 func (h Hook) Guards(event Event) bool {
 	return h.OnError == preset.FailClosed && h.RunsOn(event) && event.MayGate()
+}
+
+// Redacts reports whether the hook is a redactor on that event: it may change what an agent
+// sees of a tool's output, and its own failure withholds the output.
+func (h Hook) Redacts(event Event) bool {
+	followsTool := event.Kind() == hosts.AfterTool
+	return h.OnError == preset.FailClosed && h.RunsOn(event) && followsTool && h.Rewrites()
+}
+
+// Protects reports whether the hook is a guard or a redactor on that event.
+func (h Hook) Protects(event Event) bool { return h.Guards(event) || h.Redacts(event) }
+
+// Rewrites reports whether the hook may change what an agent runs or sees.
+func (h Hook) Rewrites() bool { return h.Spec.Verdicts&grants.Rewrite != 0 }
+
+// Same reports whether two hooks differ at most in where they stand in their files.
+func (h Hook) Same(other Hook) bool {
+	h.Line = other.Line
+	return reflect.DeepEqual(h, other)
 }
 
 // ActsUnconfined reports whether the hook can act outside any sandbox: by its policy, or

@@ -10,6 +10,7 @@ import (
 
 	"airsl/grants"
 	"airsl/internal/format/tomlfile"
+	"airsl/internal/hosts"
 	"airsl/internal/term"
 	"airsl/preset"
 )
@@ -69,7 +70,7 @@ func keys() []key {
 		{name: "fix", help: "The hook may rewrite the files that it is given, and no others.",
 			field: func(e *entry) any { return &e.Fix }},
 		{name: "match", help: "The agent's tools that the hook is for: names between bars, or a regex.",
-			field: func(e *entry) any { return &e.Match }},
+			field: func(e *entry) any { return &e.Match }, check: func(e *entry) error { return hosts.CheckMatcher(e.Match) }},
 		{name: "on_error", help: "If the hook itself fails, closed denies the action and open lets it pass.",
 			field: func(e *entry) any { return &e.OnError }},
 	}

@@ -1,0 +1,22 @@
+package config
+
+// A Kind says what a hook runs, and whose code that is.
+type Kind uint8
+
+// The kinds of hook.
+const (
+	// Builtin is a Lua script of the catalogue.
+	Builtin Kind = iota + 1
+	// Tool is a program that the catalogue starts.
+	Tool
+	// Script is a Lua script of the user's.
+	Script
+	// Program is a program that the user's own entry starts.
+	Program
+)
+
+// IsProgram reports whether a hook of this kind starts a program. Any other runs Lua.
+func (k Kind) IsProgram() bool { return k == Tool || k == Program }
+
+// FromCatalogue reports whether a hook of this kind is an entry of the catalogue.
+func (k Kind) FromCatalogue() bool { return k == Builtin || k == Tool }
