@@ -12,7 +12,7 @@ func (s Set) CheckSetEnv(name string) error {
 		return err
 	}
 	policy := s.innermost(func(l *layer) bool {
-		return l.label == "" && l != &everything && !l.scopes[Env].has(name)
+		return l.label == "" && !l.unrestricted && !l.scopes[Env].has(name)
 	})
 	if policy == nil {
 		return nil

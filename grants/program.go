@@ -23,7 +23,7 @@ var ErrNotExecutable = errors.New("the file is not executable")
 // was granted. The error is a *Denial, or wraps ErrNotFound.
 //
 // A script's changes to PATH live in its overlay and never reach the process, so
-// a program that only `*` grants is also looked up in the launch-time PATH.
+// a program that only `*` grants is also looked up in the policy's search path.
 func (s Set) CheckExec(name string) (string, error) {
 	if err := s.check(Exec, name); err != nil {
 		return "", err
@@ -44,8 +44,20 @@ func (s Set) locate(name string) string {
 			return path
 		}
 	}
-	return LookPath(name)
+	return LookPathIn(name, s.SearchPath())
 }
+
+// SearchPath returns the folders in which s looks for a program that it has not pinned.
+func (s Set) SearchPath() []string {
+	for _, l := range s.stack() {
+		if l.searchPath != nil {
+			return l.searchPath
+		}
+	}
+	return processPath()
+}
+
+func processPath() []string { return filepath.SplitList(os.Getenv("PATH")) }
 
 // A Program is a program granted by name.
 type Program struct {
@@ -62,24 +74,27 @@ func (s Set) Programs() []Program {
 	return programs
 }
 
-func pinPrograms(names []string, dir string) map[string]string {
-	pinned := make(map[string]string, len(names))
-	for _, name := range names {
+// pinPrograms finds the programs that l names. Those with a slash start at dir.
+func (l *layer) pinPrograms(dir string) {
+	searchPath := Set{[]*layer{l}}.SearchPath()
+	l.pinned = map[string]string{}
+	for _, name := range l.scopes[Exec].Names {
+		file := name
 		if strings.Contains(name, "/") {
-			pinned[name] = LookPath(paths.Join(dir, name))
-		} else {
-			pinned[name] = LookPath(name)
+			file = paths.Join(dir, name)
 		}
+		l.pinned[name] = LookPathIn(file, searchPath)
 	}
-	return pinned
 }
 
-// LookPath finds a program as a shell would, or returns "". Unlike exec.LookPath
-// it neither trusts $PWD nor cleans `link/..` out of a PATH entry.
-func LookPath(name string) string {
-	dirs := []string{""}
-	if !strings.Contains(name, "/") {
-		dirs = filepath.SplitList(os.Getenv("PATH"))
+// LookPath is LookPathIn for this process's PATH.
+func LookPath(name string) string { return LookPathIn(name, processPath()) }
+
+// LookPathIn finds a program as a shell with that search path would, or returns "". Unlike
+// exec.LookPath it neither trusts $PWD nor cleans `link/..` out of an entry.
+func LookPathIn(name string, dirs []string) string {
+	if strings.Contains(name, "/") {
+		dirs = []string{""}
 	}
 	for _, dir := range dirs {
 		path, err := paths.Absolute(paths.Join(dir, name))

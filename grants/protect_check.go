@@ -38,13 +38,13 @@ func (s Set) Protected() []Place {
 func (s Set) WithPrivate(folders, lasting []string) Set {
 	layers := slices.Clone(s.stack())
 	for i, l := range layers {
-		if l == &everything {
+		if l.unrestricted {
 			continue
 		}
 		wider := *l
 		for _, kind := range [...]Kind{Read, Write} {
-			wider.scopes[kind].names = slices.Concat(l.scopes[kind].names, folders)
-			slices.Sort(wider.scopes[kind].names)
+			wider.scopes[kind].Names = slices.Concat(l.scopes[kind].Names, folders)
+			slices.Sort(wider.scopes[kind].Names)
 		}
 		if l.protection != nil {
 			protection := *l.protection
@@ -83,7 +83,7 @@ func (s Set) checkProtected(target string, touched func(*Protection, string) []P
 // names reports whether l has a write grant that covers target in place: on a part
 // of the place, on the place itself, or on a protected folder that holds it.
 func (l *layer) names(place Place, target string) bool {
-	return slices.ContainsFunc(l.scopes[Write].names, func(grant string) bool {
+	return slices.ContainsFunc(l.scopes[Write].Names, func(grant string) bool {
 		switch {
 		case grant == place.Path:
 			return true

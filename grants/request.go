@@ -54,6 +54,16 @@ func (r Request) Plus(other Request) Request {
 type Origin struct {
 	Dir       string // for read, write and programs
 	ScriptDir string // for embed
+	// Path is the search path for programs, and nil for this process's PATH. A relative entry starts at Dir.
+	Path []string
+}
+
+func (o Origin) searchPath() []string {
+	dirs := slices.Clone(o.Path)
+	for i, dir := range dirs {
+		dirs[i] = paths.Join(o.Dir, dir)
+	}
+	return dirs
 }
 
 func (o Origin) of(kind Kind) string {
@@ -85,12 +95,13 @@ func Resolve(req Request, origin Origin) (Set, error) {
 		return Set{}, err
 	}
 	for kind := range Kinds() {
-		if kind.IsPath() && slices.ContainsFunc(l.scopes[kind].names, inProcfs) {
+		if kind.IsPath() && slices.ContainsFunc(l.scopes[kind].Names, inProcfs) {
 			return Set{}, procfsGrant(kind, *req.Values(kind), origin)
 		}
 	}
-	l.pinned = pinPrograms(l.scopes[Exec].names, origin.Dir)
-	if writable := l.scopes[Write].names; len(writable) > 0 {
+	l.searchPath = origin.searchPath()
+	l.pinPrograms(origin.Dir)
+	if writable := l.scopes[Write].Names; len(writable) > 0 {
 		l.protection = SurveyProtection(writable...)
 	}
 	return Set{[]*layer{l}}, nil
@@ -121,7 +132,7 @@ func (s Set) Narrow(label string, req Request, origin Origin) (Set, error) {
 	if err != nil {
 		return Set{}, err
 	}
-	if writable := l.scopes[Write].names; len(writable) > 0 && s.All(Write) { // no policy below it protects anything
+	if writable := l.scopes[Write].Names; len(writable) > 0 && s.All(Write) { // no policy below it protects anything
 		l.protection = SurveyProtection(writable...)
 	}
 	return s.push(l)
@@ -131,8 +142,8 @@ func (s Set) Narrow(label string, req Request, origin Origin) (Set, error) {
 // Paths are literal, as in CheckPath, with no `~` and no check for globs.
 func (s Set) Only(label string, kind Kind, values ...string) (Set, error) {
 	l := everything
-	l.label = label
-	l.scopes[kind] = scope{}
+	l.label, l.unrestricted = label, false
+	l.scopes[kind] = Scope{}
 	if !kind.IsPath() || s.emptyLayer(kind) == nil {
 		var err error
 		if l.scopes[kind], err = newScope(kind, values, paths.Real); err != nil {
@@ -170,8 +181,8 @@ func newLayer(label string, req Request, origin Origin) (*layer, error) {
 	return l, nil
 }
 
-func newScope(kind Kind, values []string, realPath func(string) (string, error)) (scope, error) {
-	var sc scope
+func newScope(kind Kind, values []string, realPath func(string) (string, error)) (Scope, error) {
+	var sc Scope
 	for _, value := range values {
 		var err error
 		names := []string{value}
@@ -183,7 +194,7 @@ func newScope(kind Kind, values []string, realPath func(string) (string, error))
 		case kind.IsPath():
 			names[0], err = realPath(value)
 		case value == Wildcard:
-			sc.all, names = true, nil
+			sc.All, names = true, nil
 		case strings.Contains(value, Wildcard):
 			err = errors.New("patterns are not supported; give each name, or * alone for all")
 		case kind == Net:
@@ -192,12 +203,12 @@ func newScope(kind Kind, values []string, realPath func(string) (string, error))
 			err = errors.New("give the variable's name alone, without a value")
 		}
 		if err != nil {
-			return scope{}, &ValueError{kind, value, err}
+			return Scope{}, &ValueError{kind, value, err}
 		}
-		sc.names = append(sc.names, names...)
+		sc.Names = append(sc.Names, names...)
 	}
-	slices.Sort(sc.names)
-	sc.names = slices.Compact(sc.names)
+	slices.Sort(sc.Names)
+	sc.Names = slices.Compact(sc.Names)
 	return sc, nil
 }
 

@@ -16,27 +16,24 @@ type Set struct{ layers []*layer }
 
 type layer struct {
 	label        string // the block or handle; empty for a policy
-	scopes       [kindCount]scope
+	unrestricted bool
+	scopes       [kindCount]Scope
 	access       Access
 	verdicts     Verdicts
 	listen       bool
 	childSockets bool
 
 	pinned     map[string]string // a policy's programs as written → absolute path, "" if missing
+	searchPath []string          // where a policy finds any other program; nil for this process's PATH
 	protection *Protection       // set in the outermost layer that has write grants
-}
-
-// A scope is what one layer grants of one kind.
-type scope struct {
-	all   bool
-	names []string // sorted real paths, programs, variables or host:port pairs
 }
 
 var (
 	everything = layer{
-		scopes: [kindCount]scope{
-			Read: {all: true}, Write: {all: true}, Exec: {all: true},
-			Env: {all: true}, Net: {all: true}, Embed: {all: true},
+		unrestricted: true,
+		scopes: [kindCount]Scope{
+			Read: {All: true}, Write: {All: true}, Exec: {All: true},
+			Env: {All: true}, Net: {All: true}, Embed: {All: true},
 		},
 		access:       AllAccess,
 		verdicts:     AllVerdicts,
@@ -50,8 +47,17 @@ var (
 // Unrestricted returns the Set that allows everything.
 func Unrestricted() Set { return Set{everythingStack} }
 
+// UnrestrictedFrom is Unrestricted, with programs found in the search path of origin.
+func UnrestrictedFrom(origin Origin) Set {
+	l := everything
+	l.searchPath = origin.searchPath()
+	return Set{[]*layer{&l}}
+}
+
 // IsUnrestricted reports whether s is Unrestricted and has not been narrowed.
-func (s Set) IsUnrestricted() bool { return len(s.layers) == 1 && s.layers[0] == &everything }
+func (s Set) IsUnrestricted() bool {
+	return s.innermost(func(l *layer) bool { return !l.unrestricted }) == nil
+}
 
 func (s Set) stack() []*layer {
 	if s.layers == nil {
@@ -79,7 +85,7 @@ func (s Set) Intersect(other Set) Set {
 func (l *layer) allows(kind Kind, subject string) bool {
 	sc := &l.scopes[kind]
 	switch {
-	case sc.all:
+	case sc.All:
 		return true
 	case !kind.IsPath():
 		return sc.has(subject)
@@ -92,11 +98,6 @@ func (l *layer) allows(kind Kind, subject string) bool {
 		}
 	}
 	return sc.has("/")
-}
-
-func (sc *scope) has(name string) bool {
-	_, found := slices.BinarySearch(sc.names, name)
-	return found
 }
 
 // Allows reports whether s covers a subject that is already in canonical form: a
@@ -113,7 +114,7 @@ func (s Set) refuser(kind Kind, subject string) *layer {
 // Those inside it may be empty only because Narrow dropped their paths.
 func (s Set) emptyLayer(kind Kind) *layer {
 	for _, l := range s.stack() {
-		if sc := &l.scopes[kind]; !sc.all && len(sc.names) == 0 {
+		if sc := &l.scopes[kind]; !sc.All && len(sc.Names) == 0 {
 			return l
 		}
 	}
@@ -131,7 +132,7 @@ func (s Set) innermost(match func(*layer) bool) *layer {
 
 // All reports whether s grants the whole kind, through `*` or by being unrestricted.
 func (s Set) All(kind Kind) bool {
-	return s.innermost(func(l *layer) bool { return !l.scopes[kind].all }) == nil
+	return s.innermost(func(l *layer) bool { return !l.scopes[kind].All }) == nil
 }
 
 // Holds reports whether s grants anything of that kind.
@@ -142,7 +143,7 @@ func (s Set) Holds(kind Kind) bool { return s.All(kind) || len(s.List(kind)) > 0
 func (s Set) List(kind Kind) []string {
 	names := []string{}
 	for _, l := range s.stack() {
-		names = append(names, l.scopes[kind].names...)
+		names = append(names, l.scopes[kind].Names...)
 	}
 	slices.Sort(names)
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !s.Allows(kind, name) })

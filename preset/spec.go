@@ -71,7 +71,7 @@ func (s Spec) ResolveFrom(origin grants.Origin) (Policy, error) {
 		if len(Spec{Request: s.Request}.Flags()) > 0 {
 			policy.Warnings = []string{"grants change nothing under the trusted policy, which already allows everything"}
 		}
-		policy.Grants = grants.Unrestricted()
+		policy.Grants = grants.UnrestrictedFrom(origin)
 		return policy, nil
 	}
 
