@@ -69,6 +69,11 @@ linters:
           files: ["**/internal/child/**", "!$test"]
           allow: [airsl/ceilings, airsl/grants, airsl/internal/child, airsl/internal/git, airsl/internal/kernel, airsl/internal/lib/disk, airsl/internal/lib/fetch, airsl/internal/paths, airsl/internal/term]
           deny: [{ pkg: airsl/, desc: a child gets grants and never a policy }]
+        audit:
+          list-mode: lax
+          files: ["**/internal/audit/*.go", "!$test"]
+          allow: [airsl/ceilings, airsl/grants, airsl/internal/child, airsl/internal/paths, airsl/internal/term]
+          deny: [{ pkg: airsl/, desc: the audit log knows no script and no hook }]
         preset:
           list-mode: lax
           files: ["**/preset/*.go", "!$test"]

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"airsl/grants"
+	"airsl/internal/audit"
 	"airsl/internal/child"
 	"airsl/internal/child/refusal"
 	"airsl/internal/kernel"
@@ -20,6 +21,7 @@ import (
 // ExecCmd is "airsl exec".
 type ExecCmd struct {
 	PolicyFlags
+	Audit   *string  `group:"Run" placeholder:"FILE" help:"Append the policy, what the program was refused and how it ended to FILE, as JSON lines."`
 	Explain bool     `group:"Run" help:"List everything that the program was refused, however harmless."`
 	Program []string `arg:"" passthrough:"partial" help:"The program, then its arguments. Flags stop here."`
 }
@@ -61,6 +63,12 @@ func (c *ExecCmd) Run(app *App) error {
 		return err
 	}
 
+	plan := kernel.PrepareForChildren(policy.Grants, policy.Sandbox)
+	log, record, err := c.startAudit(path, policy, plan)
+	if err != nil {
+		return err
+	}
+
 	ctx, reraise := catchOnly(syscall.SIGTERM, syscall.SIGHUP) // Ctrl-C is for the program
 	if timeout := policy.Limits.Timeout; timeout != 0 {
 		var cancel context.CancelFunc
@@ -69,7 +77,10 @@ func (c *ExecCmd) Run(app *App) error {
 		defer cancel()
 	}
 	command := child.Command{Path: path, Args: argv, Env: os.Environ(), Grants: policy.Grants, Memory: policy.Limits.ChildMemory}
-	result, err := child.Run(ctx, kernel.PrepareForChildren(policy.Grants, policy.Sandbox), command, child.Streams{Inherit: true})
+	started := time.Now()
+	result, err := child.Run(ctx, plan, command, child.Streams{Inherit: true})
+	record.End(audit.EndOfProgram(result, errors.Join(err, ctx.Err()), time.Since(started)))
+	logErr := log.Close()
 	if err != nil {
 		app.printError(err)
 		return exitCannotStart
@@ -88,8 +99,28 @@ func (c *ExecCmd) Run(app *App) error {
 		return context.Cause(ctx)
 	case result.Signal != 0:
 		return exitSignalBase + exitCode(result.Signal)
+	case result.Status == 0 && logErr != nil: // the program's own failure matters more
+		return logErr
 	}
 	return exitCode(result.Status)
+}
+
+// startAudit opens the log and records the program's start. Without --audit both results are nil, and record nothing.
+func (c *ExecCmd) startAudit(program string, policy preset.Policy, plan kernel.Plan) (*audit.Log, *audit.Run, error) {
+	if c.Audit == nil {
+		return nil, nil, nil
+	}
+	log, err := audit.Open(*c.Audit, policy.Grants)
+	if err != nil {
+		return nil, nil, err
+	}
+	record, err := log.Start(audit.Start{
+		Program: program,
+		SHA256:  audit.DigestFile(program),
+		Kernel:  string(plan.Probed().Level()),
+		Policy:  describePolicy(policy, ""),
+	})
+	return log, record, err
 }
 
 // policyFor returns the policy of the flags. Naming a program grants starting it.

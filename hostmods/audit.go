@@ -3,39 +3,52 @@ package hostmods
 import (
 	"errors"
 	"net/url"
+	"slices"
+	"strings"
 
 	"airsl/grants"
-	"airsl/internal/child/refusal"
+	"airsl/internal/audit"
 	"airsl/internal/lua"
 )
 
-// Record describes one guarded call. It names what the call asked to reach, and
-// never holds data: no value, content, argument or URL path.
-type Record struct {
-	Function string
-	Position string
-	Access   grants.Access
-	Verdicts grants.Verdicts
-	Needs    []Need
-	// Denial is nil if the policy let the call through.
-	Denial *grants.Denial
-	// Failed says that the call raised an error for another reason.
-	Failed bool
-	// Refusals are what a program that the call ran was refused.
-	Refusals []refusal.Refusal
+// AuditedCall returns the audit log's record of a call that needed access, and ended with err.
+func AuditedCall(function, position string, access grants.Access, err error) audit.Call {
+	call := audit.Call{Function: function, At: strings.TrimSuffix(position, ": ")}
+	for _, name := range access.Names() {
+		call.Needs = append(call.Needs, audit.Need{Kind: "access", Subject: name})
+	}
+	if denial, ok := errors.AsType[*grants.Denial](err); ok {
+		call.Refused = &audit.Need{Kind: denial.KindName(), Subject: denial.Subject}
+	} else {
+		call.Failed = err != nil
+	}
+	return call
 }
 
+// audit tells the session of a call that needed a grant, or was refused one.
 func (c *Call) audit(err error) {
-	denial, _ := errors.AsType[*grants.Denial](err)
-	if denial == nil && !c.Func.Guarded() {
+	call := AuditedCall(c.name(), c.Position(), c.Func.Access, err)
+	if call.Refused == nil && !c.Func.Guarded() {
 		return
 	}
-	needs := append([]Need(nil), c.Func.Needs...)
+	call.Needs = append(call.Needs, c.grantsNeeded()...)
+	call.ProgramRefused = audit.Refused(c.refusals)
+	c.Session.Audit(call)
+}
+
+func (c *Call) grantsNeeded() []audit.Need {
+	var all []audit.Need
+	for _, name := range c.verdicts().Names() {
+		all = append(all, audit.Need{Kind: "verdict", Subject: name})
+	}
+	needs := slices.Clone(c.Func.Needs)
 	for i, param := range c.Func.Params {
 		needs = appendNeeds(needs, param, c.Arg(i+1))
 	}
-	c.Session.Audit(Record{Function: c.name(), Position: c.Position(), Access: c.Func.Access, Verdicts: c.verdicts(), Needs: needs,
-		Denial: denial, Failed: err != nil && denial == nil, Refusals: c.refusals})
+	for _, need := range needs {
+		all = append(all, audit.Need{Kind: need.Kind.String(), Subject: need.Subject})
+	}
+	return all
 }
 
 func appendNeeds(needs []Need, param Param, v lua.Value) []Need {

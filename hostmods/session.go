@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"airsl/grants"
+	"airsl/internal/audit"
 	"airsl/internal/child"
 	"airsl/internal/child/refusal"
 	"airsl/internal/hosts"
@@ -20,7 +21,7 @@ type Session struct {
 	// Loader serves sandbox.require.
 	Loader Loader
 	// Audit, if not nil, is told of each guarded call.
-	Audit func(Record)
+	Audit func(audit.Call)
 	// Exchange is the host that called the script, and the standard streams.
 	Exchange *hosts.Exchange
 	// Spawner starts children.

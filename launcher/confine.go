@@ -21,30 +21,21 @@ func confine(rules kernel.Plan, limits ceilings.Limits) (*child.Spawner, error) 
 }
 
 // confined is the one way through: plan, open the audit log, apply, run body, close.
-func (l Launch) confined(body func(*run) Outcome) (outcome Outcome) {
+func (l Launch) confined(body func(*run) Outcome) Outcome {
 	rules := l.withStates(plan(l.Policy, l.Script.Folder.Dir))
 	if l.protection == nil {
 		l.protection = hostmods.ProtectionFor(l.Script.Text)
 	}
-	if l.Audit != nil { // The log lies outside the grants, so it is opened first.
-		log, err := openAudit(l.Audit.Path, l.Policy.Grants)
-		if err == nil {
-			err = log.Start(l.Script.File, l.Audit.Policy, string(rules.Probed().Level()))
-		}
-		if err != nil {
+	apply := func(l Launch) Outcome {
+		var err error
+		if l.children, err = confine(rules, l.Policy.Limits); err != nil {
 			return Fault(err)
 		}
-		l.log = log
-		defer func() {
-			if err := log.End(outcome); err != nil && outcome.Ending == Finished {
-				outcome = Fault(err) // a verdict or the script's own error matters more
-			}
-		}()
+		defer l.children.Close()
+		return l.supervise(body)
 	}
-	var err error
-	if l.children, err = confine(rules, l.Policy.Limits); err != nil {
-		return Fault(err)
+	if l.Audit == nil {
+		return apply(l)
 	}
-	defer l.children.Close()
-	return l.supervise(body)
+	return l.audited(rules, apply) // the log lies outside the grants, so it is opened first
 }

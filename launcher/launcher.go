@@ -12,6 +12,7 @@ import (
 	"airsl/ceilings/stack"
 	"airsl/grants"
 	"airsl/hostmods"
+	"airsl/internal/audit"
 	"airsl/internal/child"
 	"airsl/internal/child/refusal"
 	"airsl/internal/hosts"
@@ -38,17 +39,11 @@ type Launch struct {
 	Explain bool
 
 	children *child.Spawner
-	log      *auditLog
+	onCall   func(audit.Call) // if not nil, it is told of each guarded call
 	task     hostmods.Task
 	modules  source.Tree // in place of the script's folder
 
 	protection *grants.Protection
-}
-
-// Audit says where the audit log goes, and how it describes the policy.
-type Audit struct {
-	Path   string
-	Policy any
 }
 
 // Run confines this process, and runs the script to its end.
@@ -108,15 +103,12 @@ func (l Launch) within(meter *ceilings.Meter, body func(*run) Outcome) (outcome 
 	r.session = &hostmods.Session{
 		ScriptDir: l.Script.Folder.Dir, Loader: r, Exchange: l.Exchange, Spawner: l.children,
 		Policy: l.Policy.Grants, Task: l.task, Protection: l.protection, StatePlace: l.statePlace(),
-		Wording: l.Wording, Explain: l.Explain,
-	}
-	if l.log != nil {
-		r.session.Audit = l.log.Call
+		Wording: l.Wording, Explain: l.Explain, Audit: l.onCall,
 	}
 	defer r.session.Close()
 
 	outcome = body(r)
-	if l.log != nil { // reading the heap costs a short run too much otherwise
+	if l.onCall != nil { // reading the heap costs a short run too much otherwise
 		outcome.Usage = meter.Usage()
 	}
 	return outcome

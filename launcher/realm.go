@@ -1,8 +1,6 @@
 package launcher
 
 import (
-	"errors"
-
 	"airsl/grants"
 	"airsl/hostmods"
 	"airsl/internal/lua"
@@ -78,9 +76,8 @@ func (m *realm) guardLibrary(t *lua.Thread, need grants.Access, function string)
 // guard does for Lua's own functions what a declaration does for a host function.
 func (r *run) guard(t *lua.Thread, held grants.Set, access grants.Access, function string) {
 	err := held.Intersect(hostmods.ScopeOf(t)).CheckAccess(access)
-	if r.log != nil {
-		denial, _ := errors.AsType[*grants.Denial](err)
-		r.log.Call(hostmods.Record{Function: function, Position: t.Position(), Access: access, Denial: denial})
+	if r.onCall != nil {
+		r.onCall(hostmods.AuditedCall(function, t.Position(), access, err))
 	}
 	if err != nil {
 		t.Fail(hostmods.Blame(function, err))
