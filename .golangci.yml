@@ -62,7 +62,7 @@ linters:
         lib:
           list-mode: lax
           files: ["**/internal/lib/**", "!$test"]
-          allow: [airsl/grants, airsl/internal/paths, airsl/internal/term]
+          allow: [airsl/grants, airsl/internal/lib/shlex, airsl/internal/paths, airsl/internal/term]
           deny: [{ pkg: airsl/, desc: the work behind a module knows no Lua }]
         child:
           list-mode: lax
