@@ -1,0 +1,45 @@
+// Package need is how a test asks for an outside program. Without the program the test
+// skips, except in CI, which installs them all: there a skip would hide a gap.
+package need
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+// strictVariable is set by CI.
+const strictVariable = "AIRSL_TEST_NEEDS_ALL"
+
+// IsStrict reports whether a missing program fails a test.
+func IsStrict() bool { return os.Getenv(strictVariable) != "" }
+
+// Missing ends a test that lacks something which CI installs.
+func Missing(t testing.TB, what string) {
+	t.Helper()
+	if IsStrict() {
+		t.Fatalf("%s is not installed, and %s is set", what, strictVariable)
+	}
+	t.Skipf("%s is not installed", what)
+}
+
+// Program returns the path of a program on PATH, or ends the test.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		Missing(t, name)
+	}
+	return path
+}
+
+// ProgramIn returns the path of a program in the folder that a variable names, or ends the test.
+func ProgramIn(t testing.TB, variable, name string) string {
+	t.Helper()
+	dir := os.Getenv(variable)
+	if dir == "" {
+		Missing(t, "$"+variable+"/"+name)
+	}
+	return Program(t, filepath.Join(dir, name))
+}
