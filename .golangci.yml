@@ -30,6 +30,12 @@ linters:
         engine:
           files: ["!**/internal/lua/*.go", "!**/tests/**"]
           deny: [{ pkg: github.com/Shopify/go-lua, desc: only internal/lua touches the engine }]
+        backtracking:
+          files: ["!**/internal/lib/backtrack/*.go"]
+          deny: [{ pkg: github.com/dlclark/regexp2, desc: only lib/backtrack sets the limits of a search }]
+        test-helpers:
+          files: ["!$test"]
+          deny: [{ pkg: airsl/internal/need, desc: only tests need programs }]
         leaves:
           list-mode: lax
           files: ["**/ceilings/*.go", "**/internal/paths/*.go", "!$test"]
@@ -47,7 +53,7 @@ linters:
         git-and-hosts:
           list-mode: lax
           files: ["**/internal/{git,hosts}/*.go", "!$test"]
-          allow: [airsl/internal/paths, airsl/internal/term]
+          allow: [airsl/internal/lib/backtrack, airsl/internal/paths, airsl/internal/term]
           deny: [{ pkg: airsl/, desc: git and the hosts know nothing of grants or policies }]
         grants:
           list-mode: lax

@@ -207,6 +207,14 @@ func TestMatches(t *testing.T) {
 	}
 }
 
+func TestAMatcherThatTakesTooLongTurnsNoGuardOff(t *testing.T) {
+	t.Parallel()
+	tool := strings.Repeat("ab", 50) + "-x"
+	if !eventOf(t, Claude, `{"hook_event_name":"PreToolUse","tool_name":"`+tool+`"}`).Matches(`^(\w+_?)*\1x$`) {
+		t.Error("the hook was skipped")
+	}
+}
+
 func TestAMatcherMayLookAround(t *testing.T) {
 	for matcher, want := range map[string]string{
 		"^(?!Read).*":             "Bash mcp__memory__get mcp__db__get mcp__db__put",

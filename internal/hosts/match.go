@@ -2,9 +2,10 @@ package hosts
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"airsl/internal/lib/backtrack"
 )
 
 // A matcherStyle is how an agent reads a matcher that is not simply the name of the tool.
@@ -16,25 +17,21 @@ const (
 	wholeRegex                       // a regex that must match all of the name
 )
 
-// CheckMatcher returns an error for a matcher that Matches can't read, such as one with a backreference.
+// CheckMatcher returns an error for a matcher that Matches can't read.
 func CheckMatcher(matcher string) error {
 	if matchesAll(matcher) {
 		return nil
 	}
-	if _, err := compilePattern(matcher); err != nil {
+	if _, err := backtrack.RE2(matcher); err != nil {
 		return fmt.Errorf("match: %w", err)
 	}
 	return nil
 }
 
-// maxLookaroundText bounds the cost of lookarounds, which grows faster than the text.
-// A longer command matches, so that it turns no guard off.
-const maxLookaroundText = 1 << 10
-
 func matchesAll(matcher string) bool { return strings.Trim(matcher, "*") == "" }
 
 // Matches reports whether a hook with that matcher is for this event, as the agent would decide it.
-// A matcher that can't be read matches, so that it turns no guard off.
+// A matcher that can't be read, or takes too long, matches, so that it turns no guard off.
 func (e Event) Matches(matcher string) bool {
 	subject := e.matcherSubject()
 	if subject == "" || matchesAll(matcher) {
@@ -50,11 +47,12 @@ func (e Event) Matches(matcher string) bool {
 	case style == wholeRegex:
 		matcher = "^(?:" + matcher + ")$"
 	}
-	if matched, err := regexp.MatchString(matcher, subject); err == nil {
-		return matched
+	re, err := backtrack.RE2(matcher)
+	if err != nil {
+		return true
 	}
-	p, err := compilePattern(matcher)
-	return err != nil || len(subject) > maxLookaroundText || p.matches(subject, 0, anyEnd)
+	matches, err := re.Matches(subject)
+	return matches || err != nil
 }
 
 // matcherSubject returns what a matcher is tested on, or "" for an event that ignores matchers.
