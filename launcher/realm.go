@@ -50,11 +50,6 @@ func (r *run) RequireIsolated(t *lua.Thread, name string, caller, held grants.Se
 }
 
 func (m *realm) compile(t *lua.Thread, file source.File) lua.Value {
-	if catalogue, ok := m.run.modules.(builtins); ok {
-		if prepared, ok := catalogue.prepared(file); ok {
-			return m.LoadPrepared(prepared, file.Path)
-		}
-	}
 	chunk, err := m.Load(file.Text, file.Path)
 	if err != nil {
 		t.Rethrow(&lua.Error{Value: lua.String(err.Error()), Cause: err}) // it has a position already
