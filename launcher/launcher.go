@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"airsl/ceilings"
-	"airsl/ceilings/stack"
 	"airsl/grants"
 	"airsl/hostmods"
 	"airsl/internal/audit"
@@ -71,10 +70,7 @@ type run struct {
 func (l Launch) supervise(body func(*run) Outcome) Outcome {
 	meter := ceilings.NewMeter(context.Background(), l.Policy.Limits)
 	done := make(chan Outcome, 1)
-	go func() {
-		stack.Grow()
-		done <- l.within(meter, body)
-	}()
+	go func() { done <- l.within(meter, body) }()
 
 	var stuck <-chan time.Time
 	if timeout := time.Duration(l.Policy.Limits.Timeout); timeout != 0 {
