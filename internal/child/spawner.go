@@ -3,15 +3,13 @@
 package child
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"slices"
 	"sync"
-	"syscall"
 	"time"
 
 	"airsl/internal/kernel"
+	"airsl/internal/lib/disk"
 )
 
 // A Spawner starts children under a plan, and sees that none outlives airsl.
@@ -88,31 +86,10 @@ func (s *Spawner) cleanUp() {
 	// A child that is still dying may add a file, so one pass may not be enough.
 	const passes = 10
 	for pass := 0; s.temp != "" && pass < passes; pass++ {
-		if err := syscall.Rmdir(s.temp); err == nil || errors.Is(err, os.ErrNotExist) {
+		if disk.RemoveScratch(s.temp) == nil {
 			break
 		}
 		time.Sleep(time.Duration(pass) * time.Millisecond)
-		empty(s.temp)
 	}
 	s.temp = ""
-}
-
-// empty removes all that is in a folder, even below one that a child made read-only.
-// os.RemoveAll(dir) would open its parent, which is out of reach.
-func empty(dir string) {
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return
-	}
-	defer root.Close()
-	_ = fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, _ error) error {
-		if entry != nil && entry.IsDir() {
-			_ = root.Chmod(name, 0o700)
-		}
-		return nil
-	})
-	entries, _ := fs.ReadDir(root.FS(), ".")
-	for _, entry := range entries {
-		_ = root.RemoveAll(entry.Name())
-	}
 }
