@@ -37,7 +37,7 @@ func (c *TestCmd) Run(app *App) error {
 	if suite.Scripts, err = c.read(); err != nil {
 		return err
 	}
-	report := testReport{app: app, out: app.Stdout, styles: term.StylesFor(app.Stdout)}
+	report := testReport{app: app, styles: term.StylesFor(app.Stdout)}
 	if err := suite.Run(&report); err != nil {
 		return err
 	}

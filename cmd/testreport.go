@@ -3,7 +3,6 @@ package cmd
 import (
 	"errors"
 	"fmt"
-	"io"
 
 	"airsl/internal/term"
 	"airsl/launcher"
@@ -12,7 +11,6 @@ import (
 // testReport prints each case as it ends, and the failures again in full.
 type testReport struct {
 	app    *App
-	out    io.Writer
 	styles term.Styles
 
 	file          string
@@ -25,7 +23,7 @@ func (r *testReport) Warn(warnings []string) { r.app.warn(warnings) }
 func (r *testReport) StartFile(path string) {
 	r.file = term.Line(path)
 	r.files++
-	fmt.Fprintln(r.out, r.styles.Heading.Render(r.file))
+	fmt.Fprintln(r.app.Stdout, r.styles.Heading.Render(r.file))
 }
 
 func (r *testReport) Add(c launcher.Case) {
@@ -34,7 +32,7 @@ func (r *testReport) Add(c launcher.Case) {
 		return
 	}
 	r.passed++
-	fmt.Fprintf(r.out, "  %s    %s\n", r.styles.Good.Render("ok"), term.Line(c.Name))
+	fmt.Fprintf(r.app.Stdout, "  %s    %s\n", r.styles.Good.Render("ok"), term.Line(c.Name))
 }
 
 func (r *testReport) fail(name string, outcome launcher.Outcome) {
@@ -42,14 +40,15 @@ func (r *testReport) fail(name string, outcome launcher.Outcome) {
 		outcome.Err = fmt.Errorf("%w ended the case early", outcome.Err)
 	}
 	fail := r.styles.Bad.Render("FAIL")
-	fmt.Fprintf(r.out, "  %s  %s\n", fail, term.Line(name))
-	r.failures = append(r.failures, fmt.Sprintf("%s  %s: %s\n%s", fail, r.file, term.Line(name), describe(r.out, "  ", "", outcome.Err)))
+	fmt.Fprintf(r.app.Stdout, "  %s  %s\n", fail, term.Line(name))
+	details := describe(r.app.Stdout, "  ", "", outcome.Err)
+	r.failures = append(r.failures, fmt.Sprintf("%s  %s: %s\n%s", fail, r.file, term.Line(name), details))
 }
 
 func (r *testReport) finish() error {
-	fmt.Fprintf(r.out, "\n%d passed, %d failed (%d files)\n", r.passed, len(r.failures), r.files)
+	fmt.Fprintf(r.app.Stdout, "\n%d passed, %d failed (%d files)\n", r.passed, len(r.failures), r.files)
 	for _, failure := range r.failures {
-		fmt.Fprintf(r.out, "\n%s\n", failure)
+		fmt.Fprintf(r.app.Stdout, "\n%s\n", failure)
 	}
 	switch {
 	case len(r.failures) > 0:

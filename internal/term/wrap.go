@@ -11,15 +11,21 @@ import (
 // Fold breaks the lines of text between words to fit a terminal, and starts each
 // added line with indent. Any other reader gets whole lines.
 func Fold(stream any, text, indent string) string {
-	file, ok := stream.(*os.File)
-	if !ok {
+	columns, _, isKnown := Size(stream)
+	if !isKnown {
 		return text
 	}
-	width, _, err := tty.GetSize(file.Fd())
-	if err != nil || width == 0 {
-		return text
+	return fold(text, indent, columns)
+}
+
+// Size returns the size of a terminal. For any other stream it returns the usual size, and false.
+func Size(stream any) (columns, rows int, isKnown bool) {
+	if file, ok := stream.(*os.File); ok {
+		if columns, rows, err := tty.GetSize(file.Fd()); err == nil && columns > 0 {
+			return columns, rows, true
+		}
 	}
-	return fold(text, indent, width)
+	return 80, 24, false
 }
 
 func fold(text, indent string, width int) string {

@@ -2,12 +2,9 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"strings"
 	"time"
-
-	tty "github.com/charmbracelet/x/term"
 
 	"airsl/internal/term"
 )
@@ -74,7 +71,7 @@ func (l *live) draw() string {
 		return ""
 	}
 	r := l.report
-	columns, rows := size(r.out)
+	columns, rows, _ := term.Size(r.out)
 	waiting := r.results[r.printed:]
 	crowded := len(waiting) >= rows
 	var text strings.Builder
@@ -94,14 +91,4 @@ func (l *live) draw() string {
 		l.lines++
 	}
 	return text.String()
-}
-
-// size returns that of a terminal, and the usual one for any other stream.
-func size(out io.Writer) (columns, rows int) {
-	if file, ok := out.(*os.File); ok {
-		if columns, rows, err := tty.GetSize(file.Fd()); err == nil && columns > 0 {
-			return columns, rows
-		}
-	}
-	return 80, 24
 }

@@ -56,7 +56,7 @@ type Report struct {
 func New(out io.Writer, results []*Result) *Report {
 	r := &Report{out: out, styles: term.StylesFor(out), results: results, finished: map[*Result]bool{}}
 	// One long title must not push every time off a narrow screen.
-	columns, _ := size(out)
+	columns, _, _ := term.Size(out)
 	widestAligned := columns - len(indent+"  no files ")
 	for _, result := range results {
 		r.width, r.finished[result] = max(r.width, min(lipgloss.Width(term.Line(result.Title)), widestAligned)), result.Status != Pending
