@@ -60,10 +60,15 @@ linters:
           files: ["**/grants/*.go", "!$test"]
           allow: [airsl/internal/git, airsl/internal/paths, airsl/internal/term]
           deny: [{ pkg: airsl/, desc: grants only asks where git keeps its files }]
+        toolchain:
+          list-mode: lax
+          files: ["**/internal/toolchain/*.go", "!$test"]
+          allow: [airsl/internal/paths]
+          deny: [{ pkg: airsl/, desc: a toolchain only looks at the disk and at variables }]
         kernel:
           list-mode: lax
           files: ["**/internal/kernel/**", "!$test"]
-          allow: [airsl/grants, airsl/internal/git, airsl/internal/paths, airsl/internal/term]
+          allow: [airsl/grants, airsl/internal/git, airsl/internal/paths, airsl/internal/term, airsl/internal/toolchain$]
           deny: [{ pkg: airsl/, desc: the kernel layer is planned from grants alone }]
         lib:
           list-mode: lax
@@ -73,7 +78,7 @@ linters:
         child:
           list-mode: lax
           files: ["**/internal/child/**", "!$test"]
-          allow: [airsl/ceilings, airsl/grants, airsl/internal/child, airsl/internal/git, airsl/internal/kernel, airsl/internal/lib/disk, airsl/internal/lib/fetch, airsl/internal/paths, airsl/internal/term]
+          allow: [airsl/ceilings, airsl/grants, airsl/internal/child, airsl/internal/git, airsl/internal/kernel, airsl/internal/lib/disk, airsl/internal/lib/fetch, airsl/internal/paths, airsl/internal/term, airsl/internal/toolchain$]
           deny: [{ pkg: airsl/, desc: a child gets grants and never a policy }]
         audit:
           list-mode: lax

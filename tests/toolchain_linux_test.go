@@ -105,6 +105,7 @@ func TestInstallationsBringWhatTheyNeedAndNoSecret(t *testing.T) {
 		w.shell(".", "ln -s ../Cellar/pcre/1 brew/opt/pcre; ln -s volta-shim home/.volta/bin/node; ln -s ../home/secret work/.python-version")
 		w.env = append(w.env, "GIT_CONFIG_NOSYSTEM=0", "ASDF_TOOL_VERSION=3", "TOKEN=secret")
 		w.prependPath("home/bin")
+		w.prependPath("base/bin")
 		for program, want := range map[string]string{
 			"brew/Cellar/git/2/libexec/git-core/git": "library #", "home/.asdf/shims/tool": "installed pinned 3",
 			"home/.volta/bin/node": "tool {}", "venv/bin/python": "stdlib",

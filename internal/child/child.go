@@ -10,8 +10,8 @@ import (
 
 	"airsl/ceilings"
 	"airsl/grants"
-	"airsl/internal/kernel"
 	"airsl/internal/term"
+	"airsl/internal/toolchain"
 )
 
 // A Command is a program to start.
@@ -49,7 +49,7 @@ func (cmd Command) explain(err error) error {
 		err = fmt.Errorf("cwd %s is not a folder", term.Quote(cmd.Dir))
 	} else if slices.ContainsFunc(slices.Concat(cmd.Args, cmd.Env, cmd.Set), hasNUL) {
 		err = errors.New("an argument or variable holds a NUL byte")
-	} else if line := kernel.Shebang(cmd.Path); line != "" && errors.Is(err, syscall.ENOENT) {
+	} else if line := toolchain.Shebang(cmd.Path); line != "" && errors.Is(err, syscall.ENOENT) {
 		err = fmt.Errorf("its #! line names a missing program: %q", line)
 	} else if errors.Is(err, syscall.ENOEXEC) {
 		err = errors.New("it is not a binary and has no #! line")

@@ -2,7 +2,6 @@ package child
 
 import (
 	"os"
-	"path"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"airsl/internal/child/refusal"
 	"airsl/internal/git"
 	"airsl/internal/kernel"
+	"airsl/internal/toolchain"
 )
 
 // fixedVariables are what every child sees without a grant, along with LC_*.
@@ -25,7 +25,7 @@ func Variables(p kernel.Plan) []string {
 	if baseline == nil {
 		return []string{}
 	}
-	names := slices.Concat(fixedVariables, []string{"LC_*", "TMPDIR"}, baseline.ToolchainVariables())
+	names := slices.Concat(fixedVariables, []string{"LC_*", "TMPDIR"}, baseline.Variables)
 	if baseline.Git(p.Grants()) != nil {
 		names = append(names, git.Variables()...)
 	}
@@ -47,6 +47,7 @@ func environment(b *kernel.Baseline, cmd Command, temp string) []string {
 		supplied = append(supplied, view.RepoEnvironment(cmd.Args, cmd.Dir)...)
 	}
 
+	installation := toolchain.Installation{Variables: b.Variables}
 	var env []string
 	present := map[string]bool{}
 	for _, entry := range cmd.Env {
@@ -59,7 +60,7 @@ func environment(b *kernel.Baseline, cmd Command, temp string) []string {
 			if granted && value != os.Getenv(name) {
 				env = append(env, entry)
 			}
-		case granted || isFixed(name) || choosesVersion(b, name) || withGit && git.IsSetting(name):
+		case granted || isFixed(name) || installation.GoesBy(name) || withGit && git.IsSetting(name):
 			env = append(env, entry)
 		}
 	}
@@ -75,13 +76,6 @@ func environment(b *kernel.Baseline, cmd Command, temp string) []string {
 		env = view.Repo.WithScratchLFS(env, temp)
 	}
 	return env
-}
-
-func choosesVersion(b *kernel.Baseline, name string) bool {
-	return slices.ContainsFunc(b.ToolchainVariables(), func(pattern string) bool {
-		matches, _ := path.Match(pattern, name)
-		return matches
-	})
 }
 
 // mayWriteIn reports whether set lets git store objects in gitDir.

@@ -5,19 +5,28 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"airsl/internal/paths"
 )
 
-// A View is what git would find from where airsl was launched.
+// A View is a repository as the programs that airsl starts see it.
 type View struct {
 	Repo Repo
-
-	cwd string
+	// Dir is the real folder that programs start in.
+	Dir string
+	// LaunchDir is the real folder where the relative paths in git's variables start.
+	LaunchDir string
 }
 
-// ViewFrom looks for the repository from the real folder cwd.
-func ViewFrom(cwd string) *View { return &View{cwd: cwd, Repo: Find(cwd, os.Getenv)} }
+// NewView returns the View of repo from the real folder dir, with this process's variables.
+func NewView(repo Repo, dir string) *View {
+	launchDir, _ := syscall.Getwd() // without one, relative variables name nothing
+	return &View{Repo: repo, Dir: dir, LaunchDir: launchDir}
+}
+
+// ViewFrom looks for the repository from the real folder dir.
+func ViewFrom(dir string) *View { return &View{Repo: Find(dir, os.Getenv), Dir: dir, LaunchDir: dir} }
 
 // Storage returns the files and folders in which git keeps the repository, apart from its work tree.
 func (v *View) Storage() []string {
@@ -31,13 +40,18 @@ func (v *View) Storage() []string {
 			places = append(places, pointer)
 		}
 	}
-	places = append(places, filepath.SplitList(os.Getenv("GIT_ALTERNATE_OBJECT_DIRECTORIES"))...)
+	named := filepath.SplitList(os.Getenv("GIT_ALTERNATE_OBJECT_DIRECTORIES"))
 	for _, name := range repoPathVariables {
 		if name != "GIT_WORK_TREE" {
-			places = append(places, os.Getenv(name))
+			named = append(named, os.Getenv(name))
 		}
 	}
-	return slices.DeleteFunc(places, func(place string) bool { return place == "" || holdsHome(place) })
+	for _, path := range named {
+		if path != "" {
+			places = append(places, paths.Join(v.LaunchDir, path))
+		}
+	}
+	return slices.DeleteFunc(places, holdsHome)
 }
 
 // WorkingFiles returns the part of the work tree that running git in it may open up. That is all
@@ -50,12 +64,12 @@ func (v *View) WorkingFiles() []string {
 		return nil
 	case !holdsHome(top):
 		return []string{top}
-	case top != home && top != "/" && !paths.Within(v.cwd, home): // a build that keeps a scratch home in its checkout
+	case top != home && top != "/" && !paths.Within(v.Dir, home): // a build that keeps a scratch home in its checkout
 		return []string{top}
 	}
 	var places []string
-	for dir := v.cwd; paths.Within(dir, top) && dir != "/"; dir = filepath.Dir(dir) {
-		if dir == v.cwd && !holdsHome(dir) {
+	for dir := v.Dir; paths.Within(dir, top) && dir != "/"; dir = filepath.Dir(dir) {
+		if dir == v.Dir && !holdsHome(dir) {
 			places = append(places, dir)
 		} else {
 			places = append(places, dir+"/.gitignore", dir+"/.gitattributes", dir+"/.gitmodules")
@@ -87,8 +101,8 @@ func (v *View) Describes(environ []string) bool {
 
 // Concerns reports whether the command argv, started in dir, works on the launch repository.
 func (v *View) Concerns(argv []string, dir string) bool {
-	dir, ok := gitFolder(v.cwd, argv, dir)
-	return ok && (dir == v.cwd || v.encloses(dir))
+	dir, ok := gitFolder(v.Dir, argv, dir)
+	return ok && (dir == v.Dir || v.encloses(dir))
 }
 
 // RepoEnvironment returns the launch repository's variables if the command argv, started in
@@ -99,7 +113,7 @@ func (v *View) RepoEnvironment(argv []string, dir string) []string {
 	if !v.Concerns(argv, dir) {
 		return nil
 	}
-	dir, _ = gitFolder(v.cwd, argv, dir)
+	dir, _ = gitFolder(v.Dir, argv, dir)
 	// Another program may start git in repositories of its own, as a test suite does.
 	// It is not told what git would find by itself.
 	var implied []string
@@ -108,8 +122,8 @@ func (v *View) RepoEnvironment(argv []string, dir string) []string {
 	}
 	var env []string
 	for _, name := range repoPathVariables {
-		if path := os.Getenv(name); path != "" && !slices.Contains(implied, filepath.Clean(paths.Join(v.cwd, path))) {
-			env = append(env, name+"="+paths.Join(v.cwd, path))
+		if path := os.Getenv(name); path != "" && !slices.Contains(implied, filepath.Clean(paths.Join(v.LaunchDir, path))) {
+			env = append(env, name+"="+paths.Join(v.LaunchDir, path))
 		}
 	}
 	for _, name := range repoVariables {
@@ -118,7 +132,7 @@ func (v *View) RepoEnvironment(argv []string, dir string) []string {
 		}
 	}
 	// Given GIT_DIR alone, git takes its working folder for the top of the work tree.
-	if implied == nil && dir != v.cwd && v.Repo.WorkTree != "" && os.Getenv("GIT_DIR") != "" && os.Getenv("GIT_WORK_TREE") == "" {
+	if implied == nil && dir != v.LaunchDir && v.Repo.WorkTree != "" && os.Getenv("GIT_DIR") != "" && os.Getenv("GIT_WORK_TREE") == "" {
 		env = append(env, "GIT_WORK_TREE="+v.Repo.WorkTree)
 	}
 	return env

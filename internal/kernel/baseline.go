@@ -12,21 +12,11 @@ import (
 	"airsl/grants"
 	"airsl/internal/git"
 	"airsl/internal/paths"
+	"airsl/internal/toolchain"
 )
 
 // TempPattern names the private TMPDIR, in a plan and for os.MkdirTemp.
 const TempPattern = "airsl-*"
-
-// systemFolders hold programs and libraries. /usr and /usr/local are not taken
-// whole, because people keep projects and secrets in their src and etc.
-var systemFolders = [...]string{
-	"/usr/bin", "/usr/sbin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share", "/usr/include",
-	"/usr/local/bin", "/usr/local/sbin", "/usr/local/lib", "/usr/local/lib64", "/usr/local/libexec",
-	"/usr/local/share", "/usr/local/include", "/nix/store",
-}
-
-// unmergedFolders are links into /usr on most systems.
-var unmergedFolders = [...]string{"/bin", "/sbin", "/lib", "/lib64"}
 
 var systemFiles = [...]string{
 	"/dev/zero", "/dev/urandom", "/dev/random",
@@ -38,53 +28,65 @@ var systemFiles = [...]string{
 // A Baseline is what real programs need beyond the grants. It is surveyed once,
 // at launch, so that nothing which a script writes can widen it.
 type Baseline struct {
-	system    []Rule
-	network   []Rule
-	programs  map[string][]Rule // by name as granted; grants.Wildcard for all of PATH
-	topLevel  []Rule            // only if "/" is granted
-	git       *gitRules         // only if children may use git
-	variables []string          // those that the programs' toolchains go by
-
+	System   []Rule
+	Network  []Rule
+	Programs []ProgramRules
+	TopLevel []Rule    // only if "/" is granted
+	GitRules *GitRules // only if children may use git
+	// Variables choose the versions of the programs. A * in a name stands for any text.
+	Variables []string
 	// TempParent is the folder in which the private TMPDIR is made.
 	TempParent string
 }
 
-// SurveyBaseline looks at the disk for what the programs in set need.
-func SurveyBaseline(set grants.Set) *Baseline { return new(Surveyor).baseline(set) }
-
-// A Surveyor plans for several programs that start together, and looks only once at what they share.
-type Surveyor struct {
-	view *git.View
-	git  map[string]*gitRules // by the paths of the gits
+// ProgramRules open the installation of one granted program.
+type ProgramRules struct {
+	Name  string // as granted; grants.Wildcard for all of the search path
+	Rules []Rule
 }
 
+// SurveyBaseline looks at the disk for what the programs in set need, at this process's own site.
+func SurveyBaseline(set grants.Set) *Baseline { return surveyorHere(set).baseline(set) }
+
 func (s *Surveyor) baseline(set grants.Set) *Baseline {
-	b := &Baseline{system: systemRules(), programs: map[string][]Rule{}, TempParent: TempParent()}
+	if s.view == nil {
+		site := toolchain.Here()
+		*s = *NewSurveyor(site, git.Find(site.Dir, os.Getenv))
+	}
+	b := &Baseline{System: systemRules(), TempParent: TempParent()}
 	if usesNetwork(set) {
-		b.network = networkRules()
+		b.Network = networkRules()
 	}
 	if set.Allows(grants.Read, "/") || set.Allows(grants.Write, "/") {
-		b.topLevel = topLevel()
+		b.TopLevel = topLevel()
 	}
-
-	cwd, _ := paths.Real(".")
-	home, _ := paths.Real(os.Getenv("HOME"))
-	programs := &programSurvey{cwd: cwd, home: home, toolchains: map[string][]string{}}
 	for _, program := range set.Programs() {
-		b.programs[program.Name] = programs.needs(program.Path)
+		b.Programs = append(b.Programs, ProgramRules{program.Name, b.admit(s.site.Installation(program.Path))})
 	}
 	if set.All(grants.Exec) {
-		b.programs[grants.Wildcard] = programs.needsOfPath()
+		b.Programs = append(b.Programs, ProgramRules{grants.Wildcard, b.admit(s.site.InstallationOfPath())})
 	}
-	b.git = s.surveyGit(set, programs)
-	b.variables = programs.variables
+	if usesGit(set, s.view.Repo) {
+		b.GitRules = s.gitRules(set)
+		b.GitRules.Shared = slices.Concat(b.GitRules.Shared, b.admit(s.gitInstallation()))
+	}
 	return b
+}
+
+// admit notes the variables of an installation, and returns the rules for its places.
+func (b *Baseline) admit(installation toolchain.Installation) []Rule {
+	for _, name := range installation.Variables {
+		if !slices.Contains(b.Variables, name) {
+			b.Variables = append(b.Variables, name)
+		}
+	}
+	return existing(FromProgram, Read|Execute, outermost(installation.Places)...)
 }
 
 // systemRules are the same for every policy, and a runner has many.
 var systemRules = sync.OnceValue(func() []Rule {
-	folders := systemFolders[:]
-	for _, path := range unmergedFolders {
+	folders := toolchain.SystemFolders[:]
+	for _, path := range toolchain.UnmergedFolders {
 		if info, err := os.Lstat(path); err == nil && info.IsDir() {
 			folders = append(folders, path)
 		}
@@ -97,7 +99,7 @@ var systemRules = sync.OnceValue(func() []Rule {
 		ofMac,
 		existing(FromSystem, Read|Execute, folders...),
 		existing(FromSystem, Read, systemFiles[:]...),
-		existing(FromSystem, Read, javaSettings()...),
+		existing(FromSystem, Read, toolchain.SystemSettings()...),
 		existing(FromSystem, Read|Write, os.DevNull),
 	)
 })
@@ -118,13 +120,16 @@ func usesNetwork(set grants.Set) bool { return set.Listen() || set.Holds(grants.
 // rules returns what a child started with the authority set gets besides its
 // grants. It may start any program that the script could, as a wrapper does.
 func (b *Baseline) rules(set grants.Set, isGit bool) []Rule {
-	rules := slices.Concat(b.system, b.programs[grants.Wildcard])
-	for _, name := range set.List(grants.Exec) {
-		rules = append(rules, b.programs[name]...)
+	rules := slices.Clone(b.System)
+	granted := set.List(grants.Exec)
+	for _, program := range b.Programs {
+		if program.Name == grants.Wildcard || slices.Contains(granted, program.Name) {
+			rules = append(rules, program.Rules...)
+		}
 	}
 	if usesNetwork(set) {
-		rules = append(rules, b.network...)
+		rules = append(rules, b.Network...)
 	}
-	rules = append(rules, b.git.rules(set, isGit)...)
+	rules = append(rules, b.GitRules.rules(set, isGit)...)
 	return append(rules, Rule{Path: filepath.Join(b.TempParent, TempPattern), Rights: Read | Execute | Write, Source: FromTemp})
 }

@@ -26,10 +26,10 @@ func (b *Baseline) ChildLayer(set grants.Set, isGit bool) Layer {
 		writable |= Read | Execute
 	}
 	for _, path := range grantedPaths(set, grants.Read) {
-		layer.Rules = append(layer.Rules, grantRules(path, Read|Execute, b.topLevel)...)
+		layer.Rules = append(layer.Rules, grantRules(path, Read|Execute, b.TopLevel)...)
 	}
 	for _, path := range grantedPaths(set, grants.Write) {
-		layer.Rules = append(layer.Rules, grantRules(path, writable, b.topLevel)...)
+		layer.Rules = append(layer.Rules, grantRules(path, writable, b.TopLevel)...)
 	}
 	layer.Rules = append(layer.Rules, b.rules(set, isGit)...)
 	return layer

@@ -6,6 +6,7 @@ import (
 
 	"airsl/grants"
 	"airsl/internal/git"
+	"airsl/internal/toolchain"
 )
 
 // GrantsGit reports whether set allows starting git, under any name.
@@ -13,74 +14,72 @@ func GrantsGit(set grants.Set) bool {
 	return set.All(grants.Exec) || slices.ContainsFunc(set.List(grants.Exec), git.IsProgram)
 }
 
-// gitRules are what git opens beyond the grants.
-type gitRules struct {
-	view *git.View
-	// Any child may start git, as a shell script does, so all get these.
-	shared []Rule
-	// Only git itself reads the work tree without a grant.
-	workTree []Rule
+// usesGit reports whether a child with the authority set gets what git needs. Leave to read the
+// work tree is enough: in a main checkout that covers .git, and a linked one is no different.
+func usesGit(set grants.Set, repo git.Repo) bool {
+	return GrantsGit(set) || repo.WorkTree != "" && set.Allows(grants.Read, repo.WorkTree)
 }
 
-// surveyGit returns nil if the children of set have no use for git.
-func (s *Surveyor) surveyGit(set grants.Set, programs *programSurvey) *gitRules {
-	if s.view == nil {
-		s.view, s.git = git.ViewFrom(programs.cwd), map[string]*gitRules{}
-	}
-	g := &gitRules{view: s.view}
-	if !g.serve(set) {
-		return nil
-	}
-	gits := []string{grants.LookPath("git")}
+// GitRules are what git opens beyond the grants.
+type GitRules struct {
+	View *git.View
+	// Shared go to every child, since any may start git, as a shell script does.
+	Shared []Rule
+	// WorkTree go to git alone.
+	WorkTree []Rule
+}
+
+func (s *Surveyor) gitRules(set grants.Set) *GitRules {
+	gits := []string{s.site.LookPath("git")}
 	for _, program := range set.Programs() {
 		if git.IsProgram(program.Name) && program.Path != gits[0] {
 			gits = append(gits, program.Path)
 		}
 	}
 	key := strings.Join(gits, "\x00")
-	if known := s.git[key]; known != nil {
-		return known
+	if s.gitConfigs[key] == nil {
+		s.gitConfigs[key] = s.gitConfigRules(gits)
 	}
-	config := git.LoadConfig(g.view.Repo, gits...)
-	// A setting that names a folder where git wants a file opens nothing.
+	return &GitRules{View: s.view, Shared: s.gitConfigs[key], WorkTree: resolved(FromRepo, Read|Execute, s.view.WorkingFiles()...)}
+}
+
+// gitConfigRules open the repository's storage, and the files that the configuration of gits names.
+func (s *Surveyor) gitConfigRules(gits []string) []Rule {
+	config := git.LoadConfig(s.view.Repo, gits...)
 	files := resolved(FromGit, Read, slices.Concat(config.Sources, config.Lists)...)
-	g.shared = slices.Concat(
-		slices.DeleteFunc(files, func(r Rule) bool { return !r.file }),
+	return slices.Concat(
+		// A setting that names a folder where git wants a file opens nothing.
+		slices.DeleteFunc(files, func(r Rule) bool { return !r.IsFile }),
 		resolved(FromGit, Read, config.Templates...),
 		// Execute lets git run the repository's own hooks, under the same rules.
-		resolved(FromRepo, Read|Execute, outermost(g.view.Storage())...),
-		programs.needs(gits[0]),
+		resolved(FromRepo, Read|Execute, outermost(s.view.Storage())...),
 	)
-	if g.view.Repo.UsesLFS() {
-		g.shared = append(g.shared, programs.needs(grants.LookPath("git-lfs"))...)
-	}
-	if len(programs.variables) == 0 { // else git may be a shim, which adds variables to each survey
-		s.git[key] = g
-	}
-	g.workTree = resolved(FromRepo, Read|Execute, g.view.WorkingFiles()...)
-	return g
 }
 
-// serve reports whether a child with the authority set gets what git needs. Leave to
-// read the work tree is enough: in a main checkout that covers .git, and a linked one is no different.
-func (g *gitRules) serve(set grants.Set) bool {
-	return g != nil && (GrantsGit(set) || g.view.Repo.WorkTree != "" && set.Allows(grants.Read, g.view.Repo.WorkTree))
+func (s *Surveyor) gitInstallation() toolchain.Installation {
+	programs := []string{s.site.LookPath("git")}
+	if s.view.Repo.UsesLFS() {
+		programs = append(programs, s.site.LookPath("git-lfs"))
+	}
+	return s.site.Installation(programs...)
 }
 
-func (g *gitRules) rules(set grants.Set, isGit bool) []Rule {
+func (g *GitRules) serve(set grants.Set) bool { return g != nil && usesGit(set, g.View.Repo) }
+
+func (g *GitRules) rules(set grants.Set, isGit bool) []Rule {
 	switch {
 	case !g.serve(set):
 		return nil
 	case isGit && GrantsGit(set):
-		return slices.Concat(g.shared, g.workTree)
+		return slices.Concat(g.Shared, g.WorkTree)
 	}
-	return g.shared
+	return g.Shared
 }
 
-// Git returns git's view from the launch folder, or nil if a child with the authority set has no use for git.
+// Git returns git's view from the site, or nil if a child with the authority set has no use for git.
 func (b *Baseline) Git(set grants.Set) *git.View {
-	if !b.git.serve(set) {
+	if !b.GitRules.serve(set) {
 		return nil
 	}
-	return b.git.view
+	return b.GitRules.View
 }

@@ -59,7 +59,7 @@ func (r Rule) access(config landlock.Config) landlock.AccessFSSet {
 			access |= bits
 		}
 	}
-	if r.file {
+	if r.IsFile {
 		access &= fileAccess
 	}
 	return access & config.HandledAccessFS
@@ -133,7 +133,7 @@ func addRule(ruleset int, config landlock.Config, rule Rule) error {
 		return ll.LandlockAddPathBeneathRule(ruleset, &ll.PathBeneathAttr{ParentFd: fd, AllowedAccess: uint64(rule.access(config))}, 0)
 	}
 	if err = add(); errors.Is(err, unix.EINVAL) {
-		rule.file = true
+		rule.IsFile = true
 		err = add()
 	}
 	return err

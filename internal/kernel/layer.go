@@ -29,7 +29,7 @@ type Rule struct {
 	Rights Rights
 	Source Source
 
-	file bool // Landlock rejects a folder's rights on a file
+	IsFile bool // Landlock rejects a folder's rights on a file
 }
 
 // Rights is a set of things that may be done to a file.

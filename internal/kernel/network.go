@@ -41,7 +41,7 @@ func linkedCertificates(folder string, covered []Rule) []Rule {
 		}
 	}
 	return slices.DeleteFunc(resolved(FromNetwork, Read, links...), func(target Rule) bool {
-		return !target.file || slices.ContainsFunc(covered, func(r Rule) bool { return paths.Within(target.Path, r.Path) })
+		return !target.IsFile || slices.ContainsFunc(covered, func(r Rule) bool { return paths.Within(target.Path, r.Path) })
 	})
 }
 

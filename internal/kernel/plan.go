@@ -28,10 +28,10 @@ func Prepare(set grants.Set, mode Sandbox, scripts ...string) Plan {
 
 // PrepareForChildren is Prepare for a process that only starts programs, and is not confined itself.
 func PrepareForChildren(set grants.Set, mode Sandbox) Plan {
-	return new(Surveyor).PrepareForChildren(set, mode)
+	return surveyorHere(set).PrepareForChildren(set, mode)
 }
 
-// PrepareForChildren is the function of that name, for one of several programs.
+// PrepareForChildren is the function of that name, for programs at the Surveyor's site.
 func (s *Surveyor) PrepareForChildren(set grants.Set, mode Sandbox) Plan {
 	p := Plan{Mode: mode, Support: Probe(), grants: set}
 	if !set.IsUnrestricted() {

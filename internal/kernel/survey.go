@@ -9,10 +9,13 @@ import (
 	"golang.org/x/sys/unix"
 
 	"airsl/grants"
+	"airsl/internal/git"
 	"airsl/internal/paths"
+	"airsl/internal/toolchain"
 )
 
-// Facts are what a plan needs to know of the disk. Every path in them exists.
+// Facts are what a plan needs to know of the disk. Every path in them exists. They are plain
+// data, so that one process can survey and another plan.
 type Facts struct {
 	Own      []Rule    // what airsl itself opens
 	Baseline *Baseline // what children need; nil if no program is granted
@@ -20,9 +23,46 @@ type Facts struct {
 	ProxyPorts []uint16
 }
 
-// Survey looks at the disk for what set implies, and at no more than that: it
-// is on the launch path of every hook.
+// A Surveyor looks at the disk for what policies need at one site, and only once at what they
+// share. It and those made from it serve one goroutine at a time.
+type Surveyor struct {
+	site toolchain.Site
+	view *git.View
+	// gitConfigs are the rules for git's configuration and storage, by the paths of the gits in use.
+	gitConfigs map[string][]Rule
+}
+
+// NewSurveyor returns a Surveyor for programs that run at site, and whose git works on repo.
+func NewSurveyor(site toolchain.Site, repo git.Repo) *Surveyor {
+	return &Surveyor{site: site, view: git.NewView(repo, site.Dir), gitConfigs: map[string][]Rule{}}
+}
+
+// In returns a Surveyor for another site of the same repository.
+func (s *Surveyor) In(site toolchain.Site) *Surveyor {
+	view := *s.view
+	view.Dir = site.Dir
+	return &Surveyor{site: site, view: &view, gitConfigs: s.gitConfigs}
+}
+
+// surveyorHere returns the Surveyor for this process's own site. Most scripts start no program,
+// and so need not wait for the search for a repository.
+func surveyorHere(set grants.Set) *Surveyor {
+	if !set.Holds(grants.Exec) || set.IsUnrestricted() {
+		dir, _ := unix.Getwd()
+		return &Surveyor{site: toolchain.Site{Dir: dir}}
+	}
+	site := toolchain.Here()
+	return NewSurveyor(site, git.Find(site.Dir, os.Getenv))
+}
+
+// Survey is that of a Surveyor for this process's own site.
 func Survey(set grants.Set, scripts ...string) Facts {
+	return surveyorHere(set).Survey(set, scripts...)
+}
+
+// Survey looks at the disk for what set implies, and at no more than that: it is on the launch
+// path of every hook. Scripts are the files and folders that airsl loads Lua from once it is confined.
+func (s *Surveyor) Survey(set grants.Set, scripts ...string) Facts {
 	var facts Facts
 	if set.IsUnrestricted() {
 		return facts
@@ -35,7 +75,7 @@ func Survey(set grants.Set, scripts ...string) Facts {
 		facts.Own = append(facts.Own, ownReadRules(path)...)
 	}
 	for _, path := range set.List(grants.Write) {
-		facts.Own = append(facts.Own, ownWriteRule(path))
+		facts.Own = append(facts.Own, ownWriteRule(path, s.site.Dir))
 	}
 	if set.Access()&(grants.Clock|grants.Zones) != 0 {
 		facts.Own = append(facts.Own, zoneRules()...)
@@ -45,7 +85,7 @@ func Survey(set grants.Set, scripts ...string) Facts {
 		facts.ProxyPorts = proxyPorts(set)
 	}
 	if set.Holds(grants.Exec) {
-		facts.Baseline = SurveyBaseline(set)
+		facts.Baseline = s.baseline(set)
 	}
 	return facts
 }
@@ -64,8 +104,8 @@ func ownReadRules(path string) []Rule {
 // a file takes rights there, as does emptying a project's output folder by
 // removing it. Read comes too, because a replaced file loses the rule that it
 // had, and Landlock refuses a rename that would gain a right.
-func ownWriteRule(path string) Rule {
-	if cwd, err := unix.Getwd(); err == nil && path != cwd && paths.Within(path, cwd) {
+func ownWriteRule(path, dir string) Rule {
+	if dir != "" && path != dir && paths.Within(path, dir) {
 		path = filepath.Dir(path)
 	}
 	return Rule{Path: nearestFolder(path), Rights: Read | Write, Source: FromGrant}
@@ -89,7 +129,7 @@ func topLevel() []Rule {
 	entries, _ := os.ReadDir("/")
 	for _, entry := range entries {
 		if entry.Name() != "proc" && entry.Type()&os.ModeSymlink == 0 {
-			rules = append(rules, Rule{Path: "/" + entry.Name(), Source: FromGrant, file: !entry.IsDir()})
+			rules = append(rules, Rule{Path: "/" + entry.Name(), Source: FromGrant, IsFile: !entry.IsDir()})
 		}
 	}
 	return rules
@@ -110,7 +150,7 @@ func existing(source Source, rights Rights, places ...string) []Rule {
 	var rules []Rule
 	for _, path := range places {
 		if exists, file := look(path); exists {
-			rules = append(rules, Rule{Path: path, Rights: rights, Source: source, file: file})
+			rules = append(rules, Rule{Path: path, Rights: rights, Source: source, IsFile: file})
 		}
 	}
 	return rules

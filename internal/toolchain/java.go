@@ -1,4 +1,4 @@
-package kernel
+package toolchain
 
 import (
 	"os"
@@ -7,6 +7,16 @@ import (
 
 	"airsl/internal/paths"
 )
+
+// java gets the downloaded packages of Maven, and not its settings, which hold passwords.
+var java = ecosystem{
+	tools: []tool{
+		{names: []string{"java", "javac", "ktlint", "google-java-format", "checkstyle"}},
+		{names: []string{"mvn", "mvnw"}, reads: []string{"$HOME/.m2/repository", "$HOME/.m2/wrapper"}},
+	},
+	starts:    []string{"java"},
+	variables: []string{"JAVA_HOME"},
+}
 
 const jdkFolder = "/usr/lib/jvm"
 

@@ -1,0 +1,127 @@
+package toolchain
+
+import (
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Needs are what a hook's program uses in order to run offline.
+type Needs struct {
+	Read []string // real paths
+	Env  []string // the names of variables to pass on
+	// Set holds NAME=value entries. $CACHE at the start of a value stands for the hook's cache.
+	Set []string
+	// Above are the settings files above the checkout, the nearest first, under the names by
+	// which tools find them. Read holds their real paths.
+	Above []string
+}
+
+// Plus returns all that n or other needs.
+func (n Needs) Plus(other Needs) Needs {
+	return Needs{
+		Read:  appendNew(slices.Clone(n.Read), other.Read...),
+		Env:   appendNew(slices.Clone(n.Env), other.Env...),
+		Set:   appendNew(slices.Clone(n.Set), other.Set...),
+		Above: appendNew(slices.Clone(n.Above), other.Above...),
+	}
+}
+
+// HookNeeds returns the Needs of a hook that runs argv, whose first word was found at program.
+//
+// Which ecosystems it serves depends on argv alone. Were it to go by the project's files, a pull
+// could widen what a hook reads by adding a go.mod.
+func (s Site) HookNeeds(argv []string, program string) Needs {
+	var needs Needs
+	var reads, programs []string
+	for _, e := range ecosystems() {
+		needs.Set = append(needs.Set, e.caches...)
+	}
+	named, startsAny := s.startedBy(argv, program)
+	for _, e := range ecosystems() {
+		isUsed := false
+		for _, t := range e.tools {
+			if startsAny || slices.ContainsFunc(named, t.isCalled) {
+				isUsed = true
+				reads = appendNew(reads, t.reads...)
+				needs.Env = appendNew(needs.Env, t.variables...)
+			}
+		}
+		if !isUsed {
+			continue
+		}
+		reads = appendNew(reads, e.reads...)
+		programs = appendNew(programs, e.starts...)
+		needs.Env = appendNew(needs.Env, e.variables...)
+		if e.configure != nil {
+			needs.Set = append(needs.Set, e.configure()...)
+		}
+	}
+	programs = appendNew(programs, named[1:]...)
+	return needs.Plus(s.Places(reads)).Plus(s.needsToStart(programs))
+}
+
+func (t tool) isCalled(name string) bool { return slices.Contains(t.names, withoutVersion(name)) }
+
+// startedBy returns the name of a command's program, followed by those of the known tools that
+// it starts, and whether it may start any other as well.
+func (s Site) startedBy(argv []string, program string) (named []string, startsAny bool) {
+	named = []string{path.Base(argv[0])}
+	_, first := toolNamed(named[0])
+	if first == nil {
+		isProjectsScript := strings.Contains(argv[0], "/") && s.Checkout != "" && s.boundary().holds(s.Checkout, program)
+		return named, isProjectsScript
+	}
+	if first.role == worker {
+		return named, false
+	}
+	runsFile := first.role == shell && !slices.ContainsFunc(argv[1:], isCommandOption)
+	startsAny = first.role == taskRunner || runsFile
+	for word := range strings.FieldsFuncSeq(strings.Join(argv[1:], " "), separatesWords) {
+		_, t := toolNamed(path.Base(word))
+		if t != nil {
+			named = append(named, path.Base(word))
+		}
+		startsAny = startsAny || looksLikeScript(word) || t != nil && t.role == taskRunner
+	}
+	return named, startsAny
+}
+
+// isCommandOption reports whether a shell's argument is -c, alone or as in -ec.
+func isCommandOption(arg string) bool {
+	return strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.Contains(arg, "c")
+}
+
+func separatesWords(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(";&|()<>`'\"", r) }
+
+func looksLikeScript(word string) bool {
+	isGoPattern := strings.HasSuffix(word, "...")
+	return strings.HasSuffix(word, ".sh") || strings.HasPrefix(word, "./") && !isGoPattern
+}
+
+// needsToStart returns the installations of programs that a hook starts by name. A wrapper may
+// take the project's or the one on the search path.
+func (s Site) needsToStart(names []string) Needs {
+	var programs []string
+	for _, name := range names {
+		programs = appendNew(programs, s.firstProgram(s.ProjectFolders(name), name), s.LookPath(name))
+	}
+	installation := s.Installation(programs...)
+	needs := Needs{Read: installation.Places}
+	for _, entry := range os.Environ() {
+		if name, _, _ := strings.Cut(entry, "="); installation.GoesBy(name) {
+			needs.Env = append(needs.Env, name)
+		}
+	}
+	return needs
+}
+
+// GoesBy reports whether a variable is among those that choose a version.
+func (i Installation) GoesBy(variable string) bool {
+	return slices.ContainsFunc(i.Variables, func(pattern string) bool {
+		matches, _ := path.Match(pattern, variable)
+		return matches
+	})
+}

@@ -1,0 +1,71 @@
+package toolchain
+
+import (
+	"path/filepath"
+	"strings"
+
+	"airsl/internal/paths"
+)
+
+const nodeFolder = "node_modules/.bin"
+
+var node = ecosystem{
+	folders: []string{nodeFolder},
+	tools: []tool{
+		{names: []string{"node", "nodejs"}, isGlobal: true},
+		{names: []string{"npx", "corepack"}, role: wrapper, isGlobal: true},
+		{names: []string{"npm"}, role: taskRunner, isGlobal: true},
+		{names: []string{"pnpm", "yarn", "bun", "turbo", "nx"}, role: taskRunner},
+		{names: []string{"prettier"}, reads: []string{"$PARENTS/.editorconfig", "$PARENTS/.prettierrc*", "$PARENTS/prettier.config.*"}},
+		{
+			names:     []string{"eslint"},
+			reads:     []string{"$PARENTS/eslint.config.*", "$PARENTS/.eslintrc*"},
+			variables: []string{"ESLINT_USE_FLAT_CONFIG"},
+		},
+		{names: []string{"tsc", "biome", "stylelint", "commitlint", "markdownlint", "markdownlint-cli2", "jest", "vitest"}},
+	},
+	starts:    []string{"node"},
+	reads:     []string{"$PARENTS/package.json"},
+	variables: []string{"NODE_OPTIONS"},
+	caches:    []string{"npm_config_cache=$CACHE/npm"},
+}
+
+func voltaHome() string { return folderFrom("VOLTA_HOME", home()+"/.volta") }
+
+func volta() manager {
+	return manager{name: "volta", folders: []string{voltaHome()}, pins: []string{"package.json"}, variables: []string{"VOLTA_HOME"}}
+}
+
+// nodeHomes returns the folders in which versions of Node are installed.
+func nodeHomes() []string {
+	return []string{
+		folderFrom("NVM_DIR", home()+"/.nvm") + "/versions",
+		folderFrom("FNM_DIR", dataHome()+"/fnm") + "/node-versions",
+		folderFrom("NODENV_ROOT", home()+"/.nodenv") + "/versions",
+		voltaHome() + "/tools/image",
+	}
+}
+
+// nodeModulesAround returns the outermost node_modules that is or holds dir, or "".
+func nodeModulesAround(dir string) string {
+	if before, _, ok := strings.Cut(dir+"/", "/node_modules/"); ok {
+		return before + "/node_modules"
+	}
+	return ""
+}
+
+// followNodeShim adds Node, if script is what pnpm writes where npm makes a link: a shell
+// script that hands a package's file to node.
+func (s *search) followNodeShim(script, root string) {
+	dir := filepath.Dir(script)
+	isGlobal := root == "" && paths.IsFolder(dir+"/global")
+	mayBeShim := isGlobal || strings.HasSuffix(dir, "/"+nodeFolder)
+	if !mayBeShim || !strings.Contains(paths.ReadText(script), "exec node ") {
+		return
+	}
+	if isGlobal {
+		s.add("", dir+"/global")
+		s.follow(dir+"/node", "")
+	}
+	s.follow(s.LookPath("node"), root)
+}

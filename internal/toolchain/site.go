@@ -1,0 +1,83 @@
+package toolchain
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"airsl/internal/paths"
+)
+
+// A Site is where a program runs.
+type Site struct {
+	Dir      string   // the real folder that it starts in
+	Checkout string   // the real top of the checkout, or "" if there is none
+	Path     []string // the search path; a relative entry starts at Dir
+	// Untrusted are more real folders that count for no more than the checkout.
+	Untrusted []string
+}
+
+// Here returns the Site of this process.
+func Here() Site {
+	dir, _ := paths.Real(".")
+	site := Site{Dir: dir, Path: filepath.SplitList(os.Getenv("PATH"))}
+	if around := checkoutsAround(dir); len(around) > 0 {
+		site.Checkout = around[0]
+	}
+	return site
+}
+
+// ProjectFolders returns the checkout's folders in which the ecosystem of the tool name
+// installs it, the nearest first. They need not exist.
+func (s Site) ProjectFolders(name string) []string {
+	usual := []string{nodeFolder, pythonFolder}
+	if e, t := toolNamed(name); t != nil && t.isGlobal {
+		return nil
+	} else if t != nil {
+		usual = e.folders
+	}
+	top := cmp.Or(s.Checkout, s.Dir)
+	var folders []string
+	for _, dir := range ancestry(s.Dir) {
+		if !paths.Within(dir, top) {
+			break
+		}
+		for _, folder := range usual {
+			folders = append(folders, filepath.Join(dir, folder))
+		}
+	}
+	return folders
+}
+
+// LookPath finds a program as a shell at s would. It returns an absolute path with its links
+// unresolved, or "".
+func (s Site) LookPath(name string) string {
+	if strings.Contains(name, "/") {
+		return s.firstProgram([]string{s.Dir}, name)
+	}
+	return s.firstProgram(s.Path, name)
+}
+
+func (s Site) firstProgram(folders []string, name string) string {
+	for _, folder := range folders {
+		if path := paths.Join(paths.Join(s.Dir, folder), name); isProgram(path) {
+			return path
+		}
+	}
+	return ""
+}
+
+func isProgram(path string) bool { return unix.Access(path, unix.X_OK) == nil && paths.IsFile(path) }
+
+// ancestry returns dir and each folder above it, the nearest first.
+func ancestry(dir string) []string {
+	dirs := []string{dir}
+	for parent := filepath.Dir(dir); parent != dir; parent = filepath.Dir(dir) {
+		dir = parent
+		dirs = append(dirs, dir)
+	}
+	return dirs
+}

@@ -1,0 +1,12 @@
+package toolchain
+
+// terraform gets none of ~/.terraformrc and ~/.terraform.d but the providers, since the rest holds tokens.
+var terraform = ecosystem{
+	tools: []tool{
+		{names: []string{"terraform", "tofu", "terragrunt", "terraform-docs"}},
+		{names: []string{"tflint"}, reads: []string{"$HOME/.tflint.hcl", "$HOME/.tflint.d/plugins"}},
+	},
+	reads:     []string{"$HOME/.terraform.d/plugins", "$HOME/.terraform.d/plugin-cache"},
+	variables: []string{"TF_DATA_DIR", "TF_WORKSPACE"},
+	configure: func() []string { return []string{"CHECKPOINT_DISABLE=1"} }, // no search for a newer version
+}
