@@ -35,11 +35,46 @@ type Config struct {
 
 	top      string   // where relative paths start
 	prefixes []string // where git is installed
+	// distrusts reports whether a file's settings are to be left out. It may be nil.
+	distrusts func(file string) bool
 }
 
 // LoadConfig reads the configuration of the system, the user, repo and "git -c".
 // Programs are the gits in use, since each installation has its own system files.
 func LoadConfig(repo Repo, programs ...string) Config {
+	c := loadUsersConfig(repo, programs)
+	c.loadRepository(repo)
+	return c
+}
+
+// LoadTrustedConfig is LoadConfig for choosing what git may read. It leaves out the places that
+// a checkout's content names, or leads to through a link.
+func LoadTrustedConfig(repo Repo, programs ...string) Config {
+	c := loadUsersConfig(repo, programs)
+	if repo.container() != "" {
+		return c
+	}
+	sources, lists, templates := len(c.Sources), len(c.Lists), len(c.Templates)
+	c.distrusts = func(file string) bool { return repo.leadsThroughCheckout(file) || repo.isCheckedOut(realPath(file)) }
+	c.loadRepository(repo)
+	withoutLinked := func(places []string, from int) []string {
+		return append(places[:from], slices.DeleteFunc(places[from:], repo.leadsThroughCheckout)...)
+	}
+	c.Sources = withoutLinked(c.Sources, sources)
+	c.Lists = withoutLinked(c.Lists, lists)
+	c.Templates = withoutLinked(c.Templates, templates)
+	return c
+}
+
+func (c *Config) loadRepository(repo Repo) {
+	if repo.GitDir != "" {
+		c.load(repo.CommonDir+"/config", 0)
+		c.load(repo.GitDir+"/config.worktree", 0)
+	}
+}
+
+// loadUsersConfig reads all but the repository's own configuration.
+func loadUsersConfig(repo Repo, programs []string) Config {
 	c := Config{top: cmp.Or(repo.WorkTree, repo.GitDir, ".")}
 	systemDirs := []string{"/etc"}
 	for _, program := range programs {
@@ -67,10 +102,6 @@ func LoadConfig(repo Repo, programs ...string) Config {
 	c.load(xdg+"config", 0)
 	c.load(home+"/.gitconfig", 0)
 
-	if repo.GitDir != "" {
-		c.load(repo.CommonDir+"/config", 0)
-		c.load(repo.GitDir+"/config.worktree", 0)
-	}
 	c.note(commandLineSettings(), c.top, 0)
 	if dir := os.Getenv("GIT_TEMPLATE_DIR"); dir != "" {
 		c.Templates = append(c.Templates, dir)
@@ -102,8 +133,12 @@ func isTrue(value string) bool {
 
 func (c *Config) load(path string, depth int) {
 	const maxFiles = 256 // includes can fan out at every level
-	if depth <= maxIncludeDepth && len(c.Sources) < maxFiles && !slices.Contains(c.Sources, path) {
-		c.Sources = append(c.Sources, path)
+	if depth > maxIncludeDepth || len(c.Sources) >= maxFiles || slices.Contains(c.Sources, path) {
+		return
+	}
+	c.Sources = append(c.Sources, path)
+	isIncluded := depth > 0
+	if !isIncluded || c.distrusts == nil || !c.distrusts(path) {
 		c.note(parse(paths.ReadText(path)), filepath.Dir(path), depth)
 	}
 }

@@ -40,6 +40,9 @@ func (v *View) Storage() []string {
 			places = append(places, pointer)
 		}
 	}
+	if container := v.Repo.container(); container != "" {
+		places = slices.DeleteFunc(places, func(place string) bool { return !isContentOf(container, realPath(place)) })
+	}
 	named := filepath.SplitList(os.Getenv("GIT_ALTERNATE_OBJECT_DIRECTORIES"))
 	for _, name := range repoPathVariables {
 		if name != "GIT_WORK_TREE" {

@@ -45,7 +45,7 @@ func (s *Surveyor) gitRules(set grants.Set) *GitRules {
 
 // gitConfigRules open the repository's storage, and the files that the configuration of gits names.
 func (s *Surveyor) gitConfigRules(gits []string) []Rule {
-	config := git.LoadConfig(s.view.Repo, gits...)
+	config := git.LoadTrustedConfig(s.view.Repo, gits...)
 	files := resolved(FromGit, Read, slices.Concat(config.Sources, config.Lists)...)
 	return slices.Concat(
 		// A setting that names a folder where git wants a file opens nothing.
