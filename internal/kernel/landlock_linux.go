@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
+	"slices"
 
 	"github.com/landlock-lsm/go-landlock/landlock"
 	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
@@ -69,16 +71,36 @@ func (r Rule) access(config landlock.Config) landlock.AccessFSSet {
 // domain of its own, and could then not kill a child that another had started.
 func landlockProcess(abi int, layer Layer) error {
 	config := landlockConfig(abi, layer)
-	rules := make([]landlock.Rule, 0, len(layer.Rules)+len(layer.Ports))
-	for _, rule := range layer.Rules {
-		rules = append(rules, landlock.PathAccess(rule.access(config), rule.Path).IgnoreIfMissing())
-	}
+	var ports []landlock.Rule
 	if config.HandledAccessNet != 0 {
 		for _, port := range layer.Ports {
-			rules = append(rules, landlock.ConnectTCP(port))
+			ports = append(ports, landlock.ConnectTCP(port))
 		}
 	}
-	return config.Restrict(rules...)
+	// In a build with cgo, the library lists the threads after it has restricted each.
+	threads := Rule{Path: "/proc/self/task", Rights: List, Source: FromSystem}
+	ruleset, err := newRuleset(config, append(slices.Clip(layer.Rules), threads), ports...)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(ruleset)
+	return restrictAllThreads(abi, ruleset)
+}
+
+func restrictAllThreads(abi, ruleset int) error {
+	const abiThreadSync = 8 // from here the kernel does it in one call
+	if abi < abiThreadSync {
+		if err := ll.AllThreadsPrctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
+			return err
+		}
+		return ll.AllThreadsLandlockRestrictSelf(ruleset, 0)
+	}
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
+		return err
+	}
+	return ll.LandlockRestrictSelf(ruleset, ll.FlagRestrictSelfTSync)
 }
 
 // RestrictThread applies rulesets to the calling thread, which must be locked, and never unlocked.
@@ -100,11 +122,16 @@ func childRuleset(abi int, layer Layer) (int, error) {
 	if abi >= abiScopes {
 		config.Scoped = ll.ScopeSignal
 	}
-	ruleset, _, err := config.NewRulesetFD()
+	return newRuleset(config, layer.Rules)
+}
+
+// newRuleset returns a ruleset for files and ports, which the caller must close.
+func newRuleset(config landlock.Config, files []Rule, ports ...landlock.Rule) (int, error) {
+	ruleset, _, err := config.NewRulesetFD(ports...)
 	if err != nil {
 		return -1, err
 	}
-	for _, rule := range layer.Rules {
+	for _, rule := range files {
 		if err := addRule(ruleset, config, rule); err != nil {
 			unix.Close(ruleset)
 			return -1, fmt.Errorf("rule for %s: %w", rule.Path, err)
