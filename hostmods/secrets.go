@@ -7,7 +7,7 @@ import (
 
 var secretsModule = Module{
 	Name: "secrets",
-	Doc: "Finds credentials: the tokens of well-known services, private keys, and passwords in URLs. " +
+	Doc: "Finds credentials: the tokens of well-known services, private keys, passwords in URLs, and random values under the name of a secret. " +
 		"A placeholder is not a secret, and neither is a key's header with no key. The text can be binary or UTF-16.",
 	Funcs: []Func{
 		{
@@ -33,6 +33,7 @@ var secretList = &Type{Shape: ShapeList, Elem: &Type{Shape: ShapeRecord, Name: "
 	{Name: "line", Type: integerType, Doc: "where it starts"},
 	{Name: "start", Type: integerType, Doc: "`text:sub(start, stop)` is the secret"},
 	{Name: "stop", Type: integerType},
+	{Name: "guess", Type: booleanType, Doc: "it has no known format, and is only a random value under the name of a secret"},
 }}}
 
 func secretsIn(c *Call, find func(string) []secrets.Finding) []secrets.Finding {
@@ -58,6 +59,7 @@ func secretRecords(c *Call, found []secrets.Finding) lua.Value {
 	for _, f := range found {
 		list.Append(tableFields{
 			"what": lua.String(f.What), "line": lua.Int(f.Line), "start": lua.Int(f.Start + 1), "stop": lua.Int(f.End),
+			"guess": lua.Bool(f.IsGuess),
 		}.value())
 	}
 	return list.Value()

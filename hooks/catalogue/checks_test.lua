@@ -84,6 +84,13 @@ return {
     assert(result.problems[1].message == "an Acme key")
   end,
 
+  secrets_takes_a_random_value_in_a_test_for_a_fixture = function()
+    local guess = "JWT_SECRET=" .. sha("e")
+    finds("secrets", ".env:1 latest/contest.py:1 tests/b:1", {
+      file(".env", guess), file("latest/contest.py", guess), file("tests/a", guess), file("src/a.test.ts", guess), file("tests/b", TOKEN),
+    })
+  end,
+
   private_keys_need_a_body = function()
     finds("detect-private-key", "key:1 wide:2 age:1", {
       file("key", KEY, { previous = KEY }), file("wide", "\254\255" .. ("\n" .. KEY):gsub(".", "\0%0")),

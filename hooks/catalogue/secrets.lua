@@ -1,6 +1,20 @@
 local options = arg[1] and require("lib.options")({ allow = {}, rule = {} }) or { rule = {} }
 local find = airsstack.secrets.find
 
+-- Tests are full of random values that open nothing.
+local TESTS = "**/{{test,tests,Tests,*.Tests,testdata,spec,e2e,fixtures,__tests__,__mocks__,__fixtures__,__snapshots__,cassettes}/**,"
+  .. "test_*.py,*{_test,_spec,.test,.spec,Test,Tests}.*}"
+
+---@param text string
+---@return airsstack.Secret[]
+local function find_known_formats(text)
+  local known = {}
+  for _, secret in ipairs(find(text)) do
+    if not secret.guess then known[#known + 1] = secret end
+  end
+  return known
+end
+
 local rules = {}
 for _, rule in ipairs(options.rule) do
   local name, pattern = rule:match("^([^=]+)=(.+)")
@@ -15,6 +29,7 @@ for _, file in ipairs(require("lib.content").files_with(function(text)
   return find(text)[1]
 end)) do
   if file.status ~= "merged" then
-    require("lib.leaks")(file, { find = find, rules = rules, allow = options.allow, added_only = true })
+    local is_test = airsstack.glob.match(TESTS, file.path)
+    require("lib.leaks")(file, { find = is_test and find_known_formats or find, rules = rules, allow = options.allow, added_only = true })
   end
 end

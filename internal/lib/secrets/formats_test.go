@@ -56,7 +56,7 @@ Yandex        AQVN\s{35,38}
 1Password     ops_eyJ\S{600}
 1Password     A3-[A-Z0-9]{6}-[A-Z0-9]{6}-?[A-Z0-9]{5}(-[A-Z0-9]{5}){3}
 Bitwarden     0\.UUID\.\w{30}:\S{22}==
-Doppler       dp\.(pt|ct|sa|scim|audit|st|st\.dev_ci)\.\w{40,44}
+Doppler       dp\.(pt|ct|sa|said|scim|audit|st|st\.dev_ci)\.\w{40,44}
 Vault         hvs\.(\w{24}|CAES\s{90})
 Vault         VAULT_TOKEN=s\.\w{24}
 Okta          OKTA_API_TOKEN=00\s{40}
@@ -157,6 +157,8 @@ Asana         2/\d{16}/\d{16}:\h{32}
 Dropbox       sl\.\s{136}
 Figma         figd_\s{40}
 Linear        lin_api_\w{40}
+Slack         xwfp-\d{12}-\d{13}-\w{32}
+Sentry        sntrym_eyJ\S{120}_\S{43}
 Mapbox        sk\.eyJ\s{60}\.\s{22}
 Notion        (ntn_\d{11}\w{35}|secret_\w{43})
 Postman       PMAK-\h{24}-\h{34}
@@ -166,8 +168,6 @@ Typeform      tfp_\w{44}_\w{14}
 WakaTime      waka_UUID
 age           AGE-SECRET-KEY-1[02-9AC-HJ-NP-Z]{58}
 WireGuard     PrivateKey = \S{43}=
-client        "client_secret": "\s{64}"
-API           ACME_API_KEY=\w{40}
 `
 
 // sample makes up a text that fits one of those regexes.
@@ -242,7 +242,7 @@ func TestValuesUnderANameThatAreNoSecret(t *testing.T) {
 	m := newMaker()
 	for _, pattern := range []string{
 		`vercelToken = readVercelTokenFromStore`, `clientSecret = DEFAULT_OAUTH_CLIENT_SECRET_FOR_THE_APP`,
-		`libmagic_key = \s{44}`, `draws_key = \h{40}`, `aws_cache_key: \h{40}`, `datadog_key_sha256 = \h{32}`, `apiKey: '\h{32}'`,
+		`aws_cache_key: \h{40}`, `datadog_key_sha256 = \h{32}`, `apiKey: '\h{32}', indexName: 'docs'`,
 		`NEXT_PUBLIC_MAPS_API_KEY=\w{40}`, `DD_API_KEY=\n\h{32}`, `STRIPE_API_KEY=pk_live_\w{24}`,
 		`AccountKey=Eby8vdM02xNOcqFlqUwJ\S{66}==`,
 	} {

@@ -78,7 +78,7 @@ var rules = [...]rule{
 	{"a 1Password secret key", "A3-", "<upper 6>-<upper 11>-<upper 5>-<upper 5>-<upper 5>", ""},
 	{"a Bitwarden token", "0.", uuid + ".<alnum 30>:<base64 22>==", ""},
 	{"a Defined Networking token", "dnkey-", "<alnum 26>-<alnum 52>", ""},
-	{"a Doppler token", "dp.pt. dp.ct. dp.sa. dp.st. dp.scim. dp.audit.", "<alnum 40-44>", ""},
+	{"a Doppler token", "dp.pt. dp.ct. dp.sa. dp.said. dp.st. dp.scim. dp.audit.", "<alnum 40-44>", ""},
 	{"a Doppler token", "dp.st.", "<url 2-35>.<alnum 40-44>", ""},
 	{"a HashiCorp Vault token", "hvs. hvb. hvr.", "<url 24+>", ""},
 	{"a HashiCorp Vault token", "s.", "<alnum 24>", "vault"},
@@ -197,6 +197,7 @@ var rules = [...]rule{
 	{"a Resend key", "re_", "<alnum 8>_<alnum 24>", ""},
 	{"a SendGrid key", "SG.", "<url 22>.<url 43>", ""},
 	{"a Slack token", "xoxb- xoxp- xoxa- xoxr- xoxs- xoxc- xoxe- xapp- xoxe.xoxb- xoxe.xoxp-", "<digit 1-14>-<url 20+>", ""},
+	{"a Slack token", "xwfp- xoxd-", "<any 30+>", ""},
 	{"a Slack webhook", "hooks.slack.com/services/", "<upper 9-13>/<upper 9-13>/<alnum 24>", ""},
 	{"a Slack webhook", "hooks.slack.com/workflows/ hooks.slack.com/triggers/", "<base64 43+>", ""},
 	{"a Telegram bot token", "", "<digit 8-10>:AA<url 33>", ""},
@@ -241,8 +242,8 @@ var rules = [...]rule{
 	{"a PagerDuty key", "", "<url 20>", "pagerduty"},
 	{"a PostHog key", "phx_ phs_ pha_ phr_", "<alnum 40-52>", ""},
 	{"a Rollbar token", "", "<hex 32>", "rollbar"},
-	{"a Sentry token", "sntrys_", "<any 60+>", ""},
-	{"a Sentry token", "sntryu_ sntrya_ sntryi_", "<hex 64>", ""},
+	{"a Sentry token", "sntrys_ sntrym_", "<any 60+>", ""},
+	{"a Sentry token", "sntryu_ sntrya_ sntryi_ sntrym_", "<hex 64>", ""},
 	{"a Sentry token", "", "<hex 64>", "sentryauth"},
 	{"a Splunk token", "", uuid, "splunk"},
 
@@ -269,10 +270,6 @@ var rules = [...]rule{
 
 	// Any service
 	{jwt, "eyJ", "<url 10+>.eyJ<url 24-8000>.<url 43+>", ""},
-	{"a client secret", "", "<url 32+>", "clientsecret consumersecret apisecret appsecret"},
-	{"an access token", "", "<alnum 32+>", "apitoken accesstoken authtoken"},
-	// Documentation sites publish a search key of 32 digits as apiKey.
-	{"an API key", "", "<alnum 33+>", "apikey"},
 
 	// Private keys on one line. The second kind is a whole PEM file in base64, as Kubernetes keeps it.
 	{ageKey, "AGE-SECRET-KEY-1 AGE-SECRET-KEY-PQ-1", "<upper 58>", ""},

@@ -1,5 +1,5 @@
 // Package secrets finds credentials in text: the tokens of services, private
-// keys, and passwords in URLs.
+// keys, passwords in URLs, and random values under the name of a secret.
 //
 // A word is a stretch of the characters that tokens are made of. Every token
 // lies in a word of at least minWord bytes, and ordinary text has few of those,
@@ -7,6 +7,10 @@
 //
 // A match must also stand alone, have the right length, and look random. That
 // keeps identifiers, encoded data and placeholders from raising an alarm.
+//
+// A second pass finds the stems of names, such as "secret" and "pwd", and reads
+// the values that those names are given. A value that fits no service's format
+// must be mostly noise: characters that spell no word.
 package secrets
 
 import (
@@ -24,6 +28,8 @@ type Finding struct {
 	Start, End int
 	// Line counts from 1.
 	Line int
+	// IsGuess says that it has no known format, and is only a random value under the name of a secret.
+	IsGuess bool
 }
 
 // Find returns the secrets in text, in order and without overlaps. The text
@@ -55,7 +61,10 @@ func find(text string, scan scanner) []Finding {
 func MayBeWide(text string) bool { return strings.IndexByte(text, 0) >= 0 }
 
 func scanAll(text string) []Finding {
-	return slices.Concat(findTokens(text), findArmoredKeys(text), findPuTTYKeys(text), findURLPasswords(text))
+	return slices.Concat(
+		findTokens(text), findArmoredKeys(text), findPuTTYKeys(text), findURLPasswords(text),
+		findNamed(text), findKubernetesSecrets(text),
+	)
 }
 
 func scanPrivateKeys(text string) []Finding {
@@ -79,10 +88,16 @@ func scanWide(text string, scan scanner) []Finding {
 		}
 		return at
 	}
-	for i, f := range found {
-		found[i].Start, found[i].End = widen(f.Start), widen(f.End-1)+1
+	var wide []Finding
+	for _, f := range found {
+		length := f.End - f.Start
+		f.Start, f.End = widen(f.Start), widen(f.End-1)+1
+		// Without its zeros, a program's table of strings runs together into noise.
+		if isUTF16 := f.End-f.Start == 2*length-1; isUTF16 || !f.IsGuess {
+			wide = append(wide, f)
+		}
 	}
-	return found
+	return wide
 }
 
 func withoutZeros(text string) string {
@@ -94,15 +109,19 @@ func withoutZeros(text string) string {
 	return unsafe.String(unsafe.SliceData(narrow), n) // nothing else refers to narrow
 }
 
-// withoutOverlaps sorts findings, and lets the first of those that overlap cover the others.
+// withoutOverlaps sorts findings, and joins those that overlap. The first that is no guess names them.
 func withoutOverlaps(found []Finding) []Finding {
 	slices.SortStableFunc(found, func(a, b Finding) int { return cmp.Compare(a.Start, b.Start) })
 	kept := found[:0]
 	for _, f := range found {
-		if last := len(kept) - 1; last >= 0 && f.Start < kept[last].End {
-			kept[last].End = max(kept[last].End, f.End)
-		} else {
+		if len(kept) == 0 || f.Start >= kept[len(kept)-1].End {
 			kept = append(kept, f)
+			continue
+		}
+		last := &kept[len(kept)-1]
+		last.End = max(last.End, f.End)
+		if last.IsGuess && !f.IsGuess {
+			last.What, last.IsGuess = f.What, false
 		}
 	}
 	return kept

@@ -52,7 +52,7 @@ func reverse(s string) string {
 // wantOnly fails unless secret is the one finding in before+secret+after.
 func wantOnly(t *testing.T, what, before, secret, after string) {
 	t.Helper()
-	want := Finding{what, len(before), len(before) + len(secret), strings.Count(before, "\n") + 1}
+	want := Finding{What: what, Start: len(before), End: len(before) + len(secret), Line: strings.Count(before, "\n") + 1}
 	if got := Find(before + secret + after); len(got) != 1 || got[0] != want {
 		t.Errorf("%q: got %v, want %v", before+secret+after, got, want)
 	}

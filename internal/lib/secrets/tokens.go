@@ -21,27 +21,31 @@ type format struct {
 
 // index holds the rules, arranged for the scan.
 var index struct {
-	once     sync.Once
-	prefixed [128][]format // by first byte
-	// Of the formats with no prefix, some have a telling shape and the others need a name.
+	once sync.Once
+	// A format is known by its prefix, by a telling shape, or by the name that it is given.
+	prefixed      [128][]format // by first byte
 	shaped, named []format
 	inWord        [256]uint8 // 1 for the bytes of wordClass
+	stems         stemTable
 }
 
 func buildIndex() {
 	classes.fill()
+	index.stems.fill()
 	for b, class := range &classes {
 		index.inWord[b] = uint8(min(class&wordClass, 1))
 	}
 	for _, r := range &rules {
 		f := format{what: r.what, names: strings.Fields(r.names), shape: parseShape(r.shape)}
-		if r.prefixes == "" && r.names == "" {
-			index.shaped = append(index.shaped, f)
-		} else if r.prefixes == "" {
-			index.named = append(index.named, f)
-		}
-		for f.prefix = range strings.FieldsSeq(r.prefixes) {
-			index.prefixed[f.prefix[0]] = append(index.prefixed[f.prefix[0]], f)
+		for f.prefix = range strings.SplitSeq(r.prefixes, " ") {
+			switch {
+			case r.names != "":
+				index.named = append(index.named, f)
+			case f.prefix == "":
+				index.shaped = append(index.shaped, f)
+			default:
+				index.prefixed[f.prefix[0]] = append(index.prefixed[f.prefix[0]], f)
+			}
 		}
 	}
 }
@@ -119,7 +123,7 @@ func tokenAt(text string, at int) (token, bool) {
 	formats := index.prefixed[rest[0]]
 	for i := range formats {
 		f := &formats[i]
-		if f.prefix[1] == rest[1] && strings.HasPrefix(rest, f.prefix) && (len(f.names) == 0 || f.fitsName(assignedName(text[:at]))) {
+		if f.prefix[1] == rest[1] && strings.HasPrefix(rest, f.prefix) {
 			if n, ok := f.shape.match(rest[len(f.prefix):]); ok {
 				return token{f, at + len(f.prefix) + n}, true
 			}
@@ -129,12 +133,9 @@ func tokenAt(text string, at int) (token, bool) {
 	if !startsValue(text[:at]) || !startsLikeData(rest) {
 		return token{}, false
 	}
-	if t, ok := firstFit(index.shaped, nil, text, at); ok {
-		return t, true
-	}
-	if name := assignedName(text[:at]); name != nil {
-		if t, ok := firstFit(index.named, name, text, at); ok && !isIdentifier(text[at:t.end]) {
-			return t, true
+	for i := range index.shaped {
+		if n, ok := index.shaped[i].shape.match(rest); ok {
+			return token{&index.shaped[i], at + n}, true
 		}
 	}
 	return token{}, false
@@ -143,17 +144,6 @@ func tokenAt(text string, at int) (token, bool) {
 // startsValue reports whether a value can follow, as after KEY= and ${KEY:-.
 func startsValue(before string) bool {
 	return before == "" || !(wordClass &^ (equals | colon)).has(before[len(before)-1]) || strings.HasSuffix(before, ":-")
-}
-
-func firstFit(formats []format, assigned name, text string, at int) (token, bool) {
-	for i := range formats {
-		if f := &formats[i]; f.fitsName(assigned) {
-			if n, ok := f.shape.match(text[at:]); ok {
-				return token{f, at + n}, true
-			}
-		}
-	}
-	return token{}, false
 }
 
 // startsLikeData is false for names such as os.ErrDeadlineExceeded, the commonest long words in code.
@@ -168,8 +158,6 @@ func startsLikeData(word string) bool {
 func (f *format) isLive(token string) bool {
 	return looksRandom(token[len(f.prefix):]) && !isEmulatorKey(token) && (f.what != jwt || !isHarmlessJWT(token))
 }
-
-func (f *format) fitsName(n name) bool { return len(f.names) == 0 || n.holdsAny(f.names) }
 
 // insideBase64 reports whether text[start:end] is only a part of encoded data,
 // such as a font, in which any letters turn up sooner or later.

@@ -2,19 +2,25 @@ package secrets
 
 import "strings"
 
-// findURLPasswords finds the password in scheme://user:password@host.
+// findURLPasswords finds the password in scheme://user:password@host, and in the like forms of two database drivers.
 func findURLPasswords(text string) (found []Finding) {
-	const longestUserInfo = 300
+	const longestUserInfo, longestOracleUser = 300, 60
 	for at := range occurrences(text, "@") {
 		start := at
 		for start > 0 && at-start < longestUserInfo && inUserInfo(text[start-1]) {
 			start--
 		}
 		user, password, _ := strings.Cut(text[start:at], ":")
-		if password == "" || !strings.HasSuffix(text[:start], "://") && !strings.HasSuffix(text[:start], `:\/\/`) {
+		host := text[at+1:]
+		switch before := text[:start]; {
+		case strings.HasSuffix(before, "://"), strings.HasSuffix(before, `:\/\/`):
+		case hasAnyPrefix(host, "tcp(", "unix("): // Go's driver for MySQL
+			host = host[strings.IndexByte(host, '(')+1:]
+		case strings.HasSuffix(before, "/") && strings.Contains(before[max(0, start-longestOracleUser):], "jdbc:oracle:"):
+			user, password, host = "", text[start:at], strings.TrimLeft(host, "/")
+		default:
 			continue
 		}
-		host := text[at+1:]
 		if isRealPassword(user, password, host[:(alnum|dash|dot).span(host)]) {
 			found = append(found, Finding{What: "a password in a URL", Start: at - len(password), End: at})
 		}
