@@ -15,8 +15,14 @@ import (
 	"unsafe"
 )
 
-// maxMessage is above the largest string that a script can make.
-const maxMessage = 3 << 30
+const (
+	// maxMessage is above the largest string that a script can make.
+	maxMessage = 3 << 30
+	// maxDepth bounds how deep slices and pointers nest, and with that the decoder's stack.
+	maxDepth = 32
+	// firstRead is as much of a frame as is given room before any of it has come.
+	firstRead = 256 << 10
+)
 
 var errMalformed = errors.New("malformed message")
 
@@ -58,11 +64,26 @@ func (c *Conn) Receive(message any) error {
 	if size > maxMessage {
 		return errMalformed
 	}
-	frame := make([]byte, size)
-	if _, err := io.ReadFull(c.in, frame); err != nil {
+	frame, err := readFrame(c.in, int(size))
+	if err != nil {
 		return err
 	}
 	return Unmarshal(unsafe.String(unsafe.SliceData(frame), size), message) // nothing else refers to frame
+}
+
+// readFrame makes room only as the bytes come, since a size costs its sender nothing to claim.
+func readFrame(in io.Reader, size int) ([]byte, error) {
+	const growth = 8
+	var frame []byte
+	for room := firstRead; len(frame) < size; room *= growth {
+		longer := make([]byte, min(room, size))
+		received := copy(longer, frame)
+		if _, err := io.ReadFull(in, longer[received:]); err != nil {
+			return nil, err
+		}
+		frame = longer
+	}
+	return frame, nil
 }
 
 // Marshal returns what message points to, for Unmarshal.
@@ -70,8 +91,9 @@ func Marshal(message any) string { return string(encode(nil, reflect.ValueOf(mes
 
 // Unmarshal fills the zero value that message points to. Its strings are slices of data.
 func Unmarshal(data string, message any) error {
-	d := decoder{rest: data}
-	if d.decode(reflect.ValueOf(message).Elem()); d.failed || len(d.rest) > 0 {
+	d := decoder{rest: data, unclaimed: len(data)}
+	d.decode(reflect.ValueOf(message).Elem(), 0)
+	if d.failed || len(d.rest) > 0 {
 		return errMalformed
 	}
 	return nil
@@ -83,7 +105,8 @@ func encode(out []byte, v reflect.Value) []byte {
 		if v.IsZero() {
 			return append(out, 0)
 		}
-		if out = append(out, 1); v.Kind() == reflect.Pointer {
+		out = append(out, 1)
+		if v.Kind() == reflect.Pointer {
 			out = encode(out, v.Elem())
 		}
 	case reflect.String:
@@ -110,12 +133,17 @@ func encode(out []byte, v reflect.Value) []byte {
 type decoder struct {
 	rest   string
 	failed bool
+	// unclaimed are the bytes that no slice has counted on yet. Without it, each of
+	// many nested slices could get room for as many items as the whole frame holds.
+	unclaimed int
 }
+
+func (d *decoder) fail() { d.rest, d.failed = "", true }
 
 func (d *decoder) number() uint64 {
 	n, size := binary.Uvarint([]byte(d.rest[:min(len(d.rest), binary.MaxVarintLen64)]))
 	if size <= 0 {
-		d.rest, d.failed = "", true
+		d.fail()
 		return 0
 	}
 	d.rest = d.rest[size:]
@@ -126,35 +154,53 @@ func (d *decoder) number() uint64 {
 func (d *decoder) length() int {
 	n := d.number()
 	if n > uint64(len(d.rest)) {
-		d.rest, d.failed = "", true
+		d.fail()
 		return 0
 	}
 	return int(n)
 }
 
-func (d *decoder) decode(v reflect.Value) {
+// count reads the length of a slice. Each item takes a byte, and a struct one for each field.
+func (d *decoder) count(item reflect.Type) int {
+	n, bytesEach := d.length(), 1
+	if item.Kind() == reflect.Struct {
+		bytesEach = max(item.NumField(), 1)
+	}
+	d.unclaimed -= n * bytesEach
+	if d.unclaimed < 0 {
+		d.fail()
+		return 0
+	}
+	return n
+}
+
+func (d *decoder) decode(v reflect.Value, depth int) {
+	if depth > maxDepth {
+		d.fail()
+		return
+	}
 	switch v.Kind() {
 	case reflect.Bool:
 		v.SetBool(d.number() != 0)
 	case reflect.Pointer:
 		if d.number() != 0 {
 			v.Set(reflect.New(v.Type().Elem()))
-			d.decode(v.Elem())
+			d.decode(v.Elem(), depth+1)
 		}
 	case reflect.String:
 		n := d.length()
 		v.SetString(d.rest[:n])
 		d.rest = d.rest[n:]
 	case reflect.Slice:
-		n := d.length()
+		n := d.count(v.Type().Elem())
 		v.Grow(n)
 		v.SetLen(n)
 		for i := range n {
-			d.decode(v.Index(i))
+			d.decode(v.Index(i), depth+1)
 		}
 	case reflect.Struct:
 		for i := range v.NumField() {
-			d.decode(v.Field(i))
+			d.decode(v.Field(i), depth)
 		}
 	default:
 		if v.CanUint() {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math/rand/v2"
 	"reflect"
+	"strings"
 	"testing"
 )
 
@@ -32,6 +33,24 @@ func TestAValueArrivesWhole(t *testing.T) {
 	var got sample
 	if err := NewConn(bytes.NewReader(encoded(t, sent)), nil).Receive(&got); err != nil || !reflect.DeepEqual(got, sent) {
 		t.Errorf("got %+v, %v; want %+v", got, err, sent)
+	}
+}
+
+func TestALargeFrameArrivesWhole(t *testing.T) {
+	large := sample{Text: strings.Repeat("0123456", 2*firstRead)}
+	var got sample
+	if err := NewConn(bytes.NewReader(encoded(t, large)), nil).Receive(&got); err != nil || got.Text != large.Text {
+		t.Errorf("got %d bytes, %v", len(got.Text), err)
+	}
+}
+
+func TestDeepNestingIsRefused(t *testing.T) {
+	var deep sample
+	for range maxDepth + 1 {
+		deep = sample{Children: []sample{deep}}
+	}
+	if err := Unmarshal(Marshal(&deep), new(sample)); err == nil {
+		t.Error("it was accepted")
 	}
 }
 

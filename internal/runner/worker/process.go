@@ -13,6 +13,7 @@ import (
 
 	"airsl/hostmods"
 	"airsl/internal/format/wire"
+	"airsl/internal/hosts"
 )
 
 // A Process is a worker as the runner holds it. One goroutine at a time may use it.
@@ -72,31 +73,59 @@ func (p *Process) Share(s Sharing) { _ = p.conn.Send(&order{Sharing: &s}) }
 // job's batch. An error means that the worker is gone.
 func (p *Process) Run(ctx context.Context, job Job, batch Batch) (Result, error) {
 	defer context.AfterFunc(ctx, func() { _ = p.cmd.Process.Signal(syscall.SIGTERM) })()
-	for err := p.conn.Send(&order{Job: &job}); err == nil; {
-		var m message
-		if err = p.conn.Receive(&m); m.Result != nil && err == nil {
-			return *m.Result, nil
-		}
-		if m.Query == nil || err != nil {
-			break
-		}
-		a, failure := p.reply(ctx, job, batch, *m.Query)
-		if failure != nil {
-			a = answer{Err: failure.Error()}
-		}
-		err = p.conn.Send(&a)
+	if result, err := p.converse(ctx, job, batch); err == nil {
+		return result, nil
 	}
 	output := p.Close()
 	return Result{Output: output}, fmt.Errorf("the hook's process ended without a result (%s)", p.cmd.ProcessState)
 }
 
+var errBadMessage = errors.New("the worker sent a message that means nothing")
+
+// converse sends the job, and answers queries until the result comes. It trusts no message,
+// since the worker runs a user's script.
+func (p *Process) converse(ctx context.Context, job Job, batch Batch) (Result, error) {
+	if err := p.conn.Send(&order{Job: &job}); err != nil {
+		return Result{}, err
+	}
+	for {
+		var m message
+		if err := p.conn.Receive(&m); err != nil {
+			return Result{}, err
+		}
+		switch {
+		case m.Result != nil && isWellFormed(m.Result.Verdict):
+			return *m.Result, nil
+		case m.Query == nil:
+			return Result{}, errBadMessage
+		}
+		a, failure := p.reply(ctx, job, batch, *m.Query)
+		if failure != nil {
+			a = answer{Err: failure.Error()}
+		}
+		if err := p.conn.Send(&a); err != nil {
+			return Result{}, err
+		}
+	}
+}
+
+// isWellFormed reports whether v has only known decisions, and no more parts than there are of those.
+func isWellFormed(v hosts.Verdict) bool {
+	isUnknown := func(part hosts.Verdict) bool { return part.Decision > hosts.Exit }
+	return !isUnknown(v) && len(v.Beside) < int(hosts.Exit) && !slices.ContainsFunc(v.Beside, isUnknown)
+}
+
 func (p *Process) reply(ctx context.Context, job Job, batch Batch, q query) (a answer, err error) {
-	if _, isOwn := slices.BinarySearch(job.Files, q.File); q.Question < askRoot && (!isOwn || q.Piece.Offset < 0) {
+	isAboutAFile := q.Question < askRoot
+	if _, isOwn := slices.BinarySearch(job.Files, q.File); isAboutAFile && !isOwn {
 		return a, errors.New("that is not one of the hook's files")
+	}
+	if q.Piece.Offset < 0 || q.Piece.Length < 0 {
+		return a, errBadMessage
 	}
 	switch q.Question {
 	case askContents:
-		a, err = p.readAhead(batch, q.File, q.Piece.Length)
+		a, err = p.readAhead(batch, q.File, min(q.Piece.Length, int64(BatchSize)))
 	case askPiece:
 		a.Text, err = batch.Read(q.File, q.Piece)
 	case askPreviousSize:
@@ -148,7 +177,8 @@ func (p *Process) Release() { p.socket.Close() }
 func (p *Process) Close() string {
 	if !p.gone {
 		p.Release()
-		p.gone, _ = true, p.cmd.Wait() // ProcessState has all that the error says
+		_ = p.cmd.Wait() // ProcessState has all that the error says
+		p.gone = true
 	}
 	return p.stray.String()
 }
