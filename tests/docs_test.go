@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"airsl/internal/need"
 	"airsl/internal/runner/config"
 )
 
@@ -21,7 +22,8 @@ import (
 //     any text, and a hook's time for any time.
 //   - A block after "Save this as `FILE`:" is written to that file first.
 //   - <!-- given: COMMAND --> prepares what a reader is taken to have already.
-//   - <!-- needs: COMMAND --> skips the page's commands where COMMAND fails.
+//   - <!-- needs: PROGRAM --> names an outside program that the commands run.
+//   - <!-- needs: airsl ... --> asks about the kernel, and skips the commands where that fails.
 //   - A toml block is a config, unless the line before it names another .toml file.
 //   - A lua block compiles.
 
@@ -88,6 +90,8 @@ func (p page) follow(t *testing.T) {
 		switch file := saveAs.FindStringSubmatch(b.lead); {
 		case file != nil:
 			script += fmt.Sprintf("mkdir -p %s && cat >%s <<'END'\n%sEND\n", path.Dir(file[1]), file[1], b.text)
+		case b.kind == "needs" && !strings.HasPrefix(b.text, "airsl "):
+			need.Program(t, b.text)
 		case b.kind == "needs" && shell(b.text).code != 0:
 			t.Skipf("the page needs %q to succeed", b.text)
 		case b.kind == "given":

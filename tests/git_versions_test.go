@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"airsl/internal/need"
+
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
@@ -12,7 +14,7 @@ import (
 func TestScriptsWithOtherGits(t *testing.T) {
 	dirs := filepath.SplitList(os.Getenv("AIRSL_TEST_GITS"))
 	if len(dirs) == 0 {
-		t.Skip("AIRSL_TEST_GITS names no other git")
+		need.Missing(t, "another git, in AIRSL_TEST_GITS,")
 	}
 	for _, dir := range dirs {
 		t.Run(dir, func(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	airslcmd "airsl/cmd"
+	"airsl/internal/need"
 )
 
 var (
@@ -38,8 +39,13 @@ func TestMain(m *testing.M) {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
-	defer os.RemoveAll(binaries)
-	m.Run()
+	code := m.Run()
+	if reports := raceReports(); reports != "" {
+		fmt.Fprint(os.Stderr, reports)
+		code = 1
+	}
+	os.RemoveAll(binaries)
+	os.Exit(code)
 }
 
 func setUp() (err error) {
@@ -52,14 +58,17 @@ func setUp() (err error) {
 	if err := os.Chmod(binaries, 0o755); err != nil {
 		return err
 	}
+	if isRaceBuild() {
+		return setUpRaceBuild()
+	}
 	airsl, err = build(".", "airsl", "0")
 	return err
 }
 
 // build compiles a package of the project, with cgo as the value of CGO_ENABLED.
-func build(pkg, name, cgo string) (string, error) {
+func build(pkg, name, cgo string, flags ...string) (string, error) {
 	path := filepath.Join(binaries, "cgo"+cgo, name)
-	cmd := exec.Command("go", "build", "-o", path, pkg)
+	cmd := exec.Command("go", slices.Concat([]string{"build", "-o", path}, flags, []string{pkg})...)
 	cmd.Dir, cmd.Env = projectRoot, append(os.Environ(), "CGO_ENABLED="+cgo)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("go build: %w\n%s", err, out)
@@ -73,11 +82,7 @@ var buildWithCgo = sync.OnceValues(func() (string, error) { return build(".", "a
 // needProgram returns the path of an outside program, or skips the test.
 func needProgram(t testing.TB, name string) string {
 	t.Helper()
-	path, err := exec.LookPath(name)
-	if err != nil {
-		t.Skipf("%s is not installed", name)
-	}
-	return path
+	return need.Program(t, name)
 }
 
 // result is what a process printed, and how it ended.

@@ -27,6 +27,7 @@ func initRepo(t *testing.T, dir string) repo {
 		"PATH=" + pathWithAirsl(), "TMPDIR=" + r.temp, "GIT_CONFIG_NOSYSTEM=1",
 		"HOME=" + scratch(t, map[string]string{".gitconfig": gitIdentity + "[gc]\nauto = 0\n"}),
 	}
+	r.env = append(r.env, raceEnv()...)
 	r.git("init", "-q")
 	return r
 }

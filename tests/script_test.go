@@ -5,8 +5,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"testing"
+
+	"airsl/internal/need"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -35,12 +38,31 @@ func TestScripts(t *testing.T) {
 	}
 }
 
+// TestScriptsHaveTheirPrograms fails in CI for each script that would skip for want of a program.
+func TestScriptsHaveTheirPrograms(t *testing.T) {
+	scripts, _ := filepath.Glob("testdata/*/*.txtar")
+	skipLine := regexp.MustCompile(`(?m)^\[!exec:(\S+)\] (?:skip|stop)`)
+	programs := map[string]bool{}
+	for _, script := range scripts {
+		for _, match := range skipLine.FindAllStringSubmatch(readFile(t, script), -1) {
+			programs[match[1]] = true
+		}
+	}
+	if !programs["git"] {
+		t.Fatal("found no script that needs git")
+	}
+	for program := range programs {
+		t.Run(program, func(t *testing.T) { need.Program(t, program) })
+	}
+}
+
 func setUpScript(env *testscript.Env) error {
 	home := filepath.Join(env.WorkDir, ".home")
 	env.Setenv("PATH", filepath.Dir(airsl)+string(os.PathListSeparator)+env.Getenv("PATH"))
 	env.Setenv("ROOT", projectRoot)
 	env.Setenv("HOME", home)
 	env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+	env.Vars = append(env.Vars, raceEnv()...)
 	return errors.Join(os.MkdirAll(home, 0o755), os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitIdentity), 0o644))
 }
 

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"airsl/internal/kernel"
+	"airsl/internal/need"
 )
 
 const nobodyID = 65534
@@ -32,6 +33,8 @@ func inEveryWorld(t *testing.T, test func(w *world)) {
 		t.Run(name, func(t *testing.T) {
 			w := &world{T: t, airsl: airsl, cgo: strings.HasPrefix(name, "cgo")}
 			switch asRoot, isRoot := strings.HasSuffix(name, "root"), os.Geteuid() == 0; {
+			case isRaceBuild() && !w.cgo:
+				t.Skip("the race detector needs cgo")
 			case asRoot && !isRoot:
 				t.Skip("not running as root")
 			case !asRoot && isRoot:
@@ -44,6 +47,7 @@ func inEveryWorld(t *testing.T, test func(w *world)) {
 			w.dir = scratch(t, map[string]string{"home/.keep": "", "tmp/.keep": "", "work/.keep": ""})
 			w.check(os.Chmod(filepath.Dir(w.dir), 0o755))
 			w.env = []string{"PATH=/usr/bin:/bin", "HOME=" + w.path("home"), "TMPDIR=" + w.path("tmp"), "GIT_CONFIG_NOSYSTEM=1"}
+			w.env = append(w.env, raceEnv()...)
 			w.write(nil)
 			test(w)
 		})
@@ -113,7 +117,7 @@ func (w *world) need(program string, harmlessArg string) {
 		w.env[0] += ":" + filepath.Dir(needProgram(w, program))
 	}
 	if w.command("work", "/usr/bin/env", program, harmlessArg).Run() != nil {
-		w.Skipf("this user can't run %s", program)
+		need.Missing(w, program)
 	}
 }
 

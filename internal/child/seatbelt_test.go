@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +11,7 @@ import (
 	"airsl/grants"
 	"airsl/internal/child/refusal"
 	"airsl/internal/kernel"
+	"airsl/internal/need"
 )
 
 // passingOn stands in for sandbox-exec. It notes its own arguments beside itself, and starts the program.
@@ -64,10 +64,7 @@ func TestOnlyARefusalToNestLeavesSandboxExecOut(t *testing.T) {
 }
 
 func TestAProfileNamesTheProxy(t *testing.T) {
-	curl, err := exec.LookPath("curl")
-	if err != nil {
-		t.Skip("curl is not installed")
-	}
+	curl := need.Program(t, "curl")
 	hello := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("hello ")) })
 	granted, other := httptest.NewServer(hello), httptest.NewServer(hello)
 	defer granted.Close()

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"airsl/internal/need"
 	"airsl/internal/paths"
 )
 
@@ -16,11 +17,7 @@ func withEveryGit(t *testing.T, test func(t *testing.T, git string)) {
 	for _, dir := range append([]string{""}, filepath.SplitList(os.Getenv("AIRSL_TEST_GITS"))...) {
 		name := filepath.Join(dir, "git")
 		t.Run(name, func(t *testing.T) {
-			git, err := exec.LookPath(name)
-			if err != nil {
-				t.Skip("git is not installed")
-			}
-			test(t, git)
+			test(t, need.Program(t, name))
 		})
 	}
 }

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"airsl/internal/need"
 )
 
 func TestMessageAgreesWithStripspace(t *testing.T) {
-	if _, err := exec.LookPath("git"); err != nil {
-		t.Skip("git is not installed")
-	}
+	need.Program(t, "git")
 	for _, text := range []string{
 		"", "\n \n", "no newline", "\n\nfix: é  \t\n\n\n# note\n\nbody\n # indented\n;other\n\n#\n", "a\r\n\r\n# c\r\nb\r\n", "a\n#\nb",
 	} {

@@ -6,23 +6,24 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 )
 
-// strictVariable is set by CI.
-const strictVariable = "AIRSL_TEST_NEEDS_ALL"
-
-// IsStrict reports whether a missing program fails a test.
-func IsStrict() bool { return os.Getenv(strictVariable) != "" }
+// StrictVariable is set by CI, so that a missing program fails a test.
+const StrictVariable = "AIRSL_TEST_NEEDS_ALL"
 
 // Missing ends a test that lacks something which CI installs.
 func Missing(t testing.TB, what string) {
 	t.Helper()
-	if IsStrict() {
-		t.Fatalf("%s is not installed, and %s is set", what, strictVariable)
+	if os.Getenv(StrictVariable) != "" && !slices.Contains(unpackaged, what) {
+		t.Fatalf("%s can't be run, and %s is set", what, StrictVariable)
 	}
-	t.Skipf("%s is not installed", what)
+	t.Skipf("%s can't be run here", what)
 }
+
+// unpackaged are the programs that CI can't install, since neither Debian nor conda-forge has them.
+var unpackaged = []string{"pyenv", "rustup"}
 
 // Program returns the path of a program on PATH, or ends the test.
 func Program(t testing.TB, name string) string {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"airsl/internal/hosts"
+	"airsl/internal/need"
 )
 
 const madeUpKey = "made-up-key"
@@ -157,11 +158,13 @@ func forEachAgent(t *testing.T, test func(*testing.T, *project)) {
 func forAgent(t *testing.T, name hosts.Name, test func(*testing.T, *project)) {
 	a := agents[slices.IndexFunc(agents, func(a agent) bool { return a.name == name })]
 	t.Run(string(name), func(t *testing.T) {
-		if _, err := os.Stat(a.program()); notIsolated != nil {
-			t.Skip(notIsolated)
-		} else if err != nil {
-			t.Skip(err)
+		if missing != "" {
+			need.Missing(t, missing)
 		}
+		if notIsolated != nil {
+			t.Skip(notIsolated)
+		}
+		need.Program(t, a.program())
 		test(t, newProject(t, a))
 	})
 }

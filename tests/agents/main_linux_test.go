@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	airslcmd "airsl/cmd"
+	"airsl/internal/need"
 )
 
 const (
@@ -26,6 +27,9 @@ const (
 // notIsolated is the reason why no agent may be started, or nil inside the namespace.
 var notIsolated error
 
+// missing names the program whose absence is that reason, if one is.
+var missing string
+
 func TestMain(m *testing.M) {
 	runtime.KeepAlive(airslcmd.Main) // With the program linked in, a change to it ends a cached pass.
 	var err error
@@ -33,7 +37,7 @@ func TestMain(m *testing.M) {
 	case os.Getenv(builtVariable) != "":
 		err = raiseLoopback()
 	case os.Getenv(agentsVariable) == "":
-		notIsolated = errors.New(agentsVariable + " is not set")
+		missing, notIsolated = "$"+agentsVariable, errors.New(agentsVariable+" is not set")
 	default:
 		err = runIsolated()
 	}
@@ -62,7 +66,7 @@ func runIsolated() error {
 	for _, program := range []string{"node", "git", "gofmt", "bash"} {
 		path, err := exec.LookPath(program)
 		if err != nil {
-			notIsolated = err
+			missing, notIsolated = program, err
 			return nil
 		}
 		folders = append(folders, filepath.Dir(path))
@@ -70,6 +74,7 @@ func runIsolated() error {
 
 	tests := exec.Command("nice", os.Args...)
 	tests.Env = []string{builtVariable + "=" + built, agentsVariable + "=" + os.Getenv(agentsVariable), "PATH=" + strings.Join(folders, ":")}
+	tests.Env = append(tests.Env, need.StrictVariable+"="+os.Getenv(need.StrictVariable))
 	tests.Stdout, tests.Stderr = os.Stdout, os.Stderr
 	tests.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET}
 	if os.Geteuid() != 0 {

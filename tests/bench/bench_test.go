@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"airsl/internal/need"
 )
 
 // smallSize shrinks the large inputs a hundredfold.
@@ -24,7 +26,12 @@ func TestBenchmark(t *testing.T) {
 				}
 				for _, p := range race.peers {
 					if p.skipped != nil {
-						t.Run(p.name, func(t *testing.T) { t.Skip(p.skipped) })
+						t.Run(p.name, func(t *testing.T) {
+							if errors.Is(p.skipped, errNotOnPath) {
+								need.Missing(t, p.name)
+							}
+							t.Skip(p.skipped)
+						})
 					}
 				}
 			})

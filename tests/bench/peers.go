@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -50,6 +51,8 @@ func (p peer) named(name string) peer {
 	return p
 }
 
+var errNotOnPath = errors.New("not on PATH")
+
 // locate returns argv with its program's path. The system's copy comes first.
 func locate(argv ...string) ([]string, error) {
 	for _, dir := range append(filepath.SplitList(systemPath), "") {
@@ -57,7 +60,7 @@ func locate(argv ...string) ([]string, error) {
 			return slices.Concat([]string{path}, argv[1:]), nil
 		}
 	}
-	return nil, fmt.Errorf("%s is not on PATH", argv[0])
+	return nil, fmt.Errorf("%s is %w", argv[0], errNotOnPath)
 }
 
 // ask runs an outside program, and returns what it printed.

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"airsl/internal/need"
+
 	"pgregory.net/rapid"
 )
 
@@ -123,9 +125,7 @@ func TestAnyTextIsListedOrRefused(t *testing.T) {
 
 // Words that are not dynamic must be the ones that Bash passes.
 func TestWordsAgreeWithBash(t *testing.T) {
-	if _, err := exec.LookPath("bash"); err != nil {
-		t.Skip("bash is not installed")
-	}
+	need.Program(t, "bash")
 	pieces := []string{"a", "é", " ", `\ `, `\\`, `\$`, `'b \'`, `"c\d\"\$ "`, `$'\t\x41\101\''`, `""`, "{x,y}", "{,z}", "{q}", "=", "\\\n"}
 	var script strings.Builder
 	var want []string

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"airsl/internal/need"
+
 	"pgregory.net/rapid"
 )
 
@@ -152,9 +154,7 @@ func TestGrowthIsRefused(t *testing.T) {
 
 // A folder or a word that is listed as known must be the one that Bash has.
 func TestStateAgreesWithBash(t *testing.T) {
-	if _, err := exec.LookPath("bash"); err != nil {
-		t.Skip("bash is not installed")
-	}
+	need.Program(t, "bash")
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
