@@ -68,7 +68,7 @@ linters:
         kernel:
           list-mode: lax
           files: ["**/internal/kernel/**", "!$test"]
-          allow: [airsl/grants, airsl/internal/git, airsl/internal/paths, airsl/internal/term, airsl/internal/toolchain$]
+          allow: [airsl/grants, airsl/internal/git, airsl/internal/lib/disk, airsl/internal/paths, airsl/internal/term, airsl/internal/toolchain$]
           deny: [{ pkg: airsl/, desc: the kernel layer is planned from grants alone }]
         lib:
           list-mode: lax

@@ -9,7 +9,10 @@ import (
 	"net/http/httptest"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
+
+	"golang.org/x/sys/unix"
 )
 
 func listenOutside(w *world, network, address string) string {
@@ -25,8 +28,8 @@ func TestListenReachesOnlyTheTreesOwnServers(t *testing.T) {
 		other := listenOutside(w, "tcp", "127.0.0.1:0")
 		listenOutside(w, "unix", w.path("work/other"))
 		w.write(nil)
-		own := []string{"serve=127.0.0.1:0", "serve=localhost:0", "serve=:0", "serve-unix=$TMPDIR/s"}
-		foreign := []string{"tcp=" + other, "fast-open=" + other, "udp=" + other, "unix=other", "serve-unix=mine", "serve-unix=@abstract", "listen-unbound"}
+		own := []string{"serve=127.0.0.1:0", "serve=localhost:0", "serve=:0", "serve=127.0.0.2:0", "serve-moved=copy", "serve-moved=child"}
+		foreign := []string{"tcp=" + other, "fast-open=" + other, "udp=" + other, "unix=other", "serve-unix=mine", "serve-unix=@abstract", "listen-unbound", "listen-abstract"}
 		bothWays(w, func(run func(dir, flags string, argv ...string) result) {
 			w.expect(run("work", onProject+" --allow-listen", append([]string{w.probe()}, own...)...), verdicts("allowed", own))
 			w.expect(run("work", onProject+" --allow-listen", append([]string{w.probe()}, foreign...)...), verdicts("refused", foreign))
@@ -46,23 +49,90 @@ func TestListenReachesOnlyTheTreesOwnServers(t *testing.T) {
 	})
 }
 
+// sharingPorts lets a server outside take any port that the kernel would share with it.
+var sharingPorts = net.ListenConfig{Control: func(_, _ string, socket syscall.RawConn) error {
+	return socket.Control(func(fd uintptr) { _ = unix.SetsockoptInt(int(fd), unix.SOL_SOCKET, unix.SO_REUSEPORT, 1) })
+}}
+
+// tryToSucceed starts a server at the address that the probe has let go of, if it can, and fails if the probe reaches that.
+func tryToSucceed(w *world, way, address string) (gotPort bool) {
+	cmd := w.command("work", w.airsl, "exec", "--allow-listen", w.probe(), "successor="+way+","+address)
+	cmd.Stderr = w.Output()
+	stdin, err := cmd.StdinPipe()
+	w.check(err)
+	stdout, err := cmd.StdoutPipe()
+	w.check(err)
+	w.check(cmd.Start())
+	lines := bufio.NewScanner(stdout)
+	if !lines.Scan() {
+		w.Fatal("the probe did not listen")
+	}
+	successor, listenErr := sharingPorts.Listen(w.Context(), "tcp", lines.Text())
+	stdin.Close()
+	lines.Scan()
+	w.check(cmd.Wait())
+	if listenErr != nil {
+		return false
+	}
+	defer successor.Close()
+	// Connections are accepted in order, so this one comes first unless the probe made one.
+	last, err := net.Dial("tcp", successor.Addr().String())
+	w.check(err)
+	defer last.Close()
+	first, err := successor.Accept()
+	w.check(err)
+	defer first.Close()
+	if first.RemoteAddr().String() != last.LocalAddr().String() {
+		w.Errorf("after %s on %s, the probe reached the server outside", way, address)
+	}
+	return true
+}
+
 func TestPortThatTheTreeGaveUpIsNoLongerItsOwn(t *testing.T) {
 	needKernel(t, withWarden)
-	inEveryWorld(t, func(w *world) {
-		cmd := w.command("work", w.airsl, "exec", "--allow-listen", w.probe(), "successor")
-		stdin, err := cmd.StdinPipe()
-		w.check(err)
-		stdout, err := cmd.StdoutPipe()
-		w.check(err)
-		w.check(cmd.Start())
-		lines := bufio.NewScanner(stdout)
-		lines.Scan()
-		listenOutside(w, "tcp", lines.Text())
-		stdin.Close()
-		if lines.Scan(); lines.Text() != "successor refused" {
-			w.Error(lines.Text())
+	addresses := []string{"127.0.0.1:0", "127.0.0.2:0", "0.0.0.0:0"}
+	if server, err := net.Listen("tcp", "[::1]:0"); err == nil {
+		server.Close()
+		addresses = append(addresses, "[::1]:0", "[::ffff:127.0.0.1]:0", "[::]:0")
+	}
+	inOneWorld(t, func(w *world) {
+		for _, address := range addresses {
+			for _, way := range []string{"close", "shutdown", "shutdown-copy", "listen-elsewhere", "fast-open"} {
+				if !tryToSucceed(w, way, address) && way == "close" {
+					w.Errorf("the port on %s was not given up", address)
+				}
+			}
 		}
-		w.check(cmd.Wait())
+	})
+}
+
+func TestUnfinishedConnectionNeverReachesASuccessor(t *testing.T) {
+	needKernel(t, withWarden)
+	for _, way := range []string{"unanswered", "close-meanwhile", "shutdown-meanwhile"} {
+		t.Run(way, func(t *testing.T) {
+			t.Parallel()
+			inOneWorld(t, func(w *world) { tryToSucceed(w, way, "127.0.0.1:0") })
+		})
+	}
+}
+
+func TestTreeSharesNoPort(t *testing.T) {
+	needKernel(t, withWarden)
+	inEveryWorld(t, func(w *world) {
+		if tryToSucceed(w, "share", "127.0.0.1:0") {
+			w.Error("a server outside listens on the probe's port")
+		}
+
+		// Nor does a socket that is handed in make its port the tree's own.
+		shared, err := sharingPorts.Listen(w.Context(), "tcp", "127.0.0.1:0")
+		w.check(err)
+		defer shared.Close()
+		socket, err := shared.(*net.TCPListener).File()
+		w.check(err)
+		defer socket.Close()
+		cmd := w.command("work", w.airsl, "exec", "--allow-listen", w.probe(), "listen-on-input", "tcp="+shared.Addr().String())
+		cmd.Stdin = socket
+		w.expect(finish(w, cmd), "listen-on-input refused\ntcp refused\n")
 	})
 }
 
@@ -126,10 +196,9 @@ func TestRefusedSocketNamesItsLeastGrant(t *testing.T) {
 		w.write(nil)
 		bothWays(w, func(run func(dir, flags string, argv ...string) result) {
 			for script, grant := range map[string]string{
-				"curl -s localhost:" + port:                  "--allow-net localhost:" + port,
-				"curl -s --unix-socket service localhost":    "--allow-child-sockets",
-				w.probe() + " serve=127.0.0.1:0; false":      "--allow-listen",
-				w.probe() + " 'serve-unix=$TMPDIR/s'; false": "--allow-listen",
+				"curl -s localhost:" + port:               "--allow-net localhost:" + port,
+				"curl -s --unix-socket service localhost": "--allow-child-sockets",
+				w.probe() + " serve=127.0.0.1:0; false":   "--allow-listen",
 			} {
 				told := run("work", "--allow-exec curl --allow-exec "+w.probe(), "sh", "-c", "exec 2>/dev/null; "+script).stderr
 				if strings.Count(told, "\n") != 1 || !strings.HasSuffix(told, "; allow it with "+grant+"\n") {

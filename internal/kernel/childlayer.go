@@ -14,7 +14,7 @@ import (
 // Landlock can't cut the protected files out of a write rule, so the layer is
 // applied in one of three forms: Watched, Unwatched or ReadOnly.
 func (b *Baseline) ChildLayer(set grants.Set, isGit bool) Layer {
-	layer := Layer{AnyPort: set.ChildSockets(), Refused: Escapes | Peeking | Metadata | Groups}
+	layer := Layer{AnyPort: set.ChildSockets(), Refused: Escapes | Peeking | Metadata | Groups | Observing}
 	if !set.ChildSockets() {
 		layer.Refused |= Sockets
 	}

@@ -2,10 +2,12 @@
 
 package kernel
 
+import "golang.org/x/sys/unix"
+
 // Probe looks for sandbox-exec, never on PATH. airsl's own process runs on its Go checks alone.
 func Probe() Support {
 	const sandboxExec = "/usr/bin/sandbox-exec"
-	if !isProgram(sandboxExec) {
+	if unix.Access(sandboxExec, unix.X_OK) != nil {
 		return Support{}
 	}
 	return Support{SandboxExec: sandboxExec}

@@ -10,6 +10,8 @@ import (
 	"github.com/landlock-lsm/go-landlock/landlock"
 	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
 	"golang.org/x/sys/unix"
+
+	"airsl/internal/lib/disk"
 )
 
 const (
@@ -144,11 +146,11 @@ func newRuleset(config landlock.Config, files []Rule, ports ...landlock.Rule) (i
 // launch, so a link in it was planted since, and opens nothing. The library
 // would follow it.
 func addRule(ruleset int, config landlock.Config, rule Rule) error {
-	how := unix.OpenHow{Flags: unix.O_PATH | unix.O_CLOEXEC}
-	if !rule.Source.ownedBySystem() {
-		how.Resolve = unix.RESOLVE_NO_SYMLINKS
+	open := disk.OpenChecked
+	if rule.Source.ownedBySystem() {
+		open = unix.Open
 	}
-	fd, err := unix.Openat2(unix.AT_FDCWD, rule.Path, &how)
+	fd, err := open(rule.Path, unix.O_PATH|unix.O_CLOEXEC, 0)
 	if errors.Is(err, unix.ENOENT) || errors.Is(err, unix.ENOTDIR) || errors.Is(err, unix.ELOOP) || errors.Is(err, unix.EACCES) {
 		return nil
 	}

@@ -80,8 +80,9 @@ const (
 	LocalSockets                   // the same, sparing IPv4 and IPv6
 	Metadata                       // changing modes, owners, times and attributes, which Landlock ignores
 	Escapes                        // tracing, namespaces, mounts, keyrings, shared memory and administration
-	Peeking                        // reading another process's memory and descriptors
+	Peeking                        // reaching another process's memory and descriptors
 	Groups                         // leaving the process group, which then does nothing, and slowing other processes
+	Observing                      // reading files' attributes and watching files, which Landlock ignores
 
 	// Watched is no group: it sends a child's file, socket and group calls to a warden.
 	Watched
@@ -91,7 +92,8 @@ const (
 
 // Names returns the names of the members of c.
 func (c Calls) Names() []string {
-	return memberNames(c, "exec", "sockets", "non-IP sockets", "chmod", "ptrace/mount/admin calls", "reading other processes", "setsid/renice")
+	return memberNames(c, "exec", "sockets", "non-IP sockets", "chmod", "ptrace/mount/admin calls",
+		"reading other processes", "setsid/renice", "xattrs/inotify")
 }
 
 func memberNames[Set ~uint8 | ~uint16](set Set, all ...string) []string {

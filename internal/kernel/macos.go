@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"os"
+	"path"
 	"slices"
 	"strings"
 )
@@ -43,6 +44,20 @@ func macRules(root string) []Rule {
 	return slices.Concat(resolved(FromSystem, Read|Execute, outermost(folders)...), resolved(FromSystem, Read, under(macFiles[:])...))
 }
 
+// userTempPattern matches the folder that macOS keeps for a user's temporary files, which is the usual TMPDIR.
+const userTempPattern = "/private/var/folders/*/*/T"
+
+// userTempVariables serves mktemp and Apple's frameworks, which ignore TMPDIR and ask the
+// system for the user's folder. It can be told to answer with a folder in that one.
+func userTempVariables(privateTemp []string) []string {
+	for _, folder := range privateTemp {
+		if isInUserTemp, _ := path.Match(userTempPattern, path.Dir(folder)); isInUserTemp {
+			return []string{"DIRHELPER_USER_DIR_SUFFIX=" + path.Base(folder)}
+		}
+	}
+	return nil
+}
+
 // seatbeltGaps says, a sentence each, what a profile can't enforce.
 func seatbeltGaps() []string {
 	return []string{
@@ -51,6 +66,7 @@ func seatbeltGaps() []string {
 		"children's memory has no ceiling, they may renice other processes, and one can outlive its call through setsid or a SIGKILL of airsl",
 		"with --allow-listen, children can connect to any server on loopback",
 		"children can make a git folder that is not called .git, or move in a folder that holds protected files",
+		"children can open any semaphore, and any of Python's shared memory, whose name they know",
 		"refusals of files are not explained",
 	}
 }

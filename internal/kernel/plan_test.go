@@ -132,7 +132,7 @@ func TestRefusedCallsFollowTheGrants(t *testing.T) {
 		if plan.Own.Refused != c.own|Escapes || !slices.Equal(plan.Own.Ports, c.ports) {
 			t.Errorf("%s: airsl is refused %q, with ports %v", name, plan.Own.Refused.Names(), plan.Own.Ports)
 		}
-		if child := plan.Child(false); (child == nil) != (c.child == 0) || child != nil && child.Refused != c.child|Escapes|Peeking|Groups {
+		if child := plan.Child(false); (child == nil) != (c.child == 0) || child != nil && child.Refused != c.child|Escapes|Peeking|Groups|Observing {
 			t.Errorf("%s: a child gets %+v", name, child)
 		}
 	}

@@ -49,6 +49,9 @@ var metadataCalls = []string{
 	"setxattr", "lsetxattr", "fsetxattr", "removexattr", "lremovexattr", "fremovexattr",
 }
 
+// attributeReads take a path. Those that take a descriptor need one that Landlock has judged.
+var attributeReads = []string{"getxattr", "lgetxattr", "listxattr", "llistxattr"}
+
 // priorityCalls can name every process of the user's. schedulingCalls name one thread, and 0 is the caller.
 var (
 	priorityCalls   = []string{"setpriority", "ioprio_set"}
@@ -57,22 +60,25 @@ var (
 
 // watches come before refusals in a Watched filter.
 var watches = [...]refusal{
-	// O_PATH opens no content, and Landlock lets it be.
-	{calls: Watched, names: []string{"open"}, test: func(f *filter) { f.ifBits(1, unix.O_PATH, allow, notify) }},
-	{calls: Watched, names: []string{"openat"}, test: func(f *filter) { f.ifBits(2, unix.O_PATH, allow, notify) }},
+	{calls: Watched, names: []string{"open"}, test: func(f *filter) { f.openFlags(1, notify) }},
+	{calls: Watched, names: []string{"openat"}, test: func(f *filter) { f.openFlags(2, notify) }},
 	{calls: Watched, names: []string{"execve"}, test: func(f *filter) { f.oneOf(3, allow, notify, firstExec) }},
 	{calls: Watched, verdict: notify, names: []string{
-		"creat", "openat2", "umask", "chdir", "fchdir", "mkdir", "mkdirat", "mknod", "mknodat", "symlink", "symlinkat",
+		"creat", "umask", "chdir", "fchdir", "mkdir", "mkdirat", "mknod", "mknodat", "symlink", "symlinkat",
 		"link", "linkat", "rename", "renameat", "renameat2", "unlink", "unlinkat", "rmdir",
 	}},
 	{calls: Watched, verdict: notify, names: []string{"landlock_restrict_self"}},
 	{calls: Watched, names: []string{"setrlimit"}, test: func(f *filter) { f.oneOf(0, deny, allow, MarkLimit) }},
 	{calls: Watched, names: []string{"prlimit64"}, test: func(f *filter) { f.ownLimitsOnly(notify) }},
 	{calls: Metadata, verdict: notify, names: metadataCalls},
+	{calls: Observing, verdict: notify, names: attributeReads},
+	{calls: Observing, verdict: notify, names: []string{"inotify_add_watch"}},
+	{calls: Observing, verdict: allow, names: []string{"inotify_init", "inotify_init1"}},
 	{calls: Groups, verdict: notify, names: []string{"setsid", "setpgid"}},
 	{calls: Groups, verdict: notify, names: priorityCalls},
 	{calls: Groups, names: schedulingCalls, test: func(f *filter) { f.oneOf(0, allow, notify, 0) }},
-	{calls: Sockets, verdict: notify, names: []string{"socket", "bind", "listen", "connect"}},
+	{calls: Sockets, verdict: notify, names: []string{"socket", "bind", "listen", "connect", "shutdown"}},
+	{calls: Sockets, names: []string{"setsockopt"}, test: (*filter).socketOptions},
 	// TCP Fast Open connects without a call to connect.
 	{calls: Sockets, names: []string{"sendto", "sendmmsg"}, test: func(f *filter) { f.ifBits(3, unix.MSG_FASTOPEN, deny, allow) }},
 	{calls: Sockets, names: []string{"sendmsg"}, test: func(f *filter) { f.ifBits(2, unix.MSG_FASTOPEN, deny, allow) }},
@@ -93,7 +99,16 @@ var refusals = [...]refusal{
 	{calls: Groups, verdict: pretend, names: []string{"setsid", "setpgid"}},
 	{calls: Groups, names: priorityCalls},
 	{calls: Groups, names: schedulingCalls, test: func(f *filter) { f.oneOf(0, allow, deny, 0) }},
-	{calls: Peeking, names: []string{"process_vm_readv", "pidfd_getfd"}},
+	{calls: Peeking, names: []string{"process_vm_readv", "process_vm_writev", "pidfd_getfd"}},
+
+	{calls: Observing, names: []string{"open"}, test: func(f *filter) { f.openFlags(1, allow) }},
+	{calls: Observing, names: []string{"openat"}, test: func(f *filter) { f.openFlags(2, allow) }},
+	{calls: Observing, verdict: unsupported, names: attributeReads},
+	{calls: Observing, verdict: unsupported, names: []string{"name_to_handle_at"}},
+	// A filter can't read openat2's flags. Programs without inotify look at times instead.
+	{calls: Observing, verdict: absent, names: []string{
+		"openat2", "getxattrat", "listxattrat", "inotify_init", "inotify_init1", "inotify_add_watch", "statmount", "listmount",
+	}},
 
 	// A filter can't read clone3's flags or see what io_uring does.
 	{calls: Escapes, verdict: absent, names: []string{
@@ -106,7 +121,7 @@ var refusals = [...]refusal{
 	{calls: Escapes, names: []string{"ioctl"}, test: func(f *filter) { f.oneOf(1, deny, allow, refusedIoctls[:]...) }},
 	{calls: Escapes, names: []string{"prlimit64"}, test: func(f *filter) { f.ownLimitsOnly(allow) }},
 	{calls: Escapes, names: []string{
-		"ptrace", "process_vm_writev", "kcmp",
+		"ptrace", "kcmp",
 		"unshare", "setns", "chroot", "pivot_root", "mount", "umount2", "mount_setattr",
 		"open_tree", "open_tree_attr", "move_mount", "fsopen", "fsconfig", "fsmount", "fspick",
 		"add_key", "request_key", "keyctl",
@@ -120,9 +135,44 @@ var refusals = [...]refusal{
 	}},
 }
 
+// openFlags jumps to ordinary for an open to read or write. Landlock judges no other.
+// O_PATH gives no more than stat does. But with both access bits, which ask for neither
+// right, a program could read the attributes of any file, lock it, and learn who opens it.
+func (f *filter) openFlags(argument uint32, ordinary verdict) {
+	f.LdLo(argument)
+	f.JmpIfTrue(bpf.JumpBitsSet, unix.O_PATH, f.verdicts[allow])
+	f.JmpIfTrue(bpf.JumpBitsNotSet, unix.O_WRONLY, f.verdicts[ordinary])
+	f.JmpIf(bpf.JumpBitsSet, unix.O_RDWR, f.verdicts[deny], f.verdicts[ordinary])
+}
+
 // ownLimitsOnly allows prlimit on pid 0, which is the caller. For MarkLimit it jumps to onMark instead.
 func (f *filter) ownLimitsOnly(onMark verdict) {
 	f.LdLo(1)
 	f.JmpIfTrue(bpf.JumpEqual, MarkLimit, f.verdicts[onMark])
 	f.oneOf(0, allow, deny, 0)
+}
+
+// socketOptions keeps a child from the options that would let a connection to an
+// address end up elsewhere than at the one socket that listens there.
+func (f *filter) socketOptions() {
+	const level, name = 1, 2 // the arguments
+	ofSocket, ofTCP, ofIPv4, ofIPv6 := f.NewLabel(), f.NewLabel(), f.NewLabel(), f.NewLabel()
+	f.LdLo(level)
+	f.JmpIfTrue(bpf.JumpEqual, unix.SOL_SOCKET, ofSocket)
+	f.JmpIfTrue(bpf.JumpEqual, unix.IPPROTO_TCP, ofTCP)
+	f.JmpIfTrue(bpf.JumpEqual, unix.IPPROTO_IP, ofIPv4)
+	f.JmpIf(bpf.JumpEqual, unix.IPPROTO_IPV6, ofIPv6, f.verdicts[allow])
+
+	f.SetLabel(ofSocket)
+	f.LdLo(name)
+	f.JmpIfTrue(bpf.JumpEqual, unix.SO_REUSEPORT, f.verdicts[pretend]) // many servers set it by habit
+	f.oneOf(name, deny, allow, unix.SO_BINDTODEVICE, unix.SO_BINDTOIFINDEX)
+	// This would put the connection off until the first write.
+	f.SetLabel(ofTCP)
+	f.oneOf(name, pretend, allow, unix.TCP_FASTOPEN_CONNECT)
+	// These can hold a route.
+	f.SetLabel(ofIPv4)
+	f.oneOf(name, deny, allow, unix.IP_OPTIONS)
+	f.SetLabel(ofIPv6)
+	f.oneOf(name, deny, allow, unix.IPV6_RTHDR, unix.IPV6_2292PKTOPTIONS)
 }

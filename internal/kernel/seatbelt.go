@@ -17,6 +17,7 @@ import (
 
 // profileStart is what any program needs. Variables of other processes can be read through
 // process-info and sysctl, and a service that starts programs would start them unconfined.
+// Python's multiprocessing needs semaphores, their limit in kern.sysv, and shared memory, which it names /psm_ and a random number.
 const profileStart = `(version 1)
 (deny default)
 (deny process-info* file-link file-clone file-map-executable)
@@ -24,9 +25,12 @@ const profileStart = `(version 1)
 (allow signal process-info* (target same-sandbox))
 (allow sysctl-read
   (sysctl-name-prefix "hw.") (sysctl-name-prefix "machdep.cpu.") (sysctl-name-prefix "kern.os") (sysctl-name-prefix "kern.max")
+  (sysctl-name-prefix "kern.sysv.")
   (sysctl-name "kern.argmax" "kern.hostname" "kern.ngroups" "kern.secure_kernel" "kern.usrstack64" "kern.version"
     "sysctl.proc_cputype" "vm.loadavg"))
 (allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo" "com.apple.bsd.dirhelper"))
+(allow ipc-posix-sem)
+(allow ipc-posix-shm* (ipc-posix-name-prefix "/psm_"))
 (allow file-read-metadata)
 (allow file-read* (literal "/"))
 (allow file-read* file-write* (subpath "/dev/fd"))
@@ -44,6 +48,7 @@ const (
 type Profile struct {
 	text       strings.Builder
 	parameters []string
+	variables  []string // NAME=value entries that the child needs to keep within it
 }
 
 // NewProfile returns the profile for a child that has layer and the authority set. ProxyPort is 0 if it has no proxy.
@@ -59,7 +64,9 @@ func NewProfile(layer Layer, set grants.Set, proxyPort uint16) *Profile {
 	// These come last, since nothing in them is protected.
 	p.rule("allow "+writeOperations, p.filters("subpath", layer.places(Write, FromSystem, FromTemp, FromPrivate))...)
 	p.text.WriteString("(deny file-write-setugid)\n")
-	p.sockets(set, layer.places(Write, FromTemp), proxyPort)
+	temp := layer.places(Write, FromTemp)
+	p.sockets(set, temp, proxyPort)
+	p.variables = userTempVariables(temp)
 	return p
 }
 
@@ -69,6 +76,7 @@ func (p *Profile) Around(sandboxExec string, program Program) Program {
 	for i, value := range p.parameters {
 		args = append(args, "-D", parameterName(i)+"="+value)
 	}
+	program.Env = slices.Concat(p.variables, program.Env)
 	program.Path, program.Args = sandboxExec, slices.Concat(args, []string{"--", program.Path}, program.Args[1:])
 	return program
 }
@@ -126,16 +134,17 @@ func (p *Profile) sockets(set grants.Set, temp []string, proxyPort uint16) {
 		p.rule("allow mach-lookup", `(global-name "com.apple.SystemConfiguration.DNSConfiguration" "com.apple.SystemConfiguration.configd")`)
 		return
 	}
-	var reachable []string
+	var bindable, reachable []string
 	loopback := func(port any) { reachable = append(reachable, fmt.Sprintf(`(remote ip "localhost:%v")`, port)) }
-	if set.Listen() {
-		own := []string{`(local ip "localhost:*")`}
-		for _, folder := range p.filters("subpath", temp) {
-			own, reachable = append(own, "(local unix-socket "+folder+")"), append(reachable, "(remote unix-socket "+folder+")")
-		}
-		p.rule("allow system-socket", "(socket-domain AF_UNIX)")
-		p.rule("allow network-bind network-inbound", own...)
+	for _, folder := range p.filters("subpath", temp) {
+		bindable = append(bindable, "(local unix-socket "+folder+")")
+		reachable = append(reachable, "(remote unix-socket "+folder+")")
 	}
+	if set.Listen() {
+		bindable = append(bindable, `(local ip "localhost:*")`)
+	}
+	p.rule("allow system-socket", "(socket-domain AF_UNIX)")
+	p.rule("allow network-bind network-inbound", bindable...)
 	if set.Listen() || set.All(grants.Net) {
 		loopback("*")
 	}

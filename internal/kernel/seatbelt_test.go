@@ -86,6 +86,10 @@ func (m model) matches(filter form, subject string) bool {
 		return paths.Within(subject, m.value(args[0]))
 	case "literal", "target":
 		return subject == m.value(args[0])
+	case "sysctl-name-prefix", "ipc-posix-name-prefix":
+		return strings.HasPrefix(subject, m.value(args[0]))
+	case "sysctl-name":
+		return slices.ContainsFunc(args, func(f form) bool { return f.atom == subject })
 	case "regex":
 		return regexp.MustCompile(m.value(args[0])).MatchString(subject)
 	case "require-any":
@@ -190,8 +194,8 @@ func TestAProfileReadsAndRunsOnlyWhatThePlanHolds(t *testing.T) {
 func TestAProfileOpensSocketsByGrant(t *testing.T) {
 	const proxyPort, ownSocket, docker = 4000, "/private/tmp/" + TempPattern + "/s", "/private/var/run/docker.sock"
 	m, _ := modelOf(t, grants.Request{}, 0)
-	m.want("network-outbound", "!localhost:80", "!"+ownSocket)
-	m.want("network-bind", "!localhost:80")
+	m.want("network-outbound", "!localhost:80", ownSocket, "!"+docker)
+	m.want("network-bind", "!localhost:80", ownSocket, "!"+docker)
 
 	m, _ = modelOf(t, grants.Request{Listen: true}, 0)
 	m.want("network-outbound", "localhost:80", ownSocket, "!192.0.2.1:80", "!"+docker)
@@ -203,6 +207,26 @@ func TestAProfileOpensSocketsByGrant(t *testing.T) {
 
 	m, _ = modelOf(t, grants.Request{ChildSockets: true}, 0)
 	m.want("network-outbound", "192.0.2.1:80", docker)
+}
+
+func TestAProfileServesPythonsMultiprocessing(t *testing.T) {
+	m, _ := modelOf(t, grants.Request{}, 0)
+	m.want("ipc-posix-sem", "/mp-abc")
+	m.want("ipc-posix-shm-write-create", "/psm_abc", "!/other")
+	m.want("sysctl-read", "kern.sysv.semmns", "!kern.procargs2")
+}
+
+func TestAMacsUserTempBecomesThePrivateOne(t *testing.T) {
+	for temp, want := range map[string][]string{
+		"/private/var/folders/ab/cd/T/airsl-1": {"DIRHELPER_USER_DIR_SUFFIX=airsl-1"},
+		"/private/tmp/airsl-1":                 nil,
+	} {
+		layer := Layer{Rules: []Rule{{Path: temp, Rights: Read | Write, Source: FromTemp}}}
+		program := NewProfile(layer, grants.Set{}, 0).Around("sandbox-exec", Program{Path: "/bin/sh", Args: []string{"sh"}})
+		if !slices.Equal(program.Env, want) {
+			t.Errorf("with %s the variables are %q", temp, program.Env)
+		}
+	}
 }
 
 func TestAMacGivesItsToolsAndNoData(t *testing.T) {

@@ -3,6 +3,7 @@ package kernel
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 	"unsafe"
@@ -72,12 +73,13 @@ func compileFilter(calls Calls) (*unix.SockFprog, error) {
 type verdict uint8
 
 const (
-	deny    verdict = iota
-	allow           // let it be
-	absent          // fail with ENOSYS, so that programs fall back to an older call
-	pretend         // succeed, and do nothing
-	notify          // ask the warden
-	yield           // deny, unless this is a child whose warden allows it
+	deny        verdict = iota
+	allow               // let it be
+	absent              // fail with ENOSYS, so that programs fall back to an older call
+	unsupported         // fail with EOPNOTSUPP, as on a file system that lacks the feature
+	pretend             // succeed, and do nothing
+	notify              // ask the warden
+	yield               // deny, unless this is a child whose warden allows it
 	verdictCount
 )
 
@@ -89,7 +91,7 @@ func (v verdict) action(calls Calls) seccomp.Action {
 	}
 	const refused = seccomp.ActionErrno | seccomp.Action(unix.EPERM)
 	return [verdictCount]seccomp.Action{
-		deny: refused, allow: seccomp.ActionAllow, absent: noSuchCall,
+		deny: refused, allow: seccomp.ActionAllow, absent: noSuchCall, unsupported: seccomp.ActionErrno | seccomp.Action(unix.EOPNOTSUPP),
 		pretend: seccomp.ActionErrno, notify: unix.SECCOMP_RET_USER_NOTIF, yield: refused,
 	}[v]
 }
@@ -155,6 +157,10 @@ func assembleFilter(calls Calls) ([]bpf.Instruction, error) {
 	body, err := f.Assemble()
 	if err != nil {
 		return nil, err
+	}
+	// The library lengthens a jump with a copy of its target, which the next line would miss.
+	if len(body) > math.MaxUint8 {
+		return nil, fmt.Errorf("a filter of %d instructions is too long for short jumps", len(body))
 	}
 	// The library takes an errno of 0 to mean EPERM.
 	body[len(body)-int(verdictCount-pretend)] = bpf.RetConstant{Val: uint32(pretend.action(calls))}

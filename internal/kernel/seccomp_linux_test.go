@@ -109,6 +109,37 @@ func TestForeignAndUnknownCallsFail(t *testing.T) {
 	}
 }
 
+func TestAChildsArgumentsDecide(t *testing.T) {
+	const child = Escapes | Peeking | Metadata | Groups | Observing | Sockets
+	for _, c := range []struct {
+		name   string
+		calls  Calls
+		number int
+		args   []uint64
+		want   verdict
+	}{
+		{"a shared port", child | Watched, unix.SYS_SETSOCKOPT, []uint64{3, unix.SOL_SOCKET, unix.SO_REUSEPORT}, pretend},
+		{"a reused address", child | Watched, unix.SYS_SETSOCKOPT, []uint64{3, unix.SOL_SOCKET, unix.SO_REUSEADDR}, allow},
+		{"a device", child | Watched, unix.SYS_SETSOCKOPT, []uint64{3, unix.SOL_SOCKET, unix.SO_BINDTODEVICE}, deny},
+		{"a device by number", child | Watched, unix.SYS_SETSOCKOPT, []uint64{3, unix.SOL_SOCKET, unix.SO_BINDTOIFINDEX}, deny},
+		{"an IPv4 route", child | Watched, unix.SYS_SETSOCKOPT, []uint64{3, unix.IPPROTO_IP, unix.IP_OPTIONS}, deny},
+		{"an IPv6 route", child | Watched, unix.SYS_SETSOCKOPT, []uint64{3, unix.IPPROTO_IPV6, unix.IPV6_RTHDR}, deny},
+		{"only IPv6", child | Watched, unix.SYS_SETSOCKOPT, []uint64{3, unix.IPPROTO_IPV6, unix.IPV6_V6ONLY}, allow},
+		{"a late connection", child | Watched, unix.SYS_SETSOCKOPT, []uint64{3, unix.IPPROTO_TCP, unix.TCP_FASTOPEN_CONNECT}, pretend},
+		{"no delay", child | Watched, unix.SYS_SETSOCKOPT, []uint64{3, unix.IPPROTO_TCP, unix.TCP_NODELAY}, allow},
+		{"a shutdown", child | Watched, unix.SYS_SHUTDOWN, nil, notify},
+		{"a watched read", child | Watched, unix.SYS_OPENAT, []uint64{3, 0, unix.O_RDONLY}, notify},
+		{"a watched path", child | Watched, unix.SYS_OPENAT, []uint64{3, 0, unix.O_PATH}, allow},
+		{"a watched open for no right", child | Watched, unix.SYS_OPENAT, []uint64{3, 0, unix.O_ACCMODE}, deny},
+		{"a write", child, unix.SYS_OPENAT, []uint64{3, 0, unix.O_WRONLY}, allow},
+		{"an open for no right", child, unix.SYS_OPENAT, []uint64{3, 0, unix.O_ACCMODE}, deny},
+	} {
+		if got := emulate(t, c.calls)(native(t).ID, c.number, c.args...); got != c.want.action(c.calls) {
+			t.Errorf("%s gives %#x", c.name, uint32(got))
+		}
+	}
+}
+
 func TestArgumentsDecide(t *testing.T) {
 	const ignored = 1 << 32 // the kernel reads only the low half of these arguments
 	info, run := native(t), emulate(t, LocalSockets|Escapes)

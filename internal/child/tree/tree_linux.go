@@ -52,7 +52,8 @@ func adoptsOrphans() bool { return isSubreaper.Load() }
 // is counted more than once, unless that would put the sum past limit.
 func (t *Tree) memoryInUse(limit ceilings.Size) (used ceilings.Size) {
 	rough := map[string]ceilings.Size{}
-	for _, process := range t.processes() {
+	for _, pid := range t.Processes() {
+		process := "/proc/" + strconv.Itoa(pid)
 		size, ok := sumFields(process+"/status", "RssAnon", "RssShmem", "VmSwap")
 		if !ok { // the first thread has ended, and the others have the memory
 			process = lastThread(process)
@@ -71,8 +72,8 @@ func (t *Tree) memoryInUse(limit ceilings.Size) (used ceilings.Size) {
 	return used
 }
 
-// processes returns the folders in /proc of t's processes.
-func (t *Tree) processes() (folders []string) {
+// Processes returns the ids of t's processes.
+func (t *Tree) Processes() (pids []int) {
 	candidates := namesIn("/proc")
 	if len(candidates) == 0 {
 		candidates = descendants()
@@ -80,11 +81,11 @@ func (t *Tree) processes() (folders []string) {
 	for _, name := range candidates {
 		if pid, err := strconv.Atoi(name); err == nil {
 			if group, err := unix.Getpgid(pid); err == nil && t.HasGroup(group) {
-				folders = append(folders, "/proc/"+name)
+				pids = append(pids, pid)
 			}
 		}
 	}
-	return folders
+	return pids
 }
 
 // descendants returns the ids of the processes below airsl, which another airsl's warden

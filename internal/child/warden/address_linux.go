@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"net/netip"
 	"os"
+	"path/filepath"
 	"strconv"
 
 	"golang.org/x/sys/unix"
@@ -44,6 +45,25 @@ func (c *call) address() (address, error) {
 		return address{path: paths.Join(cwd, string(path))}, err
 	}
 	return address{}, unix.EAFNOSUPPORT
+}
+
+// boundAddress returns where a socket is bound.
+func boundAddress(socket int) (address, error) {
+	bound, err := unix.Getsockname(socket)
+	if err != nil {
+		return address{}, err
+	}
+	switch bound := bound.(type) {
+	case *unix.SockaddrInet4:
+		return address{ip: netip.AddrPortFrom(netip.AddrFrom4(bound.Addr), uint16(bound.Port))}, nil
+	case *unix.SockaddrInet6:
+		return address{ip: plain(netip.AddrPortFrom(netip.AddrFrom16(bound.Addr), uint16(bound.Port)))}, nil
+	case *unix.SockaddrUnix:
+		if filepath.IsAbs(bound.Name) { // and not the abstract name that the kernel gives some unasked
+			return address{path: bound.Name}, nil
+		}
+	}
+	return address{}, unix.EINVAL
 }
 
 func sockaddr(ip netip.AddrPort) unix.Sockaddr {

@@ -16,6 +16,7 @@ type call struct {
 	notification
 	listener int
 	domain   domain // the caller's
+	result   int    // what it returns if it succeeds
 }
 
 // notification is the kernel's struct seccomp_notif.
@@ -64,7 +65,7 @@ func (c *call) perform(op func() error) error {
 	return c.domain.run(op)
 }
 
-// answer ends the call with a result of 0, with err's errno, or as errPass says.
+// answer ends the call with its result, with err's errno, or as errPass says.
 func (c *call) answer(err error) {
 	response := struct {
 		id    uint64
@@ -81,6 +82,8 @@ func (c *call) answer(err error) {
 		response.flags = unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE
 	case err != nil:
 		response.errno = -int32(unix.EACCES)
+	default:
+		response.value = int64(c.result)
 	}
 	_ = ioctl(c.listener, unix.SECCOMP_IOCTL_NOTIF_SEND, &response) // the caller may have been killed
 }
@@ -103,11 +106,23 @@ func (c *call) int(i int) int { return int(int32(c.args[i])) }
 
 // read fills buffer from the caller's memory.
 func (c *call) read(address uint64, buffer []byte) error {
+	return c.transfer(unix.ProcessVMReadv, address, buffer)
+}
+
+// write copies buffer to the caller's memory, if it still waits.
+func (c *call) write(address uint64, buffer []byte) error {
+	if !c.isPending() {
+		return errAnswered
+	}
+	return c.transfer(unix.ProcessVMWritev, address, buffer)
+}
+
+func (c *call) transfer(move func(int, []unix.Iovec, []unix.RemoteIovec, uint) (int, error), address uint64, buffer []byte) error {
 	if len(buffer) == 0 {
 		return nil
 	}
 	local := []unix.Iovec{{Base: &buffer[0], Len: uint64(len(buffer))}}
-	n, err := unix.ProcessVMReadv(int(c.thread), local, []unix.RemoteIovec{{Base: uintptr(address), Len: len(buffer)}}, 0)
+	n, err := move(int(c.thread), local, []unix.RemoteIovec{{Base: uintptr(address), Len: len(buffer)}}, 0)
 	if err == nil && n < len(buffer) {
 		return unix.EFAULT
 	}

@@ -20,8 +20,6 @@ func (w *Warden) decide(c *call) error {
 		return w.open(c, unix.AT_FDCWD, 0, c.int(1), uint32(c.args[2]))
 	case "creat":
 		return w.open(c, unix.AT_FDCWD, 0, unix.O_WRONLY|unix.O_CREAT|unix.O_TRUNC, uint32(c.args[1]))
-	case "openat2":
-		return w.openWithRules(c)
 	case "execve":
 		return w.execute(c.name(0))
 	case "umask":
@@ -99,6 +97,17 @@ func (w *Warden) decide(c *call) error {
 	case "fremovexattr":
 		return w.removeAttribute(c, c.openFile())
 
+	case "getxattr":
+		return w.getAttribute(c, c.file(follow))
+	case "lgetxattr":
+		return w.getAttribute(c, c.file(noFollow))
+	case "listxattr":
+		return w.listAttributes(c, c.file(follow))
+	case "llistxattr":
+		return w.listAttributes(c, c.file(noFollow))
+	case "inotify_add_watch":
+		return w.addWatch(c)
+
 	case "setsid":
 		return w.regroup(c, 0, 0)
 	case "setpgid":
@@ -123,6 +132,8 @@ func (w *Warden) decide(c *call) error {
 		return w.listen(c)
 	case "connect":
 		return w.connect(c)
+	case "shutdown":
+		return shutdown(c)
 	}
 	return unix.ENOSYS
 }

@@ -194,6 +194,7 @@ func (w *Warden) checkLinkAt(entry string, leadsAway func(way string) bool) erro
 }
 
 func (w *Warden) remove(c *call, n name, flags int) error {
+	n, _ = w.sharedObject(n, false)
 	changes.Lock()
 	defer changes.Unlock()
 	entry, err := w.judge(n, present, w.checkRemoval)
@@ -206,6 +207,10 @@ func (w *Warden) remove(c *call, n name, flags int) error {
 
 // link makes a hard link. The file can then be written by either name, so both must be writable.
 func (w *Warden) link(c *call, from, to name, flags int) error {
+	from, isShared := w.sharedObject(from, false)
+	if isShared {
+		to, _ = w.sharedObject(to, true)
+	}
 	changes.Lock()
 	defer changes.Unlock()
 	target, err := w.judge(to, absent, w.checkTree)

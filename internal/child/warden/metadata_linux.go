@@ -15,7 +15,7 @@ import (
 
 // Landlock ignores the calls in this file, so none is ever passed on.
 
-// A file is what a call would change the metadata of.
+// A file is what a call would read or change the metadata of.
 type file struct {
 	name
 	noFollow bool
@@ -63,27 +63,39 @@ func withHandle(fd int, do change) error {
 	return do(ownDescriptor(fd), &info)
 }
 
-// alter makes a change to f if check allows it. It takes hold of the file first and
-// then asks where that is, so that the file which is judged is the one changed.
-func (w *Warden) alter(c *call, f file, check func(string) (string, error), do change) error {
+// hold takes hold of f first and then asks where that is, so that the file which is judged is
+// the one used. The caller must close the handle. The entry is "" for a pipe, a socket or a file in /proc.
+func (f file) hold() (handle int, entry string, err error) {
 	if f.err != nil {
-		return f.err
+		return -1, "", f.err
 	}
 	flags := unix.O_PATH | unix.O_CLOEXEC
 	if f.noFollow {
 		flags |= unix.O_NOFOLLOW
 	}
+	handle, err = unix.Open(f.path, flags, 0)
+	if err != nil && f.isOpen {
+		return -1, "", unix.EBADF
+	} else if err != nil {
+		return -1, "", err
+	}
+	entry, err = pathOf(handle)
+	if err != nil || !path.IsAbs(entry) || disk.IsProcfs(handle) {
+		entry = ""
+	}
+	return handle, entry, nil
+}
+
+// alter makes a change to f if check allows it.
+func (w *Warden) alter(c *call, f file, check func(string) (string, error), do change) error {
 	changes.Lock()
 	defer changes.Unlock()
-	fd, err := unix.Open(f.path, flags, 0)
-	if err != nil && f.isOpen {
-		return unix.EBADF
-	} else if err != nil {
+	fd, entry, err := f.hold()
+	if err != nil {
 		return err
 	}
 	defer unix.Close(fd)
-	entry, err := pathOf(fd)
-	if err != nil || !path.IsAbs(entry) || disk.IsProcfs(fd) {
+	if entry == "" {
 		return unix.EPERM
 	}
 	if _, err := check(entry); err != nil {
@@ -149,9 +161,11 @@ func inMicroseconds(c *call, address uint64) ([2]unix.Timespec, error) {
 	return times, err
 }
 
+// maxAttributeSize is the kernel's bound on a value, and on a list of names.
+const maxAttributeSize = 64 << 10
+
 func (w *Warden) setAttribute(c *call, f file) error {
-	const maxSize = 64 << 10 // the kernel's
-	if c.args[3] > maxSize {
+	if c.args[3] > maxAttributeSize {
 		return unix.E2BIG
 	}
 	value := make([]byte, c.args[3])

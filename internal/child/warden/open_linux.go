@@ -34,9 +34,11 @@ func (w *Warden) open(c *call, dir, i, flags int, mode uint32) (err error) {
 		known = nil
 	}
 	n := c.nameFrom(dir, i, known)
-	switch {
+	switch own, isShared := w.sharedObject(n, flags&unix.O_CREAT != 0); {
 	case n.err != nil || n.path == "/dev/null":
 		err = errPass
+	case isShared:
+		err = w.openShared(c, own, flags, mode)
 	case paths.Within(n.path, "/proc"):
 		err = w.openInProc(c, n, flags, mode)
 	case flags&changingFlags == 0:
@@ -49,24 +51,6 @@ func (w *Warden) open(c *call, dir, i, flags int, mode uint32) (err error) {
 		return unix.EACCES
 	}
 	return err
-}
-
-// openWithRules serves openat2. The warden can't repeat its rules for resolving a
-// path, so a program that would write must fall back to openat.
-func (w *Warden) openWithRules(c *call) error {
-	how, err := readValue[unix.OpenHow](c, c.args[2])
-	switch {
-	case err != nil || how.Flags&unix.O_PATH != 0:
-		return errPass
-	case how.Flags&changingFlags != 0:
-		return unix.ENOSYS
-	case how.Resolve&unix.RESOLVE_IN_ROOT != 0:
-		return errPass
-	}
-	if resolved, ok := w.unheld(c.nameAt(0), int(how.Flags)); ok && w.mayRead(resolved, refusal.Read) {
-		return unix.ENOSYS
-	}
-	return errPass
 }
 
 func (w *Warden) openToWrite(c *call, n name, flags int, mode uint32) error {

@@ -2,6 +2,7 @@ package warden
 
 import (
 	"errors"
+	"net/netip"
 	"runtime"
 	"slices"
 	"sync"
@@ -46,7 +47,8 @@ func Start(charge Charge) (_ *Warden, pid int, err error) {
 	begun := make(chan struct{})
 	w := &Warden{
 		Charge: charge, files: charge.Grants.WithPrivate(charge.Private, lasting),
-		begin: sync.OnceFunc(func() { close(begun) }), stopped: make(chan struct{}),
+		network: network{servers: map[netip.AddrPort]server{}, files: map[identity]int{}},
+		begin:   sync.OnceFunc(func() { close(begun) }), stopped: make(chan struct{}),
 	}
 	if w.names, err = kernel.CallNames(); err != nil {
 		return nil, 0, err

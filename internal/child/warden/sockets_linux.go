@@ -1,18 +1,14 @@
 package warden
 
 import (
-	"errors"
 	"net/netip"
-	"os"
-	"slices"
-	"strconv"
-	"strings"
 
 	"golang.org/x/sys/unix"
 
 	"airsl/grants"
 	"airsl/internal/child/proxy"
 	"airsl/internal/child/refusal"
+	"airsl/internal/lib/disk"
 	"airsl/internal/paths"
 )
 
@@ -22,11 +18,10 @@ import (
 // network is what a tree may connect to, besides the granted hosts.
 type network struct {
 	proxy   *proxy.Proxy
-	servers map[netip.AddrPort]uint64 // the inode of the socket that listened there
-	files   []identity                // the unix sockets that it made
-	// alive is an epoll instance that holds the servers' sockets. The kernel takes one out when
-	// the tree closes it, from when on another program may listen at the same address.
-	alive int
+	servers map[netip.AddrPort]server // where the tree has listened
+	// files are the unix sockets that it has made. Each is kept open, or a
+	// socket outside could be given the identity of one that was removed.
+	files map[identity]int
 }
 
 func (w *Warden) startProxy() (err error) {
@@ -44,8 +39,8 @@ func (n *network) close() {
 	if n.proxy != nil {
 		n.proxy.Close()
 	}
-	if n.servers != nil {
-		unix.Close(n.alive)
+	for _, handle := range n.files {
+		unix.Close(handle)
 	}
 }
 
@@ -88,8 +83,6 @@ func (w *Warden) bind(c *call) error {
 		if isLocal := plain(ip).Addr().IsLoopback(); !isLocal || !w.Grants.Listen() {
 			return w.refuseToListen(plain(ip).String(), isLocal)
 		}
-		// With this option it could share a port with a server outside, and take its clients.
-		_ = unix.SetsockoptInt(socket, unix.SOL_SOCKET, unix.SO_REUSEPORT, 0)
 		return c.perform(func() error { return unix.Bind(socket, sockaddr(ip)) })
 	})
 }
@@ -103,77 +96,60 @@ func (w *Warden) refuseToListen(subject string, isLocal bool) error {
 	return unix.EACCES
 }
 
+// bindFile needs no grant, since only the tree can connect to what it makes.
 func (w *Warden) bindFile(c *call, socket int, name string) error {
 	changes.Lock() // no link can appear in TMPDIR meanwhile
 	defer changes.Unlock()
 	entry, err := w.checkEntry(name)
-	if isLocal := err == nil && w.Temp != "" && paths.Within(entry, w.Temp); !isLocal || !w.Grants.Listen() {
-		return w.refuseToListen(name, isLocal)
+	if err != nil || w.Temp == "" || !paths.Within(entry, w.Temp) {
+		return w.refuseToListen(name, false)
 	}
 	if err := c.perform(func() error { return unix.Bind(socket, &unix.SockaddrUnix{Name: entry}) }); err != nil {
 		return err
 	}
-	return withFile(entry, func(_ string, info *unix.Stat_t) error {
-		w.network.files = append(w.network.files, identity{info.Dev, info.Ino})
-		return nil
-	})
+	return w.network.addFile(entry)
+}
+
+func (n *network) addFile(entry string) error {
+	n.forgetRemovedFiles()
+	handle, err := disk.OpenChecked(entry, unix.O_PATH|unix.O_NOFOLLOW, 0)
+	if err != nil {
+		return err
+	}
+	id, err := identify(handle)
+	if err != nil {
+		unix.Close(handle)
+		return err
+	}
+	n.files[id] = handle
+	return nil
+}
+
+func (n *network) forgetRemovedFiles() {
+	for id, handle := range n.files {
+		var file unix.Stat_t
+		if unix.Fstat(handle, &file) == nil && file.Nlink == 0 {
+			unix.Close(handle)
+			delete(n.files, id)
+		}
+	}
 }
 
 func (w *Warden) listen(c *call) error {
 	return withSocket(c, func(socket int) error {
-		bound, err := unix.Getsockname(socket)
-		if err != nil {
+		at, err := boundAddress(socket)
+		switch {
+		case err != nil:
 			return err
-		}
-		var ip netip.AddrPort
-		switch bound := bound.(type) {
-		case *unix.SockaddrInet4:
-			ip = netip.AddrPortFrom(netip.AddrFrom4(bound.Addr), uint16(bound.Port))
-		case *unix.SockaddrInet6:
-			ip = plain(netip.AddrPortFrom(netip.AddrFrom16(bound.Addr), uint16(bound.Port)))
-		default: // a unix socket, which bind has judged
+		case at.path != "": // bind has judged it
 			return unix.Listen(socket, c.int(1))
 		}
 		// On a socket that is not bound, listen would choose every address.
-		if isLocal := ip.Addr().IsLoopback(); !isLocal || !w.Grants.Listen() {
-			return w.refuseToListen(ip.String(), isLocal)
+		if isLocal := at.ip.Addr().IsLoopback(); !isLocal || !w.Grants.Listen() {
+			return w.refuseToListen(at.ip.String(), isLocal)
 		}
-		if err := unix.Listen(socket, c.int(1)); err != nil {
-			return err
-		}
-		return w.network.addServer(ip, socket)
+		return w.startServer(c, socket)
 	})
-}
-
-func (n *network) addServer(ip netip.AddrPort, socket int) (err error) {
-	if n.servers == nil {
-		if n.alive, err = unix.EpollCreate1(unix.EPOLL_CLOEXEC); err != nil {
-			return err
-		}
-		n.servers = map[netip.AddrPort]uint64{}
-	}
-	id, err := identify(socket)
-	if err != nil {
-		return err
-	}
-	n.servers[ip] = id.inode
-	if err := unix.EpollCtl(n.alive, unix.EPOLL_CTL_ADD, socket, &unix.EpollEvent{}); !errors.Is(err, unix.EEXIST) {
-		return err
-	}
-	return nil
-}
-
-// serves reports whether the tree, or its proxy, listens at an address.
-func (n *network) serves(ip netip.AddrPort) bool {
-	if n.proxy != nil && ip == n.proxy.Address() {
-		return true
-	}
-	inode, ok := n.servers[ip]
-	if !ok {
-		return false
-	}
-	sockets, _ := os.ReadFile("/proc/self/fdinfo/" + strconv.Itoa(n.alive))
-	return strings.Contains(string(sockets), " ino:"+strconv.FormatUint(inode, 16)+" ")
 }
 
 func (w *Warden) connect(c *call) error {
@@ -186,12 +162,15 @@ func (w *Warden) connect(c *call) error {
 			return w.connectFile(c, socket, to.path)
 		}
 		ip := onLoopback(socket, to.ip)
-		if !w.network.serves(plain(ip)) && !w.isGrantedHost(plain(ip)) {
-			w.notes.Add(refusal.Refusal{Action: refusal.Connect, Subject: endpoint(plain(ip))})
-			return unix.ECONNREFUSED // a client then tries its next address, or waits for its server
+		if w.isProxy(plain(ip)) || w.isGrantedHost(plain(ip)) {
+			return c.answerLater(socket, func(socket int) error { return unix.Connect(socket, sockaddr(ip)) })
 		}
-		return c.answerLater(socket, func(socket int) error { return unix.Connect(socket, sockaddr(ip)) })
+		return w.connectToServer(c, socket, ip)
 	})
+}
+
+func (w *Warden) isProxy(ip netip.AddrPort) bool {
+	return w.network.proxy != nil && ip == w.network.proxy.Address()
 }
 
 // isGrantedHost judges a connection that goes past the proxy, and so has no name.
@@ -204,7 +183,8 @@ func (w *Warden) connectFile(c *call, socket int, name string) error {
 	if err != nil {
 		return err
 	}
-	if id, err := identify(handle); err != nil || !slices.Contains(w.network.files, id) {
+	id, err := identify(handle)
+	if _, isOwn := w.network.files[id]; err != nil || !isOwn {
 		unix.Close(handle)
 		w.notes.Add(refusal.Refusal{Action: refusal.OtherSocket, Subject: name})
 		return unix.EACCES

@@ -4,9 +4,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"net"
-	"net/netip"
 	"os"
 	"runtime"
 	"strconv"
@@ -76,39 +73,6 @@ func allocate(mib string, use bool) error {
 	}
 	time.Sleep(time.Minute)
 	return err
-}
-
-// serve listens and connects to itself. It fails if others could connect from outside the machine.
-func serve(network, address string) error {
-	server, err := net.Listen(network, address)
-	if err != nil {
-		return err
-	}
-	defer server.Close()
-	if bound, ok := server.Addr().(*net.TCPAddr); ok && !bound.IP.IsLoopback() {
-		return fmt.Errorf("listening on %s", bound)
-	}
-	_, err = net.Dial(network, server.Addr().String())
-	return err
-}
-
-// connectToSuccessor gives up a port, prints it, and connects once its input ends.
-func connectToSuccessor() error {
-	server, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return err
-	}
-	server.Close()
-	fmt.Println(server.Addr())
-	_, _ = os.Stdin.Read(make([]byte, 1))
-	_, err = net.Dial("tcp", server.Addr().String())
-	return err
-}
-
-func fastOpen(address string) error {
-	to := netip.MustParseAddrPort(address)
-	socket, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM, 0)
-	return errors.Join(err, unix.Sendto(socket, []byte("x"), unix.MSG_FASTOPEN, &unix.SockaddrInet4{Addr: to.Addr().As4(), Port: int(to.Port())}))
 }
 
 // forbidWritesThreadByThread applies one ruleset as programs must before Landlock ABI 8,

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"log"
 	"net"
+	"net/netip"
 	"os"
 	"os/exec"
 	"runtime"
@@ -91,6 +92,16 @@ func try(name, target string) (err error) {
 		err = os.Chtimes(target, time.Unix(1, 0), time.Unix(1, 0))
 	case "xattr":
 		err = unix.Setxattr(target, "user.probe", []byte("x"), 0)
+	case "get-xattr", "lget-xattr", "list-xattr", "llist-xattr", "get-xattr-at", "list-xattr-at", "get-xattr-unopened", "get-xattr-unopened2":
+		err = readAttribute(name, target)
+	case "watch":
+		err = watch(target)
+	case "fanotify":
+		_, err = unix.FanotifyInit(unix.FAN_REPORT_FID, 0)
+	case "handle":
+		_, _, err = unix.NameToHandleAt(unix.AT_FDCWD, target, 0)
+	case "file-attributes":
+		err = readFileAttributes(target)
 	case "truncate":
 		err = os.Truncate(target, 0)
 	case "open-to-truncate":
@@ -121,7 +132,14 @@ func try(name, target string) (err error) {
 			err = unix.Listen(socket, 1)
 		}
 	case "successor":
-		err = connectToSuccessor()
+		way, address, _ := strings.Cut(target, ",")
+		err = connectToSuccessor(way, netip.MustParseAddrPort(address))
+	case "serve-moved":
+		err = serveAfterMove(target)
+	case "listen-on-input":
+		err = unix.Listen(0, 1)
+	case "listen-abstract":
+		err = listenOnAutomaticName()
 	case "fast-open":
 		err = fastOpen(target)
 	case "exec":
