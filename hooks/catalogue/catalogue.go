@@ -32,7 +32,9 @@ type Entry struct {
 	Whole bool
 	// Filtered says that a script also gets a file with a filter attribute, as git stores it.
 	Filtered bool
-	Options  []Option // in the order of their names
+	// History says that on a push, and with --from, a script gets the files of every new commit.
+	History bool
+	Options []Option // in the order of their names
 	// Keys holds the defaults, as TOML values that are not yet decoded.
 	Keys map[string]any
 
@@ -74,6 +76,8 @@ func (e *Entry) decode(top any) error {
 			err = tomlfile.Plain(&e.Whole, "true or false")(value)
 		case "filtered":
 			err = tomlfile.Plain(&e.Filtered, "true or false")(value)
+		case "history":
+			err = tomlfile.Plain(&e.History, "true or false")(value)
 		case "options":
 			e.Options, err = decodeOptions(value)
 		default:
@@ -91,7 +95,7 @@ func (e Entry) Defaults() string {
 	text, _, _ := strings.Cut(string(e.file.Text()), "\n[options]")
 	var defaults strings.Builder
 	for line := range strings.Lines(text) {
-		if key, _, _ := strings.Cut(line, " = "); !slices.Contains([]string{"summary", "get", "whole", "filtered"}, key) {
+		if key, _, _ := strings.Cut(line, " = "); !slices.Contains([]string{"summary", "get", "whole", "filtered", "history"}, key) {
 			defaults.WriteString(line)
 		}
 	}

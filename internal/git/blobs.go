@@ -73,34 +73,46 @@ func (r *blobReader) ask(entries []entry) {
 	r.server.Send(request.String())
 }
 
-// answer reads "object type size\ncontent\n", and drops the content if out is nil.
+// answer copies the next answer's content to out, or drops it if out is nil.
 func (r *blobReader) answer(ctx context.Context, out Buffer) error {
-	r.pending = r.pending[1:]
-	header, err := r.line(ctx)
+	size, err := r.header(ctx)
 	if err != nil {
 		return err
 	}
-	size, err := strconv.Atoi(header[strings.LastIndexByte(header, ' ')+1:])
+	if out == nil {
+		return r.content(ctx, size, io.Discard)
+	}
+	out.Grow(size)
+	return r.content(ctx, size, out)
+}
+
+// header reads "object type size\n", with which an answer starts.
+func (r *blobReader) header(ctx context.Context) (size int, err error) {
+	r.pending = r.pending[1:]
+	header, err := r.line(ctx)
 	if err != nil {
-		return errMissing
+		return 0, err
 	}
-	sink := io.Discard
-	if out != nil {
-		out.Grow(size)
-		sink = out
+	if size, err = strconv.Atoi(header[strings.LastIndexByte(header, ' ')+1:]); err != nil {
+		return 0, errMissing
 	}
+	return size, nil
+}
+
+// content reads "content\n", with which it ends.
+func (r *blobReader) content(ctx context.Context, size int, out io.Writer) error {
 	for size > 0 {
 		received, err := r.receive(ctx)
 		if err != nil {
 			return err
 		}
-		n, err := sink.Write(received.Next(size))
+		n, err := out.Write(received.Next(size))
 		if err != nil {
 			return err
 		}
 		size -= n
 	}
-	_, err = r.line(ctx)
+	_, err := r.line(ctx)
 	return err
 }
 

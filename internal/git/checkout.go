@@ -5,16 +5,19 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
 
 // A Checkout is a work tree as the hook runner works on it. Its git processes are not
 // confined: they stand where the git that started the hook stands. It is safe for
-// concurrent use, but for CopyBlobs.
+// concurrent use, but for ReadBlob.
 type Checkout struct {
 	*Client
 	Repo Repo
@@ -119,21 +122,60 @@ func (s *directServer) Close() {
 	_, _, _ = s.in.Close(), s.out.Close(), s.cmd.Wait()
 }
 
-// CopyBlobs writes each object to the Buffer that sink returns for its position.
-func (c *Checkout) CopyBlobs(ctx context.Context, objects []string, sink func(int) Buffer) (err error) {
-	reader, entries := &c.lanes[0], make([]entry, len(objects))
-	for i, object := range objects {
-		entries[i].object = object
-	}
-	for i, object := range objects {
-		if reader.server == nil {
-			if reader.server, err = c.git.Serve([]string{"cat-file", "--batch"}, &reader.stderr); err != nil {
-				return err
-			}
-		}
-		if err := reader.read(ctx, object, entries[i+1:], sink(i)); err != nil {
+// streaming keeps git from holding a large file in memory, wherever it can do without.
+var streaming = [...]string{"-c", "core.bigFileThreshold=16m"}
+
+// ReadBlob tells use the size of an object, and use must then have its content written somewhere.
+func (c *Checkout) ReadBlob(object string, use func(size int64, writeTo func(io.Writer) error) error) (err error) {
+	ctx, reader := context.Background(), &c.lanes[0]
+	if reader.server == nil {
+		if reader.server, err = c.git.Serve(append(streaming[:], "cat-file", "--batch"), &reader.stderr); err != nil {
 			return err
 		}
 	}
-	return nil
+	reader.ask([]entry{{object: object}})
+	size, err := reader.header(ctx)
+	if err == nil {
+		err = use(int64(size), func(out io.Writer) error { return reader.content(ctx, size, out) })
+	}
+	if err != nil { // the answer may be half read
+		reader.close()
+	}
+	return err
+}
+
+// BlobSizes returns the size of each object. A partial clone fetches those that it lacks.
+func (c *Checkout) BlobSizes(ctx context.Context, objects []string) ([]int64, error) {
+	if len(objects) == 0 {
+		return nil, nil
+	}
+	list := strings.Join(objects, "\n") + "\n"
+	if c.isPartialClone() { // cat-file would make a fetch for each object, and pack-objects makes one for all
+		pack := append(streaming[:], "pack-objects", "--stdout", "--quiet", "--window=0", "--compression=0")
+		_, _ = c.git.Run(ctx, pack, list, io.Discard, io.Discard) // cat-file reports what is still missing
+	}
+	answers, err := c.git.output(ctx, list, "cat-file", "--buffer", "--batch-check=%(objectsize)")
+	if err != nil {
+		return nil, err
+	}
+	sizes := make([]int64, 0, len(objects))
+	for answer := range strings.Lines(answers) {
+		size, err := strconv.ParseInt(strings.TrimSpace(answer), 10, 64)
+		if err != nil {
+			return nil, fmt.Errorf("%w: %s", errMissing, objects[len(sizes)])
+		}
+		sizes = append(sizes, size)
+	}
+	return sizes, nil
+}
+
+func (c *Checkout) isPartialClone() bool {
+	packs, _ := os.ReadDir(c.Repo.CommonDir + "/objects/pack") // with none, it is not one
+	return slices.ContainsFunc(packs, func(pack os.DirEntry) bool { return strings.HasSuffix(pack.Name(), ".promisor") })
+}
+
+// Head returns the commit that is checked out, or "" before the first one.
+func (c *Checkout) Head(ctx context.Context) (string, error) {
+	commit, _, err := c.query(ctx, "rev-parse", "--quiet", "--verify", "HEAD")
+	return commit, err
 }

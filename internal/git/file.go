@@ -9,6 +9,8 @@ type File struct {
 	Status       Status
 	Size         int64
 	Attributes   []Attribute
+	// Commit is the commit that made this version, for a file from a Range's history.
+	Commit string
 }
 
 // Kind is what an entry of a tree is.
@@ -32,10 +34,11 @@ type Status string
 const (
 	Added       Status = "added"
 	Copied      Status = "copied"
+	Deleted     Status = "deleted" // it has no Kind, and no hook is given it
 	Modified    Status = "modified"
 	Renamed     Status = "renamed"
 	TypeChanged Status = "type_changed"
-	// Merged is a file that a merge takes unchanged from the other branch.
+	// Merged is a file whose conflict was settled by taking one side as it is.
 	Merged Status = "merged"
 	// Unchanged is a file that was chosen by name, and not from a change.
 	Unchanged Status = "unchanged"

@@ -3,7 +3,6 @@ package disk
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -27,16 +26,19 @@ type Stamp struct {
 	Size int64
 	Mode uint32 // as stat gives it
 
-	inode             uint64
+	inode, links      uint64
 	modified, changed unix.Timespec
 }
 
 func stampOf(stat *unix.Stat_t) Stamp {
-	return Stamp{stat.Size, uint32(stat.Mode), stat.Ino, stat.Mtim, stat.Ctim} //nolint:unconvert // Mode is narrower on macOS
+	return Stamp{stat.Size, uint32(stat.Mode), stat.Ino, uint64(stat.Nlink), stat.Mtim, stat.Ctim} //nolint:unconvert // they are narrower on macOS
 }
 
 // Type returns the unix.S_IF* constant for the kind of file.
 func (s Stamp) Type() uint32 { return s.Mode & unix.S_IFMT }
+
+// ChangedAfter reports whether the file was last changed after a time that paths.Now gave.
+func (s Stamp) ChangedAfter(nanoseconds int64) bool { return s.changed.Nano() > nanoseconds }
 
 // StampOf examines an entry without following a final link.
 func StampOf(path string) (Stamp, error) {
@@ -84,18 +86,28 @@ func (f ExactFile) Close() error { return unix.Close(f.fd) }
 // ReplaceIf is Replace for an existing file at a real path, whose mode it keeps. Once the
 // new content is written it calls unchanged, and on an error leaves the file as it is.
 func ReplaceIf(path string, body io.Reader, unchanged func() error) error {
+	old, err := statReal(path)
+	if err != nil {
+		return cmp.Or(unchanged(), describe(path, err))
+	}
+	return replaceFile(path, body, fs.FileMode(old.sys.Mode), unchanged)
+}
+
+// replaceFile is ReplaceIf with the permissions of mode.
+func replaceFile(path string, body io.Reader, mode fs.FileMode, unchanged func() error) error {
 	var refusal error
-	err := newFile{path, filePerm & privateMask, func(temp *File) error {
+	write := func(temp *File) error {
 		if _, err := io.Copy(temp, body); err != nil {
 			return err
 		}
 		old, err := statReal(path)
 		if err == nil {
-			err = errors.Join(temp.succeed(old), unix.Fchmod(temp.fd, stampOf(&old.sys).Mode&uint32(fs.ModePerm)))
+			err = cmp.Or(copyExtendedAttributes(path, temp.fd), temp.succeed(old), unix.Fchmod(temp.fd, uint32(mode.Perm())))
 		}
 		refusal = unchanged()
 		return cmp.Or(refusal, err)
-	}}.putAt(context.Background(), path)
+	}
+	err := newFile{path, filePerm & privateMask, write}.putAt(context.Background(), path)
 	return cmp.Or(refusal, err)
 }
 

@@ -52,6 +52,11 @@ func CheckJSON(t *lua.Thread, source Source, dialect JSONDialect) error {
 // jsonCheckers lets the checks of many small files share their buffers.
 var jsonCheckers = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
 
+// WithoutComments returns a copy of a JSON text with blanks for its comments and its commas after last members.
+func WithoutComments(text []byte) []byte {
+	return JSONDialect{Comments: true}.standardize(bytes.Clone(text))
+}
+
 // standardize overwrites what the dialect adds to JSON, and moves nothing else.
 func (d JSONDialect) standardize(text []byte) []byte {
 	comma := -1 // the last token, if it is a comma after a value

@@ -4,20 +4,38 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
-	"os"
-	"path/filepath"
+	"io/fs"
+	"slices"
 	"strings"
+	"syscall"
 
+	"airsl/internal/git"
 	"airsl/internal/lib/disk"
+	"airsl/internal/runner/undo"
 )
 
 // Why a working file does not get its fix.
 var (
-	errConflict = errors.New("the fix conflicts with your unstaged changes")
-	errAbsent   = errors.New("the work tree has no such file")
-	errChanged  = errors.New("it changed while the hooks ran")
+	errConflict  = errors.New("the fix conflicts with your unstaged changes")
+	errUntracked = errors.New("git does not track it, and the hook made a different file")
+	errAbsent    = errors.New("the work tree has no such file")
+	errChanged   = errors.New("it changed while the hooks ran")
 )
+
+// An Outcome says what became of the fixes.
+type Outcome struct {
+	// Staged counts the files whose fixes were staged.
+	Staged int
+	// InWorkTree counts the working files that have their fixes, and Unstaged those of them that were not staged.
+	InWorkTree, Unstaged int
+	// IsDoubtful says that a working file was changed by a fixer that failed.
+	IsDoubtful bool
+	// CommitsNothing says that the fixes undid all that was staged.
+	CommitsNothing bool
+	Left           []Unapplied
+}
 
 // An Unapplied is a working file that was left alone.
 type Unapplied struct {
@@ -25,130 +43,255 @@ type Unapplied struct {
 	Why  error
 }
 
-// Fixed returns the files that hooks have changed.
-func (s *Set) Fixed() []*File { return filter(s.Files, func(f *File) bool { return f.Fixed }) }
+// A rewrite is the fix to one working file, ready to be written.
+type rewrite struct {
+	undo.Replacement
+	file *File
+}
 
-// Apply stages the fixes if the content came from the index, and then brings each into
-// its working file. An error means that they are not staged.
-func (s *Set) Apply(ctx context.Context) (left []Unapplied, err error) {
-	fixed := s.Fixed()
-	if len(fixed) == 0 {
+// Conclude brings the fixes into the index, if the content came from there, and into the working files.
+// What they replace is in the journal of package undo first. After an error, nothing has changed.
+func (s *Set) Conclude(ctx context.Context) (Outcome, error) {
+	if s.Origin == Index {
+		if err := s.checkIndex(ctx); err != nil {
+			return Outcome{}, err
+		}
+	}
+	if len(s.fixed) == 0 {
+		return Outcome{}, nil
+	}
+	outcome, err := s.apply(ctx)
+	if err != nil && !errors.Is(err, ErrIndexChanged) {
+		err = fmt.Errorf("no fix was applied: %w", err)
+	}
+	return outcome, err
+}
+
+// Apply is Conclude, for a caller that needs only the files that were left.
+func (s *Set) Apply(ctx context.Context) ([]Unapplied, error) {
+	outcome, err := s.Conclude(ctx)
+	return outcome.Left, err
+}
+
+func (s *Set) apply(ctx context.Context) (outcome Outcome, err error) {
+	fixed := s.fixedByPath()
+	restagings, err := s.restagings(ctx, fixed)
+	if err != nil {
+		return outcome, err
+	}
+	var rewrites []rewrite
+	for _, f := range fixed {
+		switch r, why := s.rewriteOf(ctx, f); {
+		case errors.Is(why, errAbsent) && s.stages(f): // removed, or outside a sparse checkout
+		case why != nil:
+			outcome.Left = append(outcome.Left, Unapplied{f.Path, why})
+		case r == nil:
+			s.count(&outcome, f)
+		default:
+			rewrites = append(rewrites, *r)
+		}
+	}
+	// A file must be gone before a folder takes its name.
+	slices.SortStableFunc(rewrites, func(a, b rewrite) int { return falseFirst(a.Next.Exists(), b.Next.Exists()) })
+
+	discard, err := s.record(ctx, rewrites, restagings)
+	if err != nil {
+		return Outcome{}, fmt.Errorf("the old files could not be saved for airsl undo: %w", err)
+	}
+	if len(restagings) > 0 {
+		if err := s.stage(ctx, restagings); err != nil {
+			discard()
+			return Outcome{}, err
+		}
+	}
+	for _, r := range rewrites {
+		if why := s.write(r); why != nil {
+			outcome.Left = append(outcome.Left, Unapplied{r.Path, why})
+		} else {
+			s.count(&outcome, r.file)
+		}
+	}
+	if outcome.Staged = len(restagings); outcome.Staged > 0 {
+		s.refresh(ctx)
+		if len(s.Files)+len(s.Deleted) > 0 {
+			outcome.CommitsNothing, _ = s.checkout.CommitsNothing(ctx) // a git that can't tell can't commit either
+		}
+	}
+	return outcome, nil
+}
+
+func falseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
+}
+
+// fixedByPath returns the fixed files. Of a path's versions in a push, it keeps the one
+// that the work tree holds, if any.
+func (s *Set) fixedByPath() []*File {
+	fixed := slices.Clone(s.fixed)
+	slices.SortStableFunc(fixed, func(a, b *File) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), falseFirst(a.differs, b.differs))
+	})
+	return OnePerPath(fixed)
+}
+
+func (s *Set) stages(f *File) bool { return s.Origin == Index && f.IsStaged() }
+
+func (s *Set) count(outcome *Outcome, f *File) {
+	outcome.InWorkTree++
+	if !s.stages(f) {
+		outcome.Unstaged++
+	}
+	outcome.IsDoubtful = outcome.IsDoubtful || f.isDoubtful
+}
+
+// restagings stores the fixes that are to be staged, and returns the changes to the index.
+func (s *Set) restagings(ctx context.Context, fixed []*File) (restagings []git.Restaging, err error) {
+	staged := filter(fixed, s.stages)
+	if err := s.storeBlobs(ctx, newestOf(staged)); err != nil {
+		return nil, err
+	}
+	for _, f := range staged {
+		if from, to := f.listed.blob(), f.newest.blob(); from != to {
+			restagings = append(restagings, git.Restaging{Path: f.Path, From: from, To: to})
+		}
+	}
+	return restagings, nil
+}
+
+// record saves what is about to be replaced.
+func (s *Set) record(ctx context.Context, rewrites []rewrite, restagings []git.Restaging) (discard func(), err error) {
+	if len(rewrites)+len(restagings) == 0 {
 		return nil, nil
 	}
-	if s.Origin == Index {
-		if err := s.storeBlobs(ctx, fixed); err != nil {
-			return nil, err
-		}
-		if err := s.stage(ctx, fixed); err != nil {
-			return nil, err
-		}
+	replacements := make([]undo.Replacement, len(rewrites))
+	for i, r := range rewrites {
+		replacements[i] = r.Replacement
 	}
-	for _, f := range fixed {
-		var why error
-		if f.differs {
-			why = s.merge(ctx, f)
-		} else {
-			why = s.overwrite(f, cmp.Or(f.converted, f.content).reader())
-		}
-		if why != nil {
-			left = append(left, Unapplied{f.Path, why})
-		}
+	discard, err = undo.JournalOf(s.Root, s.checkout).Record(ctx, replacements, restagings)
+	// An agent's sandbox may let it write the working files, and not git's folder. Its formatters must work.
+	isReadOnly := errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
+	if isReadOnly && !slices.ContainsFunc(rewrites, func(r rewrite) bool { return r.file.isUnstaged }) {
+		return func() {}, nil
 	}
-	return left, nil
+	return discard, err
 }
 
-// merge brings a fix into a working file that differs from what was fixed.
-func (s *Set) merge(ctx context.Context, f *File) error {
-	working, err := disk.OpenExact(s.Path(f))
+func (s *Set) write(r rewrite) error {
+	// Several new files may together make a protected one, such as the config of a bare repository.
+	if isNew := r.Seen == (disk.Stamp{}); isNew {
+		if why := r.file.protected(r.Path); why != "" {
+			return errors.New("it " + why)
+		}
+	}
+	err := disk.Swap(s.Path(r.file), r.Seen, r.Next)
 	switch {
-	case disk.IsAbsent(err) && s.Origin == Index: // removed, or outside a sparse checkout
+	case !errors.Is(err, disk.ErrChanged):
+		return err
+	case s.isInWorkTree(r.file, r.Next): // it was fixed under another of its names
 		return nil
-	case disk.IsAbsent(err):
-		return errAbsent
-	case err != nil: // replaced, as by a link
-		return errConflict
 	}
-	defer working.Close()
-	s.blobs.Lock()
-	listed, err := s.copyBlobs(ctx, []string{f.Object})
-	s.blobs.Unlock()
-	if err != nil {
-		return err
-	}
-	ours, oursErr := readPiece(working, working.Stamp.Size, 0, working.Stamp.Size)
-	base, baseErr := readPiece(listed[0], listed[0].size, 0, listed[0].size)
-	theirs, theirsErr := s.Read(f, 0, f.Size)
-	if err := cmp.Or(oursErr, baseErr, theirsErr); err != nil {
-		return err
-	}
-
-	// Where git stores LF for the working file's CRLF, line ends are no part of the user's edit.
-	plain, isConverted := ours, strings.Contains(ours, "\r\n") && !strings.Contains(base, "\r\n")
-	if isConverted {
-		plain, theirs = strings.ReplaceAll(ours, "\r\n", "\n"), strings.ReplaceAll(theirs, "\r\n", "\n")
-	}
-	merged, err := s.mergeTexts(ctx, plain, base, theirs)
-	if err != nil {
-		return err
-	}
-	if isConverted {
-		merged = withEndingsOf(ours, merged)
-	}
-	return s.overwrite(f, strings.NewReader(merged))
+	return errChanged
 }
 
-// withEndingsOf gives each line of text, which ends in LF, the ending that it has in model.
-// A line that model lacks gets the ending that is usual there.
-func withEndingsOf(model, text string) string {
-	crlf, all := strings.Count(model, "\r\n"), strings.Count(model, "\n")
-	if crlf == all {
-		return strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	originals := map[string][]string{}
-	for line := range strings.Lines(model) {
-		plain := strings.Replace(line, "\r\n", "\n", 1)
-		originals[plain] = append(originals[plain], line)
-	}
-	var out strings.Builder
-	for line := range strings.Lines(text) {
-		if same := originals[line]; len(same) > 0 {
-			originals[line] = same[1:]
-			line = same[0]
-		} else if 2*crlf >= all {
-			line = strings.Replace(line, "\n", "\r\n", 1)
-		}
-		out.WriteString(line)
-	}
-	return out.String()
-}
-
-func (s *Set) mergeTexts(ctx context.Context, ours, base, theirs string) (string, error) {
-	if ours == base {
-		return theirs, nil
-	}
-	dir, err := s.NewFolder()
-	if err != nil {
-		return "", err
-	}
-	defer os.RemoveAll(dir)
-	for name, text := range map[string]string{"ours": ours, "base": base, "theirs": theirs} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
-			return "", err
-		}
-	}
-	merged, clean, err := s.checkout.MergeFiles(ctx, dir+"/ours", dir+"/base", dir+"/theirs")
-	if !clean {
-		return "", cmp.Or(err, errConflict)
-	}
-	return merged, nil
-}
-
-// overwrite replaces f's working file in one step, unless it has changed since it was listed.
-func (s *Set) overwrite(f *File, fixed io.Reader) error {
-	return disk.ReplaceIf(s.Path(f), fixed, func() error {
-		if now, err := disk.StampOf(s.Path(f)); err != nil || now != f.stamp {
+// rewriteOf works out what f's working file is to become. It returns nil if the file is that already.
+func (s *Set) rewriteOf(ctx context.Context, f *File) (r *rewrite, why error) {
+	why = disk.WithEntry(s.Path(f), func(working disk.Entry, stamp disk.Stamp) error {
+		if stamp != f.stamp {
 			return errChanged
 		}
+		next, err := s.withFixes(ctx, f, working)
+		if err != nil {
+			return err
+		}
+		if same, err := isSameEntry(working, next); same || err != nil {
+			return err
+		}
+		r = &rewrite{undo.Replacement{Path: f.Path, Seen: stamp, Next: next}, f}
 		return nil
 	})
+	if errors.Is(why, disk.ErrNotAnEntry) {
+		return nil, errConflict
+	}
+	return r, why
+}
+
+// withFixes returns a working file with f's fixes in it.
+func (s *Set) withFixes(ctx context.Context, f *File, working disk.Entry) (disk.Entry, error) {
+	isNew, isRemoved := f.listed.kind == "", f.newest.kind == ""
+	switch {
+	case isRemoved && !working.Exists():
+		return working, nil
+	case !isNew && !working.Exists():
+		return working, errAbsent
+	case !isNew && !f.differs && !isRemoved: // it had the blob's own bytes, so it gets the new blob's
+		content, err := s.lastingContent(f)
+		return disk.Entry{Mode: f.modeFor(working), Content: content}, err
+	}
+
+	isMergeable := kindOf(working).IsFile() && f.listed.kind.IsFile() && f.newest.kind.IsFile()
+	if isMergeable && !f.IsFiltered() && !f.IsRecoded() {
+		merged, err := s.merge(ctx, f, working.Content)
+		if !errors.Is(err, errConflict) {
+			return disk.Entry{Mode: f.modeFor(working), Content: merged}, err
+		}
+	}
+
+	var fixed disk.Entry
+	if !isRemoved {
+		content, err := s.lastingContent(f)
+		if err != nil {
+			return fixed, err
+		}
+		fixed = disk.Entry{Mode: f.modeFor(working), Content: cmp.Or(f.newest.checkedOut, content)}
+	}
+	if same, err := isSameEntry(working, fixed); same || err != nil || !s.hasEdits(ctx, f, working) {
+		return fixed, err
+	}
+	if isNew {
+		return working, errUntracked
+	}
+	return working, errConflict
+}
+
+// lastingContent returns the bytes of f's newest version, which a fix has made.
+func (s *Set) lastingContent(f *File) (*io.SectionReader, error) {
+	if f.newest.content != nil {
+		return f.newest.content, nil
+	}
+	blob, err := s.blobs.read(f.newest.object)
+	if err != nil || blob.Size() > maxHeld { // it is in the store already
+		return blob, err
+	}
+	return s.store.keepCopy(blob)
+}
+
+// hasEdits reports whether a working file differs from what was listed by more than git's conversion.
+func (s *Set) hasEdits(ctx context.Context, f *File, working disk.Entry) bool {
+	if !f.differs || !kindOf(working).IsFile() || !f.listed.kind.IsFile() {
+		return f.differs
+	}
+	object, err := s.checkout.HashWorkingFile(ctx, f.Path)
+	return err != nil || object != f.listed.object
+}
+
+// modeFor returns the mode of f's working file after its fixes, which may have made it executable or not.
+func (f *File) modeFor(working disk.Entry) fs.FileMode {
+	const readable, executable = 0o444, 0o111
+	switch {
+	case f.newest.kind == git.Symlink:
+		return fs.ModeSymlink
+	case !kindOf(working).IsFile():
+		return permissionsOf(f.newest.kind)
+	case f.newest.kind == f.listed.kind:
+		return working.Mode
+	case f.newest.kind == git.Executable:
+		return working.Mode | (working.Mode&readable)>>2
+	}
+	return working.Mode &^ executable
 }

@@ -1,24 +1,19 @@
 package files
 
 import (
+	"context"
 	"errors"
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"unsafe"
 
-	"airsl/internal/git"
 	"airsl/internal/lib/disk"
-	"airsl/internal/term"
 )
 
 // Read returns up to length bytes of f's content, from offset on.
 func (s *Set) Read(f *File, offset, length int64) (piece string, err error) {
-	err = s.with(f, func(r io.ReaderAt) error {
-		piece, err = readPiece(r, f.Size, offset, length)
+	err = s.with(f, f.newest, func(content *io.SectionReader) error {
+		piece, err = readPiece(content, offset, length)
 		return err
 	})
 	return piece, err
@@ -26,13 +21,26 @@ func (s *Set) Read(f *File, offset, length int64) (piece string, err error) {
 
 // AppendContent appends all of f's content to a buffer.
 func (s *Set) AppendContent(to []byte, f *File) ([]byte, error) {
-	err := s.with(f, func(r io.ReaderAt) error {
-		to = slices.Grow(to, int(f.Size))
-		n, err := r.ReadAt(to[len(to):][:f.Size], 0)
+	err := s.with(f, f.newest, func(content *io.SectionReader) error {
+		to = slices.Grow(to, int(content.Size()))
+		n, err := content.ReadAt(to[len(to):][:content.Size()], 0)
 		to = to[:len(to)+n]
 		return unlessEOF(err)
 	})
 	return to, err
+}
+
+// Previous returns the size of f before the change, or -1 if there was none, and a piece of it.
+func (s *Set) Previous(_ context.Context, f *File, offset, length int64) (size int64, piece string, err error) {
+	if f.PreviousObject == "" {
+		return -1, "", nil
+	}
+	content, err := s.blobs.read(f.PreviousObject)
+	if err != nil {
+		return 0, "", err
+	}
+	piece, err = readPiece(content, offset, length)
+	return content.Size(), piece, err
 }
 
 // unlessEOF takes a working file that has shrunk for what it now is.
@@ -43,81 +51,56 @@ func unlessEOF(err error) error {
 	return err
 }
 
-func readPiece(r io.ReaderAt, size, offset, length int64) (string, error) {
-	piece := make([]byte, max(min(length, size-offset), 0))
-	n, err := r.ReadAt(piece, offset)
+func readPiece(content *io.SectionReader, offset, length int64) (string, error) {
+	piece := make([]byte, max(min(length, content.Size()-offset), 0))
+	n, err := content.ReadAt(piece, offset)
 	return unsafe.String(unsafe.SliceData(piece), n), unlessEOF(err) // nothing else refers to piece
 }
 
-// with calls use with f's content, wherever that is.
-func (s *Set) with(f *File, use func(io.ReaderAt) error) error {
-	if f.content != nil {
-		return use(f.content)
+// with calls use with the bytes of a version of f, wherever they are.
+func (s *Set) with(f *File, v version, use func(*io.SectionReader) error) error {
+	switch {
+	case v.content != nil:
+		return use(v.content)
+	case v.kind == "":
+		return use(sectionOf(nil))
+	case s.Origin == WorkTree:
+		file, err := disk.OpenExact(s.Path(f))
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		return use(io.NewSectionReader(file, 0, v.size))
 	}
-	file, err := disk.OpenExact(s.Path(f))
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	if err := use(file); err != nil || s.Origin == WorkTree || f.Object == "" {
-		return err
-	}
-	// The working file only stands in for the blob. An edit must not pass for staged content.
-	if now, err := disk.StampOf(s.Path(f)); err != nil || now != f.stamp {
-		return fmt.Errorf("%s changed while the hooks ran", term.Quote(f.Path))
-	}
-	return nil
-}
-
-// Holds reports whether text is f's content.
-func (s *Set) Holds(f *File, text string) (bool, error) {
-	if int64(len(text)) != f.Size {
-		return false, nil
-	}
-	content, err := s.Read(f, 0, f.Size)
-	return content == text, err
-}
-
-// Fix makes text the content of f.
-func (s *Set) Fix(f *File, text string) error {
-	return s.replace(f, strings.NewReader(text), int64(len(text)))
-}
-
-func (s *Set) replace(f *File, r io.Reader, size int64) error {
-	fixed, err := s.store.put(r, size)
-	if err == nil {
-		f.content, f.Size, f.Fixed, f.object, f.converted = fixed, size, true, "", nil
-	}
-	return err
-}
-
-// writeCopy writes f's content at its path below dir.
-func (s *Set) writeCopy(dir string, f *File) error {
-	mode := os.FileMode(0o644)
-	if f.Kind == git.Executable {
-		mode = 0o755
-	}
-	path := filepath.Join(dir, f.Path)
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	err = s.with(f, func(r io.ReaderAt) error {
-		_, err := io.CopyN(file, io.NewSectionReader(r, 0, f.Size), f.Size)
-		return err
-	})
-	return errors.Join(err, file.Close())
-}
-
-func filter(files []*File, keep func(*File) bool) []*File {
-	var kept []*File
-	for _, f := range files {
-		if keep(f) {
-			kept = append(kept, f)
+	if isListed := v.object == f.listed.object; isListed && !f.differs {
+		if file, err := disk.OpenExact(s.Path(f)); err == nil {
+			defer file.Close()
+			return use(io.NewSectionReader(standIn{s, f, file}, 0, v.size))
 		}
 	}
-	return kept
+	content, err := s.blobs.read(v.object)
+	if err != nil {
+		return err
+	}
+	return use(content)
+}
+
+// A standIn reads a working file in place of the blob that it matched, which is much faster.
+// An edit must not pass for what is judged, so once the file has changed it reads the blob.
+type standIn struct {
+	set     *Set
+	file    *File
+	working disk.ExactFile
+}
+
+func (r standIn) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := r.working.ReadAt(p, offset)
+	if now, _ := disk.StampOf(r.set.Path(r.file)); now == r.file.stamp {
+		return n, err
+	}
+	blob, err := r.set.blobs.read(r.file.listed.object)
+	if err != nil {
+		return 0, err
+	}
+	return blob.ReadAt(p, offset)
 }

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -13,6 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"airsl/internal/kernel"
+	"airsl/internal/lib/disk"
 	"airsl/internal/paths"
 )
 
@@ -60,7 +60,7 @@ func (s *scratch) claim() bool {
 	s.lock = lock
 	left, err := lock.Readdirnames(-1)
 	for _, name := range left {
-		err = errors.Join(err, removeAll(filepath.Join(s.dir, name)))
+		err = errors.Join(err, disk.RemoveScratch(filepath.Join(s.dir, name)))
 	}
 	return err == nil
 }
@@ -70,19 +70,5 @@ func (s *scratch) remove() error {
 		return nil
 	}
 	defer s.lock.Close()
-	return removeAll(s.dir)
-}
-
-// removeAll also removes what lies in a folder that a program made read-only.
-func removeAll(dir string) error {
-	if os.RemoveAll(dir) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(name, 0o700) // the second attempt reports what still stands in the way
-		}
-		return nil
-	})
-	return os.RemoveAll(dir)
+	return disk.RemoveScratch(s.dir)
 }

@@ -1,14 +1,14 @@
 // Package files holds the files of one event: which they are, the content that
 // hooks judge, and what fixers make of it.
 //
-// A file is partly staged if the work tree holds other bytes than the index does. Fixes
-// collect in the Set, and reach the index and the work tree only in Apply. So until
-// then, killing airsl changes nothing.
+// A file is listed as the event has it: in the index, in a commit, or on disk. Each fix makes
+// a new version of it. Fixes collect in the Set, and reach the index and the working files only
+// in Apply. So until then, killing airsl changes nothing.
 package files
 
 import (
-	"context"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"sync"
@@ -33,40 +33,68 @@ const (
 type Set struct {
 	Root   string // the real folder that the paths start at
 	Origin Origin
-	// Files are what scripts are given, sorted by path.
+	// Commit is the commit that programs judge now, under Commits.
+	Commit string
+	// Files are the files that the event adds or changes, sorted by path.
 	Files []*File
+	// Deleted are the paths that it deletes.
+	Deleted []string
 	// OnDisk are what a program that only checks is given. They are Files, except that under
 	// Commits a working copy that differs stands in for its file.
 	OnDisk []*File
 
 	checkout *git.Checkout // nil outside a repository
+	began    int64         // as paths.Now gives it
+	index    *indexWatch   // nil unless the Origin is Index
 	scratch  scratch
 	store    store
-	blobs    sync.Mutex // for the checkout's blobs, and each File's previous
+	blobs    blobs
 
+	mu       sync.Mutex
+	byPath   map[string]*File    // the files that a path stands for; nil until a program changes one
+	tracked  map[string]git.Blob // all that the index or the Commit holds; nil until needed
+	fixed    []*File
+	revision Revision
 }
 
-// A File is one file of a Set.
+// A File is one file of a Set. Its Kind and Size are those of its newest version, so it
+// has no Kind once a hook has removed it. Its Object is as listed.
 type File struct {
 	git.Change
-	// Fixed says that a hook has changed the content.
-	Fixed bool
 
-	content  *content // nil while the work tree has it
-	previous *content // nil until asked for
-	// differs says that the work tree does not hold the content as it was listed.
+	listed, newest version
+	revision       Revision // of the last fix, or 0
+	// isUnstaged says that some fix to it is only for the working file, and so are all on top of that.
+	isUnstaged bool
+	// isDoubtful says that a fixer that failed has changed it.
+	isDoubtful bool
+	protected  Protected // as the last fixer saw it
+
+	isLoaded bool
+	// differs says that the work tree does not hold the bytes that were listed.
 	differs   bool
 	isStandIn bool
-	stamp     disk.Stamp // of the working file, as it was listed
-	// object is the blob that holds the content, or "" if there is none yet.
-	object string
-	// converted is the fix as the fixer wrote it, if git stores other bytes.
-	converted *content
+	stamp     disk.Stamp // of the working file, when the file was loaded
 }
 
+// A version is one state of a file. Unless the Origin is WorkTree, its bytes are as git stores them.
+type version struct {
+	kind git.Kind // "" if there is no such file
+	size int64
+	// content is nil if the bytes are only in the work tree or in git.
+	content *io.SectionReader
+	// object is the blob that holds the bytes, or "" if there is none yet.
+	object string
+	// checkedOut is the file that a fixer wrote, if git stores other bytes for it.
+	checkedOut *io.SectionReader
+}
+
+func (v version) blob() git.Blob { return git.Blob{Kind: v.kind, Object: v.object} }
+
 func newSet(root string, checkout *git.Checkout, origin Origin) *Set {
-	s := &Set{Root: root, Origin: origin, checkout: checkout, scratch: scratch{project: root}}
+	s := &Set{Root: root, Origin: origin, checkout: checkout, began: paths.Now(), scratch: scratch{project: root}}
 	s.store.folder = s.NewFolder
+	s.blobs = blobs{checkout: checkout, store: &s.store, large: map[string]*io.SectionReader{}}
 	return s
 }
 
@@ -75,6 +103,7 @@ func None(root string) *Set { return newSet(root, nil, WorkTree) }
 
 // Close removes all that the Set has put on disk.
 func (s *Set) Close() error {
+	s.index.close()
 	s.store.close()
 	return s.scratch.remove()
 }
@@ -91,8 +120,14 @@ func (s *Set) NewFolder() (string, error) {
 // Path returns where the work tree has f.
 func (s *Set) Path(f *File) string { return paths.Join(s.Root, f.Path) }
 
+// IsFiltered reports whether git stores something else in the file's place, as LFS has it do.
+func (f *File) IsFiltered() bool { return f.Has("filter") }
+
+// IsRecoded reports whether git stores the file in another encoding.
+func (f *File) IsRecoded() bool { return f.Has("working-tree-encoding") }
+
 // NeedsTree reports whether a program that reads f in the work tree would see the wrong content.
-func (f *File) NeedsTree() bool { return f.differs || f.Fixed }
+func (f *File) NeedsTree() bool { return f.differs || f.revision > 0 }
 
 // CountStandIns returns how many of files are working copies that differ from what was committed.
 func CountStandIns(files []*File) int {
@@ -109,20 +144,12 @@ func (s *Set) IsBrokenLink(f *File) (bool, error) {
 	return err != nil && !errors.Is(err, os.ErrPermission), nil
 }
 
-// Previous returns the size of f before the change, or -1 if there was none, and a piece of it.
-func (s *Set) Previous(ctx context.Context, f *File, offset, length int64) (size int64, piece string, err error) {
-	if f.PreviousObject == "" {
-		return -1, "", nil
-	}
-	s.blobs.Lock()
-	defer s.blobs.Unlock()
-	if f.previous == nil {
-		blobs, err := s.copyBlobs(ctx, []string{f.PreviousObject})
-		if err != nil {
-			return 0, "", err
+func filter(files []*File, keep func(*File) bool) []*File {
+	var kept []*File
+	for _, f := range files {
+		if keep(f) {
+			kept = append(kept, f)
 		}
-		f.previous = blobs[0]
 	}
-	piece, err = readPiece(f.previous, f.previous.size, offset, length)
-	return f.previous.size, piece, err
+	return kept
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 )
 
@@ -14,32 +15,23 @@ const (
 	heldBudget = 8 << 20
 )
 
-// A store keeps content that the work tree lacks: in memory while that is cheap, and
-// otherwise in one scratch file.
+// A store keeps content until the event ends: in memory while that is cheap, and
+// otherwise in one scratch file, the spool.
 type store struct {
 	folder func() (string, error)
 
-	mu        sync.Mutex
-	held, end int64
-	spool     *os.File
-}
+	budget sync.Mutex
+	held   int64
 
-// A content is the bytes of one version of a file. It is written once, and then only read.
-type content struct {
-	size  int64
-	text  []byte
-	spool *os.File // nil if text has them
-	start int64
-
-	store   *store
-	written int64
-	err     error
+	writing sync.Mutex
+	spool   *os.File
+	end     int64
 }
 
 // mayHold takes size bytes from the memory budget, if it has them.
 func (s *store) mayHold(size int64) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.budget.Lock()
+	defer s.budget.Unlock()
 	if size > maxHeld || s.held+size > heldBudget {
 		return false
 	}
@@ -47,29 +39,36 @@ func (s *store) mayHold(size int64) bool {
 	return true
 }
 
-// reserve returns the scratch file, and the start of size bytes in it.
-func (s *store) reserve(size int64) (*os.File, int64, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+// keep stores what write writes, which is about expected bytes.
+func (s *store) keep(expected int64, write func(io.Writer) error) (*io.SectionReader, error) {
+	if s.mayHold(expected) {
+		held := bytes.NewBuffer(make([]byte, 0, expected))
+		err := write(struct{ io.Writer }{held}) // its ReadFrom would grow it
+		return sectionOf(held.Bytes()), err
+	}
+	s.writing.Lock()
+	defer s.writing.Unlock()
 	if s.spool == nil {
 		dir, err := s.folder()
 		if err != nil {
-			return nil, 0, err
+			return nil, err
 		}
 		if s.spool, err = os.Create(filepath.Join(dir, "content")); err != nil {
-			return nil, 0, err
+			return nil, err
 		}
 	}
+	tail := io.NewOffsetWriter(s.spool, s.end)
+	if err := write(tail); err != nil {
+		return nil, err
+	}
+	size, err := tail.Seek(0, io.SeekCurrent)
 	s.end += size
-	return s.spool, s.end - size, nil
+	return io.NewSectionReader(s.spool, s.end-size, size), err
 }
 
-// put keeps the next size bytes of r.
-func (s *store) put(r io.Reader, size int64) (*content, error) {
-	c := &content{store: s}
-	c.Grow(int(size))
-	_, err := io.CopyN(c, r, size)
-	return c, err
+// keepCopy stores content that is about to go away.
+func (s *store) keepCopy(content *io.SectionReader) (*io.SectionReader, error) {
+	return s.keep(content.Size(), func(to io.Writer) error { return copyAll(to, content) })
 }
 
 func (s *store) close() {
@@ -78,36 +77,46 @@ func (s *store) close() {
 	}
 }
 
-// Grow sets the size. It comes before any Write.
-func (c *content) Grow(size int) {
-	if c.size = int64(size); c.store.mayHold(c.size) {
-		c.text = make([]byte, 0, size)
-	} else {
-		c.spool, c.start, c.err = c.store.reserve(c.size)
-	}
+func sectionOf(content []byte) *io.SectionReader {
+	return io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content)))
 }
 
-func (c *content) Write(p []byte) (int, error) {
-	switch {
-	case c.err != nil:
-		return 0, c.err
-	case c.spool == nil:
-		c.text = append(c.text, p...)
-		return len(p), nil
-	}
-	n, err := c.spool.WriteAt(p, c.start+c.written)
-	c.written += int64(n)
-	return n, err
+func sectionOfText(text string) *io.SectionReader {
+	return io.NewSectionReader(strings.NewReader(text), 0, int64(len(text)))
 }
 
-// String returns the bytes that are held in memory.
-func (c *content) String() string { return string(c.text) }
-
-func (c *content) ReadAt(p []byte, offset int64) (int, error) {
-	if c.spool == nil {
-		return bytes.NewReader(c.text).ReadAt(p, offset)
-	}
-	return io.NewSectionReader(c.spool, c.start, c.size).ReadAt(p, offset)
+// fromStart returns a reader of content that no other goroutine shares.
+func fromStart(content *io.SectionReader) *io.SectionReader {
+	return io.NewSectionReader(content, 0, content.Size())
 }
 
-func (c *content) reader() io.Reader { return io.NewSectionReader(c, 0, c.size) }
+// copyAll fails if content turns out shorter than its size.
+func copyAll(to io.Writer, content *io.SectionReader) error {
+	_, err := io.CopyN(to, fromStart(content), content.Size())
+	return err
+}
+
+// startsWith reports whether content starts with all the bytes of prefix.
+func startsWith(content, prefix *io.SectionReader) (bool, error) {
+	if prefix.Size() > content.Size() {
+		return false, nil
+	}
+	const step = 64 << 10
+	for offset := int64(0); offset < prefix.Size(); offset += step {
+		want, err := readPiece(prefix, offset, step)
+		if err != nil {
+			return false, err
+		}
+		if got, err := readPiece(content, offset, int64(len(want))); err != nil || got != want {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+func sameBytes(a, b *io.SectionReader) (bool, error) {
+	if a.Size() != b.Size() {
+		return false, nil
+	}
+	return startsWith(a, b)
+}

@@ -79,7 +79,9 @@ func (s *Set) NewTree(ctx context.Context, m Mirror) (*Tree, error) {
 			return nil, err
 		}
 	}
-	if err := errors.Join(t.writeCopies(ctx), inParallel(len(others), func(i int) error { return s.writeCopy(t.Root, others[i]) })); err != nil {
+	if err := errors.Join(t.writeCopies(ctx), inParallel(len(others), func(i int) error {
+		return s.writeAt(filepath.Join(t.Root, others[i].Path), others[i], others[i].newest)
+	})); err != nil {
 		return nil, err
 	}
 	for dir := range folders {
@@ -104,6 +106,7 @@ func (s *Set) workingFile(name string) *File {
 	if s.examine(f) != nil || !f.Kind.IsFile() {
 		return nil
 	}
+	f.newest.content = s.onDisk(f)
 	return f
 }
 
@@ -114,17 +117,18 @@ func (t *Tree) writeCopies(ctx context.Context) error {
 	for _, f := range t.files {
 		if f.differs {
 			converted = append(converted, f)
-		} else if err := t.set.writeCopy(t.Root, f); err != nil {
+			continue
+		}
+		v := f.newest
+		if f.isStandIn {
+			v.content = t.set.onDisk(f)
+		}
+		if err := t.set.writeAt(filepath.Join(t.Root, f.Path), f, v); err != nil {
 			return err
 		}
 	}
-	if len(converted) > 0 {
-		if err := t.set.storeBlobs(ctx, converted); err != nil {
-			return err
-		}
-		if err := t.set.checkout.WriteFiles(ctx, t.Root, asStored(converted)); err != nil {
-			return err
-		}
+	if err := t.set.Export(ctx, t.Root, converted); err != nil {
+		return err
 	}
 	t.given = make([]string, len(t.files))
 	return inParallel(len(t.files), func(i int) error {
@@ -160,7 +164,7 @@ func (t *Tree) withCopy(f *File, use func(file disk.ExactFile, object string) er
 		return fmt.Errorf("%s is no longer a regular file; a fixer may only change its content", term.Quote(f.Path))
 	}
 	defer file.Close()
-	object, err := objectName("", file.Reader(), file.Stamp.Size)
+	object, err := objectName("", io.NewSectionReader(file, 0, file.Stamp.Size))
 	if err != nil {
 		return err
 	}
@@ -170,16 +174,23 @@ func (t *Tree) withCopy(f *File, use func(file disk.ExactFile, object string) er
 // Collect takes what the program changed as fixes, and returns those files. It first asks
 // accept, with the changed content.
 func (t *Tree) Collect(ctx context.Context, accept func(f *File, changed io.Reader) bool) (fixed []*File, err error) {
+	var names []string
 	for i, f := range t.files {
 		err = errors.Join(err, t.withCopy(f, func(file disk.ExactFile, object string) error {
 			if object == t.given[i] || !accept(f, file.Reader()) {
 				return nil
 			}
-			fixed = append(fixed, f)
-			return t.set.replace(f, file.Reader(), file.Stamp.Size)
+			names = append(names, f.Path)
+			return nil
 		}))
 	}
-	return fixed, errors.Join(err, t.set.storeBlobs(ctx, filter(fixed, func(f *File) bool { return f.differs })))
+	fixes, takeErr := t.set.Take(ctx, Handover{Dir: t.Root, Paths: names, Protected: unprotected})
+	for _, fix := range fixes {
+		if fix.Withheld == "" {
+			fixed = append(fixed, fix.file)
+		}
+	}
+	return fixed, errors.Join(err, takeErr)
 }
 
 // Deliver copies the files that the program made in the tree to the work tree, where held lets it write.
@@ -205,7 +216,7 @@ func (t *Tree) Deliver(held grants.Set) error {
 // WriteIndex writes an index in which the fixes to the tree's files are staged, in a folder
 // of its own. It returns "" if the commit's index will do.
 func (t *Tree) WriteIndex(ctx context.Context) (string, error) {
-	fixed := filter(t.files, func(f *File) bool { return f.Fixed })
+	fixed := filter(t.files, func(f *File) bool { return f.revision > 0 })
 	if t.set.Origin != Index || len(fixed) == 0 {
 		return "", nil
 	}
@@ -214,25 +225,18 @@ func (t *Tree) WriteIndex(ctx context.Context) (string, error) {
 		return "", err
 	}
 	index := filepath.Join(dir, "index")
-	return index, t.set.checkout.WriteIndex(ctx, index, t.Root, asListed(fixed))
+	var changes []git.Change
+	for _, f := range fixed {
+		changes = append(changes, f.Change)
+	}
+	return index, t.set.checkout.WriteIndex(ctx, index, t.Root, changes)
 }
 
 // Remove deletes the tree, with all that the program made in it.
-func (t *Tree) Remove() error { return removeAll(filepath.Dir(t.Root)) }
+func (t *Tree) Remove() error { return disk.RemoveScratch(filepath.Dir(t.Root)) }
 
-// Diff returns the hunks that turn f's content into changed.
-func (s *Set) Diff(ctx context.Context, f *File, changed io.Reader) string {
-	dir, err := s.NewFolder()
-	if err != nil || s.writeCopy(dir, f) != nil {
-		return ""
-	}
-	after, err := os.CreateTemp(dir, "")
-	if err != nil {
-		return ""
-	}
-	defer after.Close()
-	if _, err := io.Copy(after, changed); err != nil {
-		return ""
-	}
-	return git.DiffFiles(ctx, filepath.Join(dir, f.Path), after.Name())
+// onDisk returns what the work tree has at f's path.
+func (s *Set) onDisk(f *File) *io.SectionReader {
+	content, _ := os.ReadFile(s.Path(f))
+	return sectionOf(content)
 }
