@@ -13,7 +13,7 @@ import (
 
 // HookCmd is "airsl hook".
 type HookCmd struct {
-	Config     string   `group:"Hooks" placeholder:"FILE" help:"Run this file's hooks, with no install. Naming it approves it."`
+	Config     []string `group:"Hooks" sep:"none" placeholder:"FILE" help:"Run this file's hooks, with no install. Naming it approves it. Repeat it for more."`
 	Only       []string `group:"Hooks" sep:"none" placeholder:"NAME" help:"Run only this hook. Repeat it for more."`
 	Explain    bool     `group:"Hooks" help:"Show every program's output, and all that it was refused."`
 	Names      bool     `group:"Hooks" help:"Print the hooks' names between commas, and run none."`
@@ -21,8 +21,8 @@ type HookCmd struct {
 
 	AllFiles bool     `group:"Files" xor:"files" help:"Take every tracked file."`
 	Files    []string `group:"Files" xor:"files" sep:"none" placeholder:"PATH" help:"Take this file, or the tracked files in this folder. Repeat it for more."`
-	From     string   `group:"Files" xor:"files" placeholder:"REF" help:"Take the files changed in the commits since REF."`
-	To       string   `group:"Files" placeholder:"REF" help:"With --from, the last of those commits. The default is HEAD."`
+	From     string   `group:"Files" xor:"files" once:"" placeholder:"REF" help:"Take the files changed in the commits since REF."`
+	To       string   `group:"Files" once:"" placeholder:"REF" help:"With --from, the last of those commits. The default is HEAD."`
 
 	Event config.Event `arg:"" help:"The event, as HOST:EVENT."`
 	Args  []string     `arg:"" optional:"" help:"The host's arguments."`
@@ -53,7 +53,7 @@ func (c *HookCmd) Run(app *App) error {
 		return errors.New("--files takes one path; repeat the flag for each")
 	}
 	request := runner.Request{
-		Event: c.Event, Args: c.Args, Config: c.Config, Only: c.Only, Explain: c.Explain,
+		Event: c.Event, Args: c.Args, Configs: c.Config, Only: c.Only, Explain: c.Explain,
 		Choice: runner.Choice{AllFiles: c.AllFiles, Paths: c.Files, From: c.From, To: c.To},
 	}
 	ctx, reraise := catchSignals()
@@ -67,7 +67,7 @@ func (c *HookCmd) Run(app *App) error {
 	}
 	if c.Event.FromAgent() {
 		exchange := hosts.NewExchange(hosts.Host{Name: c.Event.Host, Event: c.Event.Name}, app.Stdin, app.Stdout, app.Stderr)
-		return exitCode(exchange.Send(runner.Agent(ctx, request, exchange, c.FailClosed, newWorker())))
+		return exitCode(exchange.Send(runner.Agent(ctx, request, exchange, c.FailClosed)))
 	}
 	passed, err := runner.Git(ctx, request, app.Stdin, app.Stdout)
 	if err == nil && !passed {

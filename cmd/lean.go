@@ -44,7 +44,7 @@ func parseLean(command leanCommand, args []string) bool {
 	if err != nil {
 		return false
 	}
-	if _, err := parser.Parse(args); err != nil {
+	if parsed, err := parser.Parse(args); err != nil || refuseRepeats(parsed) != nil {
 		return false
 	}
 	for i, field := range fields {

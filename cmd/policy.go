@@ -5,7 +5,7 @@ import "airsl/preset"
 // PolicyFlags are the flags that choose a policy.
 type PolicyFlags struct {
 	preset.Spec
-	Config *string `name:"config" group:"Policy" placeholder:"FILE" help:"Take the policy from a TOML file. Flags add to its grants and override the rest."`
+	Config *string `name:"config" group:"Policy" once:"" placeholder:"FILE" help:"Take the policy from a TOML file. Flags add to its grants and override the rest."`
 }
 
 // Resolve returns the policy that the flags, over their config file, describe for

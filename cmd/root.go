@@ -116,7 +116,26 @@ func (app *App) execute(args []string) (err error) {
 	if err != nil {
 		return reword(err)
 	}
+	if err := refuseRepeats(parsed); err != nil {
+		return err
+	}
 	return parsed.Run(app)
+}
+
+// refuseRepeats refuses a second value for a flag that is tagged "once". kong would
+// keep the last, and so drop the checks or limits that the first one names.
+func refuseRepeats(parsed *kong.Context) error {
+	given := map[*kong.Flag]bool{}
+	for _, step := range parsed.Path {
+		if step.Flag == nil || !step.Flag.Tag.Has("once") {
+			continue
+		}
+		if given[step.Flag] {
+			return fmt.Errorf("--%s is given twice, and takes one value", step.Flag.Name)
+		}
+		given[step.Flag] = true
+	}
+	return nil
 }
 
 func newParser(commands []command, options ...kong.Option) (*kong.Kong, error) {

@@ -13,6 +13,13 @@ func plan(policy preset.Policy, folders ...string) kernel.Plan {
 	return kernel.Prepare(policy.Grants, policy.Sandbox, folders...)
 }
 
+func (l Launch) plan() kernel.Plan {
+	if l.facts == nil {
+		return plan(l.Policy, l.Script.Folder.Dir)
+	}
+	return l.facts.Plan(l.Policy.Grants, l.Policy.Sandbox)
+}
+
 // confine paces the collector and applies the kernel rules, once and for good.
 // The caller must close the Spawner.
 func confine(rules kernel.Plan, limits ceilings.Limits) (*child.Spawner, error) {
@@ -22,7 +29,7 @@ func confine(rules kernel.Plan, limits ceilings.Limits) (*child.Spawner, error) 
 
 // confined is the one way through: plan, open the audit log, apply, run body, close.
 func (l Launch) confined(body func(*run) Outcome) Outcome {
-	rules := l.withStates(plan(l.Policy, l.Script.Folder.Dir))
+	rules := l.withStates(l.plan())
 	if l.protection == nil {
 		l.protection = hostmods.ProtectionFor(l.Script.Text)
 	}

@@ -15,6 +15,7 @@ import (
 	"airsl/internal/child"
 	"airsl/internal/child/refusal"
 	"airsl/internal/hosts"
+	"airsl/internal/kernel"
 	"airsl/internal/lua"
 	"airsl/internal/lua/luadata"
 	"airsl/internal/lua/source"
@@ -37,6 +38,7 @@ type Launch struct {
 	Wording refusal.Wording
 	Explain bool
 
+	facts    *kernel.Facts // if not nil, the disk has been surveyed already
 	children *child.Spawner
 	onCall   func(audit.Call) // if not nil, it is told of each guarded call
 	task     hostmods.Task

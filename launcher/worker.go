@@ -5,11 +5,9 @@ import (
 	"unsafe"
 
 	"airsl/ceilings"
-	"airsl/grants"
 	"airsl/hostmods"
 	"airsl/internal/child/refusal"
 	"airsl/internal/hosts"
-	"airsl/internal/lua/source"
 	"airsl/internal/runner/worker"
 	"airsl/preset"
 )
@@ -23,7 +21,6 @@ type workerHost struct {
 
 	isShared   bool
 	unconfined error // why a shared worker has no kernel layer
-	protection *grants.Protection
 }
 
 // sharedHeap is the heap at which a shared worker collects. All that it makes is soon garbage.
@@ -32,11 +29,6 @@ const sharedHeap = 12 * ceilings.MiB
 // Share applies the kernel layer of a script with no grants.
 func (w *workerHost) Share(s worker.Sharing) {
 	w.isShared = true
-	for _, name := range s.Scripts {
-		if script, err := (builtins{}).Read(name+".lua", nil); err == nil && w.protection == nil {
-			w.protection = hostmods.ProtectionFor(script.Text) // it can't be surveyed later
-		}
-	}
 	policy, err := preset.Spec{Sandbox: s.Sandbox, Memory: new(sharedHeap)}.Resolve("")
 	if err == nil {
 		_, err = confine(plan(policy), policy.Limits)
@@ -49,10 +41,10 @@ func (w *workerHost) Run(job worker.Job, task hostmods.Task) (result worker.Resu
 	stdin := unsafe.Slice(unsafe.StringData(job.Stdin), len(job.Stdin)) // it can be large, and is only read
 	l := Launch{
 		Args: job.Args, Exchange: hosts.ExchangeWith(job.Host, stdin, &output, &output), Wording: refusal.Keys, Explain: job.Explain,
-		task: task, protection: w.protection,
+		Policy: job.Policy.Policy(), Script: job.Script, facts: &job.Facts, task: task, protection: job.Protection,
 	}
 	var outcome Outcome
-	switch err := cmp.Or(w.unconfined, l.load(job)); {
+	switch err := cmp.Or(w.unconfined, l.loadBuiltin(job.Builtin)); {
 	case err != nil:
 		outcome = Fault(err)
 	case w.isShared:
@@ -64,7 +56,7 @@ func (w *workerHost) Run(job worker.Job, task hostmods.Task) (result worker.Resu
 	if outcome.Ending == Finished || outcome.Ending == Decided {
 		result.Verdict, failure = l.Exchange.Verdict(outcome.Verdict, []byte(output.String()))
 	}
-	if job.Builtin && outcome.Problems != nil { // a check reports a file that is too large for it as a problem
+	if job.Builtin != "" && outcome.Problems != nil { // a check reports a file that is too large for it as a problem
 		result.Verdict.Text = preset.WithCeilingKeys(result.Verdict.Text)
 	}
 	if failure != nil {
@@ -74,17 +66,12 @@ func (w *workerHost) Run(job worker.Job, task hostmods.Task) (result worker.Resu
 	return result
 }
 
-// load fills in a job's script and policy.
-func (l *Launch) load(job worker.Job) (err error) {
-	if job.Builtin {
-		l.modules = builtins{}
-		l.Script.File, err = l.modules.Read(job.Script+".lua", nil)
-	} else {
-		l.Script, err = source.ReadScript(job.Script)
+// loadBuiltin makes the catalogue's script of that name the one to run, unless the name is empty.
+func (l *Launch) loadBuiltin(name string) (err error) {
+	if name == "" {
+		return nil
 	}
-	if err != nil {
-		return err
-	}
-	l.Policy, err = job.Spec.ResolveFrom(grants.Origin{Dir: job.Base, ScriptDir: l.Script.Folder.Dir})
+	l.modules = builtins{}
+	l.Script.File, err = l.modules.Read(name+".lua", nil)
 	return err
 }

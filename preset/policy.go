@@ -21,6 +21,25 @@ type Policy struct {
 	Warnings []string // settings that had no effect
 }
 
+// A Plain is a Policy as plain data, for another process.
+type Plain struct {
+	Name    Name
+	Surface grants.Surface
+	Grants  grants.Resolved
+	Limits  ceilings.Limits
+	Sandbox kernel.Sandbox
+}
+
+// Plain returns p without its warnings.
+func (p Policy) Plain() Plain {
+	return Plain{p.Name, p.Surface, p.Grants.Resolved(), p.Limits, p.Sandbox}
+}
+
+// Policy returns the Policy that p was made from. It touches no disk.
+func (p Plain) Policy() Policy {
+	return Policy{Name: p.Name, Surface: p.Surface, Grants: p.Grants.Set(), Limits: p.Limits, Sandbox: p.Sandbox}
+}
+
 // Name names a preset.
 type Name string
 

@@ -59,10 +59,7 @@ func (s Spec) Resolve(scriptDir string) (Policy, error) {
 // ResolveFrom is Resolve for relative paths and programs that start at origin.
 func (s Spec) ResolveFrom(origin grants.Origin) (Policy, error) {
 	policy, access := s.Preset.defaults()
-	override(&policy.Limits.Memory, s.Memory)
-	override(&policy.Limits.Instructions, s.Instructions)
-	override(&policy.Limits.Timeout, s.Timeout)
-	override(&policy.Limits.ChildMemory, s.ChildMemory)
+	policy.Limits = s.Limits()
 
 	if policy.Name == Trusted {
 		if s.Sandbox == kernel.Required {
@@ -80,6 +77,16 @@ func (s Spec) ResolveFrom(origin grants.Origin) (Policy, error) {
 	var err error
 	policy.Grants, err = grants.Resolve(s.Request, origin)
 	return policy, err
+}
+
+// Limits returns the ceilings that s sets, and its preset's for the others.
+func (s Spec) Limits() ceilings.Limits {
+	policy, _ := s.Preset.defaults()
+	override(&policy.Limits.Memory, s.Memory)
+	override(&policy.Limits.Instructions, s.Instructions)
+	override(&policy.Limits.Timeout, s.Timeout)
+	override(&policy.Limits.ChildMemory, s.ChildMemory)
+	return policy.Limits
 }
 
 func override[T any](setting, with *T) {

@@ -27,6 +27,12 @@ func IsTracked(dir, file string) bool {
 	return err == nil
 }
 
+// TrackedBelow returns the files in the index that are, or lie in, these folders. Outside a repository there are none.
+func TrackedBelow(dir string, folders []string) []string {
+	listing, _ := ask(dir, append([]string{"--literal-pathspecs", "ls-files", "-z", "--"}, folders...)...)
+	return splitNUL(listing)
+}
+
 // IsIgnored reports whether git ignores a file.
 func IsIgnored(dir, file string) bool {
 	_, err := ask(dir, "check-ignore", "-q", "--", file)

@@ -118,6 +118,17 @@ func Within(path, root string) bool {
 	return ok && (rest == "" || rest[0] == '/' || root == "/")
 }
 
+// Relative returns a clean absolute path as seen from root if it lies there, and else as it is.
+func Relative(root, path string) string {
+	switch {
+	case path == root:
+		return "."
+	case !Within(path, root):
+		return path
+	}
+	return strings.TrimPrefix(path[len(root):], "/")
+}
+
 // WithinFold is Within ignoring case, as many file systems do.
 func WithinFold(path, root string) bool {
 	return len(path) >= len(root) && Within(path, path[:len(root)]) && strings.EqualFold(path[:len(root)], root)

@@ -10,6 +10,7 @@ import (
 
 	"airsl/hostmods"
 	"airsl/internal/git"
+	"airsl/internal/runner/config"
 	"airsl/internal/runner/files"
 	"airsl/internal/runner/worker"
 )
@@ -17,7 +18,7 @@ import (
 // A batch is files that one worker is told of together. It answers that worker's queries.
 type batch struct {
 	ctx   context.Context
-	r     *run
+	e     *executor
 	files []*files.File
 	infos []git.File
 	// namesOnly says that fixers may be at work on the files meanwhile.
@@ -26,31 +27,33 @@ type batch struct {
 	knownTo *worker.Process
 
 	// The job that is running.
-	hook *hook
+	job  *job
 	part part
 }
 
-func newBatch(ctx context.Context, r *run, members []*files.File) *batch {
-	b := &batch{ctx: ctx, r: r, files: members, infos: make([]git.File, len(members))}
+func newBatch(ctx context.Context, e *executor, members []*files.File) *batch {
+	b := &batch{ctx: ctx, e: e, files: members, infos: make([]git.File, len(members))}
 	for i, f := range members {
 		b.infos[i] = f.File
 	}
 	return b
 }
 
-// run runs h's script on own, which are some of the batch's files, in the batch's order.
-func (b *batch) run(process *worker.Process, h *hook, own []*files.File) part {
-	began, job := time.Now(), b.r.job(h)
+// run runs j's script on own, which are some of the batcj's files, in the batcj's order.
+func (b *batch) run(process *worker.Process, j *job, own []*files.File) part {
+	began := time.Now()
+	order := b.e.order(j)
 	for i, f := range b.files {
-		if at := len(job.Files); at < len(own) && own[at] == f {
-			job.Files = append(job.Files, i)
+		if at := len(order.Files); at < len(own) && own[at] == f {
+			order.Files = append(order.Files, i)
 		}
 	}
 	if b.knownTo != process {
-		job.Batch, b.knownTo = b.infos, process
+		order.Batch = b.infos
+		b.knownTo = process
 	}
-	b.hook, b.part = h, part{}
-	result, err := process.Run(b.ctx, job, b)
+	b.job, b.part = j, part{}
+	result, err := process.Run(b.ctx, order, b)
 	if err != nil {
 		result.Failure = err.Error()
 	}
@@ -66,58 +69,59 @@ func (b *batch) Read(file int, piece hostmods.Piece) (text string, err error) {
 		return "", errNamesOnly
 	}
 	if piece.Previous {
-		_, text, err = b.r.files.Previous(b.ctx, b.files[file], piece.Offset, piece.Length)
+		_, text, err = b.e.files.Previous(b.ctx, b.files[file], piece.Offset, piece.Length)
 		return text, err
 	}
-	return b.r.files.Read(b.files[file], piece.Offset, piece.Length)
+	return b.e.files.Read(b.files[file], piece.Offset, piece.Length)
 }
 
 func (b *batch) AppendContent(to []byte, file int) ([]byte, error) {
 	if b.namesOnly {
 		return nil, errNamesOnly
 	}
-	return b.r.files.AppendContent(to, b.files[file])
+	return b.e.files.AppendContent(to, b.files[file])
 }
 
 var errNamesOnly = errors.New("a catalogue check that sees all files at once gets only their names")
 
 func (b *batch) PreviousSize(file int) (int64, error) {
-	size, _, err := b.r.files.Previous(b.ctx, b.files[file], 0, 0)
+	size, _, err := b.e.files.Previous(b.ctx, b.files[file], 0, 0)
 	return size, err
 }
 
 func (b *batch) Write(file int, content string) error {
 	f := b.files[file]
-	if !b.hook.Fix || !f.Kind.IsFile() {
+	if !b.job.Fixes || !f.Kind.IsFile() {
 		return hostmods.ErrNotAFixer
 	}
-	if same, err := b.r.files.Holds(f, content); same || err != nil {
+	if same, err := b.e.files.Holds(f, content); same || err != nil {
 		return err
 	}
-	if b.hook.Script != "" { // the catalogue's fixers only ever touch blanks
-		if why := b.r.whyProtected(b.hook, f); why != "" {
-			b.part.Output += withheld(f, why, b.r.files.Diff(b.ctx, f, strings.NewReader(content)))
+	if b.job.Kind == config.Script { // the catalogue's fixers only ever touch blanks
+		if why := b.e.whyProtected(b.job, f); why != "" {
+			b.part.Output += withheld(f, why, b.e.files.Diff(b.ctx, f, strings.NewReader(content)))
 			b.part.Failure = fixWithheld
 			return nil // the script goes on to its other files
 		}
 	}
-	if err := b.r.files.Fix(f, content); err != nil {
+	if err := b.e.files.Fix(f, content); err != nil {
 		return err
 	}
-	b.infos[file].Size, b.part.fixed = f.Size, append(b.part.fixed, f)
+	b.infos[file].Size = f.Size
+	b.part.fixed = append(b.part.fixed, f)
 	return nil
 }
 
-func (b *batch) IsBrokenLink(file int) (bool, error) { return b.r.files.IsBrokenLink(b.files[file]) }
+func (b *batch) IsBrokenLink(file int) (bool, error) { return b.e.files.IsBrokenLink(b.files[file]) }
 
 var errNoRepository = errors.New("the project is not in a git repository")
 
 // ask puts a question to the repository, if there is one.
 func ask[T any](b *batch, question func(*git.Checkout, context.Context) (T, error)) (none T, err error) {
-	if b.r.checkout == nil {
+	if b.e.checkout == nil {
 		return none, errNoRepository
 	}
-	return question(b.r.checkout, b.ctx)
+	return question(b.e.checkout, b.ctx)
 }
 
 func (b *batch) Root(context.Context) (string, error)      { return ask(b, (*git.Checkout).Root) }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -25,85 +24,79 @@ type Choice struct {
 
 func (c Choice) isMade() bool { return c.AllFiles || c.Paths != nil || c.From != "" }
 
-// listFiles returns the files of a git event.
-func (r *run) listFiles(ctx context.Context) (*files.Set, error) {
+// listFiles returns the files of a choice, or else those of a git event, given what git sent on stdin.
+func (w workspace) listFiles(ctx context.Context, choice Choice, stdin string) (*files.Set, error) {
 	switch {
-	case !r.Event.HasFiles() && r.isMade():
-		return nil, fmt.Errorf("%s has no files, so none can be chosen", r.Event)
-	case !r.Event.HasFiles():
-		return files.None(r.root), nil
-	case r.Paths != nil:
-		return r.namedFiles(ctx)
-	case r.checkout == nil || r.checkout.Repo.WorkTree == "":
-		return nil, fmt.Errorf("%s is not in a git work tree; name the files with --files", term.Quote(r.root))
-	case r.AllFiles:
-		return files.FromDisk(ctx, r.root, r.checkout, func(ctx context.Context) ([]git.Change, error) { return r.checkout.TrackedFiles(ctx) })
-	case r.From != "" || r.Event.Name == "pre-push":
-		return files.FromGit(ctx, r.checkout, files.Commits, r.committedChanges)
+	case !w.Event.HasFiles() && choice.isMade():
+		return nil, fmt.Errorf("%s has no files, so none can be chosen", w.Event)
+	case !w.Event.HasFiles():
+		return files.None(w.Root), nil
+	case choice.Paths != nil:
+		return w.namedFiles(ctx, choice.Paths)
+	case w.Repo.WorkTree == "":
+		return nil, fmt.Errorf("%s is not in a git work tree; name the files with --files", term.Quote(w.Root))
+	case choice.AllFiles:
+		return files.FromDisk(ctx, w.Root, w.checkout, func(ctx context.Context) ([]git.Change, error) {
+			return w.checkout.TrackedFiles(ctx)
+		})
+	case choice.From != "":
+		return files.FromGit(ctx, w.checkout, files.Commits, func(ctx context.Context) ([]git.Change, error) {
+			return w.checkout.ChangesBetween(ctx, choice.From, cmp.Or(choice.To, "HEAD"))
+		})
+	case w.Event.Name == "pre-push":
+		return files.FromGit(ctx, w.checkout, files.Commits, func(ctx context.Context) ([]git.Change, error) {
+			return w.pushedChanges(ctx, stdin)
+		})
 	}
-	return files.FromGit(ctx, r.checkout, files.Index, r.checkout.StagedChanges)
+	return files.FromGit(ctx, w.checkout, files.Index, w.checkout.StagedChanges)
 }
 
-func (r *run) committedChanges(ctx context.Context) ([]git.Change, error) {
-	if r.From != "" {
-		return r.checkout.ChangesBetween(ctx, r.From, cmp.Or(r.To, "HEAD"))
-	}
-	if len(r.Args) == 0 {
+func (w workspace) pushedChanges(ctx context.Context, stdin string) ([]git.Change, error) {
+	if len(w.Args) == 0 {
 		return nil, errors.New("git names the remote and sends the refs of a push; to run these hooks by hand, add --from REF or --all-files")
 	}
-	pushes, err := git.Pushes(r.stdin)
+	pushes, err := git.Pushes(stdin)
 	if err != nil {
 		return nil, err
 	}
-	return r.checkout.PushedChanges(ctx, r.Args[0], pushes)
+	return w.checkout.PushedChanges(ctx, w.Args[0], pushes)
 }
 
 // namedFiles returns the files that --files names. A folder stands for the tracked files below it.
-func (r *run) namedFiles(ctx context.Context) (*files.Set, error) {
+func (w workspace) namedFiles(ctx context.Context, named []string) (*files.Set, error) {
 	var entries []git.Change
-	for _, given := range r.Paths {
-		name, inside := r.inProject(paths.Join(r.started, given))
-		info, err := os.Lstat(paths.Join(r.started, given))
+	for _, given := range named {
+		name, inside := w.nameOf(given)
+		info, err := os.Lstat(paths.Join(w.Started, given))
 		switch {
 		case err != nil:
 			return nil, fmt.Errorf("--files %s: %w", term.Quote(given), errors.Unwrap(err))
 		case !inside:
-			return nil, fmt.Errorf("--files %s is outside the project, %s", term.Quote(given), term.Quote(r.root))
+			return nil, fmt.Errorf("--files %s is outside the project, %s", term.Quote(given), term.Quote(w.Root))
 		case !info.IsDir():
-			entries = append(entries, named(name))
-		case r.checkout == nil:
+			entries = append(entries, unchanged(name))
+		case w.checkout == nil:
 			return nil, fmt.Errorf("--files %s is a folder, and there is no repository to list its files", term.Quote(given))
 		default:
-			below, err := r.checkout.TrackedFiles(ctx, name)
+			below, err := w.checkout.TrackedFiles(ctx, name)
 			if err != nil {
 				return nil, err
 			}
 			entries = append(entries, below...)
 		}
 	}
-	return r.filesOnDisk(ctx, entries)
+	return w.filesOnDisk(ctx, entries)
 }
 
-func named(path string) git.Change {
+func unchanged(path string) git.Change {
 	return git.Change{File: git.File{Path: path, Status: git.Unchanged}}
 }
 
-func (r *run) filesOnDisk(ctx context.Context, entries []git.Change) (*files.Set, error) {
+func (w workspace) filesOnDisk(ctx context.Context, entries []git.Change) (*files.Set, error) {
 	if len(entries) == 0 {
-		return files.None(r.root), nil
+		return files.None(w.Root), nil
 	}
 	slices.SortFunc(entries, func(a, b git.Change) int { return strings.Compare(a.Path, b.Path) })
 	entries = slices.CompactFunc(entries, func(a, b git.Change) bool { return a.Path == b.Path })
-	return files.FromDisk(ctx, r.root, r.checkout, func(context.Context) ([]git.Change, error) { return entries, nil })
-}
-
-// inProject returns an absolute path as seen from the root, and false if it lies elsewhere or in a git folder.
-func (r *run) inProject(path string) (string, bool) {
-	dir, base := filepath.Split(path)
-	dir, err := paths.Real(dir)
-	if err != nil {
-		return "", false
-	}
-	name, err := filepath.Rel(r.root, filepath.Join(dir, base))
-	return name, err == nil && filepath.IsLocal(name) && !slices.Contains(strings.Split(name, "/"), ".git")
+	return files.FromDisk(ctx, w.Root, w.checkout, func(context.Context) ([]git.Change, error) { return entries, nil })
 }

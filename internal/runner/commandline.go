@@ -6,25 +6,27 @@ import (
 	"strings"
 
 	"airsl/internal/child"
-	"airsl/internal/runner/tools"
+	"airsl/internal/toolchain"
 )
 
 // maxCommandLine is the bytes of file names in one command. Every system takes that, with room for variables.
 const maxCommandLine = 120 << 10
 
-// commands returns the runs of h's program that its files need.
-func (h *hook) commands(base child.Command) (commands []child.Command) {
-	names := make([]string, len(h.files))
-	for i, f := range h.files {
-		names[i] = strings.TrimPrefix(f.Path, h.prefix)
+// commands returns the runs of j's program that its files need.
+func (j *job) commands(base child.Command) (commands []child.Command) {
+	names := make([]string, len(j.files))
+	for i, f := range j.files {
+		names[i] = strings.TrimPrefix(f.Path, j.Prefix)
 	}
-	for _, call := range tools.Calls(h.Hook, h.dir, names) {
-		if !h.PassFiles {
+	for _, call := range toolchain.Calls(j.Use, j.Args, j.Set, j.Folder, names) {
+		if !j.PassFiles {
 			call.Files = nil
 		}
 		for _, line := range commandLines(call.Files) {
 			cmd := base
-			cmd.Dir, cmd.Args, cmd.Set = filepath.Join(base.Dir, call.Dir), slices.Concat(base.Args, call.Args, line), slices.Concat(base.Set, call.Set)
+			cmd.Dir = filepath.Join(base.Dir, call.Dir)
+			cmd.Args = slices.Concat(base.Args, call.Args, line)
+			cmd.Set = slices.Concat(base.Set, call.Set)
 			commands = append(commands, cmd)
 		}
 	}
@@ -39,9 +41,12 @@ func commandLines(names []string) [][]string {
 			name = "./" + name
 		}
 		const pointerAndNUL = 9
-		if size += len(name) + pointerAndNUL; size > maxCommandLine {
-			lines, size = append(lines, nil), len(name)+pointerAndNUL
+		cost := len(name) + pointerAndNUL
+		if size+cost > maxCommandLine {
+			lines = append(lines, nil)
+			size = 0
 		}
+		size += cost
 		lines[len(lines)-1] = append(lines[len(lines)-1], name)
 	}
 	return lines

@@ -7,7 +7,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
 
 	"airsl/internal/hosts"
 	"airsl/internal/runner/files"
@@ -19,115 +18,129 @@ import (
 // Git runs the hooks of one of git's events, reports on out, and tells whether all passed.
 // If ctx ends first, it changes nothing and returns the cause.
 func Git(ctx context.Context, req Request, stdin *os.File, out io.Writer) (passed bool, err error) {
-	r, err := open(req)
-	if r != nil {
-		defer r.close(ctx)
-	}
+	src, err := openSource(req)
 	if err != nil {
 		return false, err
 	}
-	if len(r.hooks) == 0 {
-		return true, r.checkInstalled()
+	for _, notice := range src.Notices() {
+		fmt.Fprintln(out, term.Fold(out, "airsl: "+notice, "  "))
 	}
-	skipped := strings.FieldsFunc(os.Getenv("SKIP"), func(c rune) bool { return c == ',' || c == ' ' })
-	for _, h := range r.hooks {
-		if slices.Contains(skipped, h.Name) || slices.Contains(skipped, h.Title) {
-			h.skip("named in SKIP")
-		}
-	}
-	r.workers.expect(r.pending())
-	r.workers.warm(r.pending())
-	// Programs are looked up while git lists the files, and before any hook can change what is found.
-	var preparing sync.WaitGroup
-	preparing.Go(r.preparePrograms)
-	defer preparing.Wait()
-	if r.stdin, err = r.gitInput(stdin); err != nil {
+	hooks, err := src.all(ctx)
+	if err != nil {
 		return false, err
 	}
-	if r.files, err = r.listFiles(ctx); err != nil {
+	if err := req.checkOnly(hooks); err != nil {
 		return false, err
 	}
-	preparing.Wait()
-	for _, h := range r.pending() {
-		if err := r.choose(h); err != nil {
-			return false, err
-		}
+	if len(hooks) == 0 && req.isMade() { // A run by hand must not pass only because there was nothing to run.
+		return false, fmt.Errorf("no hook is installed for %s here\n  run airsl install, or name the config file with --config", req.Event)
 	}
+	if len(hooks) == 0 {
+		return true, nil
+	}
+	jobs := newJobs(req.wanted(hooks))
+	obeySkip(jobs)
 
-	results := make([]*report.Result, len(r.hooks))
-	for i, h := range r.hooks {
-		results[i] = &h.Result
+	space := openWorkspace(src.resolver)
+	defer space.close()
+	workers := &pool{dir: space.Root}
+	defer workers.close(ctx)
+	workers.warm(pending(jobs))
+	in := input{host: hosts.Host{Name: hosts.Git, Event: req.Event.Name, Project: space.Root}}
+	if in.stdin, err = readGitInput(req, stdin); err != nil {
+		return false, err
+	}
+	set, err := space.listFiles(ctx, req.Choice, in.stdin)
+	if err != nil {
+		return false, err
+	}
+	defer set.Close() //nolint:errcheck // all that can be left is a private folder in TMPDIR
+	if err := shareOut(set, req.Event, jobs); err != nil {
+		return false, err
+	}
+	return runForGit(ctx, newExecutor(space, set, workers, in, req.Explain), jobs, out)
+}
+
+// obeySkip skips the jobs that the variable SKIP names.
+func obeySkip(jobs []*job) {
+	names := strings.FieldsFunc(os.Getenv("SKIP"), func(c rune) bool { return c == ',' || c == ' ' })
+	for _, j := range jobs {
+		if slices.Contains(names, j.Name) || slices.Contains(names, j.Title) {
+			j.skip("named in SKIP")
+		}
+	}
+}
+
+// readGitInput returns stdin for the events on which git sends something. On others it may be a pipe that never ends.
+func readGitInput(req Request, stdin *os.File) (string, error) {
+	if !hosts.GitSendsInput(req.Event.Name) || req.isMade() || term.IsTerminal(stdin) {
+		return "", nil
+	}
+	text, err := io.ReadAll(stdin)
+	return string(text), err
+}
+
+func runForGit(ctx context.Context, e *executor, jobs []*job, out io.Writer) (passed bool, err error) {
+	results := make([]*report.Result, len(jobs))
+	for i, j := range jobs {
+		results[i] = &j.result
 	}
 	page := report.New(out, results)
 	defer page.Close()
 	defer context.AfterFunc(ctx, page.Abandon)()
-	if r.runAll(ctx, r.pending(), page, (*hook).settleForGit); ctx.Err() != nil {
+
+	e.run(ctx, pending(jobs), reporter{page})
+	if ctx.Err() != nil {
 		return false, context.Cause(ctx)
 	}
+	anyFailed := slices.ContainsFunc(jobs, func(j *job) bool { return j.result.Status == report.Failed })
 	// From here on a signal waits: half of the fixes would be worse than all or none.
-	mayGoOn, err := r.applyFixes(context.WithoutCancel(ctx), page.Remark)
-	return mayGoOn && !r.anyFailed(), err
+	mayGoOn, err := applyFixes(context.WithoutCancel(ctx), e.workspace, e.files, anyFailed, page.Remark)
+	return mayGoOn && !anyFailed, err
 }
 
-func (r *run) anyFailed() bool {
-	return slices.ContainsFunc(r.hooks, func(h *hook) bool { return h.Status == report.Failed })
-}
+// A reporter gives each job that ends its status, and shows it.
+type reporter struct{ page *report.Report }
 
-// checkInstalled keeps a run by hand from passing only because there was nothing to run.
-func (r *run) checkInstalled() error {
-	if !r.isMade() {
-		return nil
-	}
-	return fmt.Errorf("no hook is installed for %s here\n  run airsl install, or name the config file with --config", r.Event)
-}
+func (r reporter) started(j *job) { r.page.Start(&j.result) }
 
-// pending returns the hooks that are not skipped.
-func (r *run) pending() []*hook {
-	return slices.DeleteFunc(slices.Clone(r.hooks), func(h *hook) bool { return h.Status == report.Skipped })
-}
-
-// gitInput returns stdin for the events on which git sends something. On others it may be a pipe that never ends.
-func (r *run) gitInput(stdin *os.File) (string, error) {
-	if !hosts.GitSendsInput(r.Event.Name) || r.isMade() || term.IsTerminal(stdin) {
-		return "", nil
-	}
-	input, err := io.ReadAll(stdin)
-	return string(input), err
-}
-
-func (h *hook) settleForGit() {
-	h.say(h.verdict.Text)
-	switch {
-	case h.objects() || h.broken && h.OnError != preset.FailOpen:
-		if h.Status = report.Failed; h.Output == "" {
-			h.Note = strings.TrimSuffix(fmt.Sprint("exit code ", max(h.verdict.Code, 1), "; ", h.Note), "; ")
+func (r reporter) ended(j *job) {
+	j.say(j.verdict.Text)
+	failsClosed := j.broken && j.OnError != preset.FailOpen
+	switch result := &j.result; {
+	case j.objects() || failsClosed:
+		result.Status = report.Failed
+		if result.Output == "" {
+			result.Note = strings.TrimSuffix(fmt.Sprint("exit code ", max(j.verdict.Code, 1), "; ", result.Note), "; ")
 		}
-	case h.broken:
-		h.Status, h.Note = report.Ignored, `on_error = "open"`
-	case len(h.Fixed) > 0:
-		h.Status = report.Fixed
+	case j.broken:
+		result.Status = report.Ignored
+		result.Note = `on_error = "open"`
+	case len(result.Fixed) > 0:
+		result.Status = report.Fixed
 	default:
-		h.Status = report.Passed
+		result.Status = report.Passed
 	}
+	r.page.Finish(&j.result)
 }
 
 // applyFixes applies what the fixers made, and reports whether the action may go on with that.
-func (r *run) applyFixes(ctx context.Context, remark func(string)) (mayGoOn bool, err error) {
-	fixed := len(r.files.Fixed())
+func applyFixes(ctx context.Context, space workspace, set *files.Set, anyFailed bool, remark func(string)) (mayGoOn bool, err error) {
+	fixed := len(set.Fixed())
 	if fixed == 0 {
 		return true, nil
 	}
-	left, err := r.files.Apply(ctx)
+	left, err := set.Apply(ctx)
 	if err != nil {
 		return false, fmt.Errorf("the fixes could not be staged: %w", err)
 	}
 	count := report.Count(fixed, "file")
 	switch {
-	case r.files.Origin != files.Index, r.anyFailed() && !r.checkout.StagesForGood():
+	case set.Origin != files.Index, anyFailed && !space.checkout.StagesForGood():
 		if fixed > len(left) {
 			remark("Fixed " + report.Count(fixed-len(left), "file") + " in the work tree. Nothing was staged or committed.")
 		}
-	case r.Event.Name == "pre-merge-commit": // git has made the merge's tree already
+	case space.Event.Name == "pre-merge-commit": // git has made the merge's tree already
 		remark("Staged the fixes to " + count + ". Run git commit to finish the merge with them.")
 	default:
 		mayGoOn = true

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"context"
 	"slices"
 	"sync"
 
@@ -10,28 +11,32 @@ import (
 
 // A pool keeps the idle shared workers.
 type pool struct {
-	scripts []string    // that its workers will run
-	self    worker.Host // if this process has become the worker
+	dir string // where they start
 
 	mu   sync.Mutex
 	idle map[kernel.Sandbox][]*worker.Process // by the kernel layer that they have applied
 }
 
 func (p *pool) take(sandbox kernel.Sandbox) (*worker.Process, error) {
-	p.mu.Lock()
-	idle := p.idle[sandbox]
-	if len(idle) > 0 {
-		p.idle[sandbox] = idle[1:]
+	if process := p.takeIdle(sandbox); process != nil {
+		return process, nil
 	}
-	p.mu.Unlock()
-	if len(idle) > 0 {
-		return idle[0], nil
-	}
-	process, err := worker.Start("", nil)
+	process, err := worker.Start(p.dir, nil)
 	if err == nil {
-		process.Share(worker.Sharing{Scripts: p.scripts, Sandbox: sandbox})
+		process.Share(worker.Sharing{Sandbox: sandbox})
 	}
 	return process, err
+}
+
+func (p *pool) takeIdle(sandbox kernel.Sandbox) *worker.Process {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	idle := p.idle[sandbox]
+	if len(idle) == 0 {
+		return nil
+	}
+	p.idle[sandbox] = idle[1:]
+	return idle[0]
 }
 
 func (p *pool) put(sandbox kernel.Sandbox, process *worker.Process) {
@@ -45,34 +50,26 @@ func (p *pool) put(sandbox kernel.Sandbox, process *worker.Process) {
 	}
 }
 
-// expect tells the pool which hooks may come.
-func (p *pool) expect(hooks []*hook) {
-	for _, h := range hooks {
-		if h.isShareable() {
-			p.scripts = append(p.scripts, h.Use)
-		}
+// warm starts a worker if any of the jobs will want one, so that it launches while the runner gets their input.
+func (p *pool) warm(jobs []*job) {
+	at := slices.IndexFunc(jobs, func(j *job) bool { return j.IsShareable() })
+	if at < 0 {
+		return
+	}
+	sandbox := jobs[at].Policy.Sandbox
+	if process, err := p.take(sandbox); err == nil { // else the job will meet the error
+		p.put(sandbox, process)
 	}
 }
 
-// become makes this process the only worker. It is confined from here on, and can start nothing.
-func (p *pool) become(self worker.Host, sandbox kernel.Sandbox) {
-	self.Share(worker.Sharing{Scripts: p.scripts, Sandbox: sandbox})
-	p.self = self
-}
-
-// warm starts a worker if any of the hooks will want one, so that it launches while git lists the files.
-func (p *pool) warm(hooks []*hook) {
-	if at := slices.IndexFunc(hooks, (*hook).isShareable); at >= 0 {
-		if process, err := p.take(hooks[at].Spec.Sandbox); err == nil { // else the hook will meet the error
-			p.put(hooks[at].Spec.Sandbox, process)
-		}
-	}
-}
-
-func (p *pool) close(wait bool) {
+// close lets the workers end. If the event was cut short, it waits for them.
+func (p *pool) close(ctx context.Context) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	for _, idle := range p.idle {
 		for _, process := range idle {
-			if process.Release(); wait {
+			process.Release()
+			if ctx.Err() != nil {
 				process.Close()
 			}
 		}

@@ -8,173 +8,160 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
-	"airsl/grants"
 	"airsl/hostmods"
 	"airsl/internal/child"
 	"airsl/internal/child/refusal"
 	"airsl/internal/hosts"
-	"airsl/internal/kernel"
 	"airsl/internal/paths"
+	"airsl/internal/runner/cache"
 	"airsl/internal/runner/files"
-	"airsl/internal/runner/tools"
 	"airsl/internal/runner/worker"
 	"airsl/internal/term"
-	"airsl/preset"
 )
 
-// A program is all that a hook's program needs to start, but for its files.
-type program struct {
-	cmd    child.Command
-	policy preset.Policy
-	plan   kernel.Plan
-	// inherited are the settings files that it would find above the project.
-	inherited []string
-	err       error // why it can't start
-}
-
-func (r *run) preparePrograms() {
-	var surveyor kernel.Surveyor
-	for _, h := range r.pending() {
-		if p := &h.program; h.IsProgram() {
-			h.Hook, p.inherited = tools.Locate(h.Hook, r.root)
-			if p.cmd, p.policy, p.err = r.command(h); p.err == nil {
-				p.plan = surveyor.PrepareForChildren(p.policy.Grants, p.policy.Sandbox)
-			}
-		}
+// runProgram runs a job's program on its files, in a private tree if it needs one.
+// An error means that it could not decide.
+func (e *executor) runProgram(ctx context.Context, j *job) error {
+	cmd, err := e.command(j)
+	if err != nil {
+		return err
 	}
-}
-
-// runProgram runs a hook's program on its files, in a private tree if it needs one.
-func (r *run) runProgram(ctx context.Context, h *hook) {
-	began := time.Now()
-	defer func() { h.Elapsed = time.Since(began) }()
-	cmd, err := h.program.cmd, h.program.err
-	if err == nil {
-		cmd.Private = make([]string, 1)
-		cmd.Set, cmd.Private[0], err = r.variables(h, true)
-	}
+	needsCopies := j.Fixes || !j.ReadsProject || slices.ContainsFunc(j.files, (*files.File).NeedsTree)
 	switch {
-	case err != nil:
-	case len(h.files) > 0 && (h.Fix || r.readable(h) == nil || slices.ContainsFunc(h.files, (*files.File).NeedsTree)):
-		err = r.runInTree(ctx, h, cmd)
-	case h.Fix && h.needsMessage:
-		err = r.runOnMessage(ctx, h, cmd)
-	default:
-		err = r.runBatches(ctx, h, cmd)
+	case len(j.files) > 0 && needsCopies:
+		return e.runInTree(ctx, j, cmd)
+	case j.Fixes && j.Message != "":
+		return e.runOnMessage(ctx, j, cmd)
 	}
-	if err != nil {
-		h.fail(preset.WithKeys(err.Error(), err, h.base))
-	}
+	return e.runCommands(ctx, j, cmd)
 }
 
-// command returns h's command without its files, and its policy with what every program holds.
-func (r *run) command(h *hook) (cmd child.Command, policy preset.Policy, err error) {
-	if err := h.checkDir(); err != nil {
-		return cmd, policy, err
-	}
-	program, err := r.findProgram(h)
-	if err != nil {
-		return cmd, policy, err
-	}
-	args, spec := r.arguments(h)
-	held := grants.Request{Read: r.readable(h), Exec: []string{program}}
-	if r.checkout != nil { // Many tools ask git which files there are.
-		held.Read, held.Exec = append(held.Read, r.checkout.Repo.GitDir, r.checkout.Repo.CommonDir), append(held.Exec, "git")
-	}
-	spec.Request = spec.Plus(held)
-	if policy, err = spec.ResolveFrom(grants.Origin{Dir: h.base}); err != nil {
-		return cmd, policy, err
+// command returns j's command without its files. Its first private folder is its cache.
+func (e *executor) command(j *job) (cmd child.Command, err error) {
+	folder := j.Cache
+	if !cache.Open(folder) { // Then one that lasts for this event must do.
+		if folder, err = e.files.NewFolder(); err != nil {
+			return cmd, err
+		}
 	}
 	return child.Command{
-		Path: program, Args: slices.Concat([]string{program}, h.Run[1:], args), Dir: h.dir, Env: os.Environ(),
-		Grants: policy.Grants, Memory: policy.Limits.ChildMemory,
-	}, policy, nil
+		Path:    j.Executable,
+		Args:    slices.Concat([]string{j.Executable}, j.Run[1:], j.Arguments),
+		Dir:     j.Start,
+		Env:     os.Environ(),
+		Set:     slices.Concat([]string{e.searchPath()}, j.Environment(folder)),
+		Grants:  j.Policy.Grants,
+		Private: []string{folder},
+		Memory:  j.Policy.Limits.ChildMemory,
+	}, nil
 }
 
-// readable returns the folder that a program may read by default. A dotfiles repository's
-// work tree is the whole home folder, so there it may be none: the program gets copies of its files.
-func (r *run) readable(h *hook) []string {
-	for _, dir := range [...]string{r.root, h.base} {
-		if !paths.Within(home(), dir) {
-			return []string{dir}
-		}
-	}
-	return nil
-}
-
-var home = sync.OnceValue(func() string {
-	dir, _ := paths.Real(os.Getenv("HOME")) // with none, no folder holds it
-	return dir
-})
-
-// runBatches runs the program as often as its files need. An error means that it could not decide.
-func (r *run) runBatches(ctx context.Context, h *hook, cmd child.Command) error {
-	if timeout := h.program.policy.Limits.Timeout; timeout != 0 {
+// runCommands runs the program as often as its files need.
+func (e *executor) runCommands(ctx context.Context, j *job, base child.Command) error {
+	if timeout := j.Policy.Limits.Timeout; timeout != 0 {
+		tooLong := fmt.Errorf("it ran past its timeout of %s; raise that with the key timeout", timeout)
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, time.Duration(timeout), fmt.Errorf("it ran past its timeout of %s; raise that with the key timeout", timeout))
+		ctx, cancel = context.WithTimeoutCause(ctx, time.Duration(timeout), tooLong)
 		defer cancel()
 	}
-	top := cmd.Dir
-	for _, cmd := range h.commands(cmd) {
-		var stdout, stderr worker.Output
-		streams, answers := child.Streams{Stdin: r.stdin, Stdout: &stdout}, r.Event.FromAgent() && !h.judgesFiles()
-		if answers {
-			streams.Stderr = &stderr
-		}
-		ended, err := child.Run(ctx, h.program.plan, cmd, streams)
-		if err != nil {
+	// A program's exit code is about its files. Without any, it answers as an agent's own hooks do.
+	judgesFiles := len(j.files) > 0 && (j.PassFiles || j.Filter.Selects())
+	if e.Event.FromAgent() && !judgesFiles {
+		return e.askForAnswer(ctx, j, j.commands(base)[0])
+	}
+	for _, cmd := range j.commands(base) {
+		if err := e.check(ctx, j, cmd, base.Dir); err != nil {
 			return err
-		}
-		failed := ended.Status != 0
-		if below, ok := strings.CutPrefix(cmd.Dir, top+"/"); ok && failed { // its messages name files from there
-			h.say("in " + term.Quote(below) + ":")
-		}
-		if answers {
-			h.say(stderr.String())
-		} else if failed || r.Explain {
-			h.say(stdout.String())
-		}
-		r.explain(h, cmd, ended)
-		switch {
-		case ctx.Err() != nil:
-			return context.Cause(ctx)
-		case ended.Status < 0:
-			return errors.New("it was ended by a signal: " + ended.Signal.String())
-		case answers:
-			h.verdict, err = r.payload.ReadVerdict(ended.Status, []byte(stdout.String()), []byte(stderr.String()), cmd.Grants.CheckVerdict)
-			return err
-		case failed:
-			h.verdict, h.foundProblems = hosts.Verdict{Decision: hosts.Exit, Code: ended.Status}, true
 		}
 	}
 	return nil
 }
 
-// explain tells what the sandbox refused. A formatter that was not declared a fixer needs
-// fix = true, and not the write grant that its refusals would suggest.
-func (r *run) explain(h *hook, cmd child.Command, ended child.Result) {
-	ended.Refusals = slices.DeleteFunc(ended.Refusals, func(refused refusal.Refusal) bool { // a search for settings, above a private folder
-		return slices.ContainsFunc(cmd.Private[1:], func(dir string) bool { return refused.Action == refusal.Read && paths.Within(dir, refused.Subject) })
-	})
-	if ended.Status != 0 && len(ended.Refusals) > 0 && len(h.files) > 0 && !h.Fix {
-		own := map[string]bool{}
-		for _, f := range h.files {
-			own[r.files.Path(f)], own[filepath.Dir(r.files.Path(f))] = true, true
-		}
-		count := len(ended.Refusals)
-		ended.Refusals = slices.DeleteFunc(ended.Refusals, func(refused refusal.Refusal) bool {
-			return refused.Action == refusal.Write && (own[refused.Subject] || refused.Temporary && own[filepath.Dir(refused.Subject)])
-		})
-		if len(ended.Refusals) < count {
-			h.say(hostmods.ErrNotAFixer.Error())
-		}
+// check runs one command whose exit code is its verdict. Top is the hook's folder.
+func (e *executor) check(ctx context.Context, j *job, cmd child.Command, top string) error {
+	var output worker.Output
+	ended, err := child.Run(ctx, j.Plan(), cmd, child.Streams{Stdin: e.input.stdin, Stdout: &output})
+	if err != nil {
+		return err
 	}
-	h.say(strings.Join(ended.Explain(cmd, refusal.Report{Wording: refusal.Keys, Dir: h.base, All: r.Explain}), "\n"))
+	failed := ended.Status != 0
+	if below, ok := strings.CutPrefix(cmd.Dir, top+"/"); ok && failed { // its messages name files from there
+		j.say("in " + term.Quote(below) + ":")
+	}
+	if failed || e.explain {
+		j.say(output.String())
+	}
+	e.tellRefusals(j, cmd, ended)
+	if err := cutShort(ctx, ended); err != nil {
+		return err
+	}
+	if failed {
+		j.verdict = hosts.Verdict{Decision: hosts.Exit, Code: ended.Status}
+		j.foundProblems = true
+	}
+	return nil
 }
 
-// judgesFiles reports whether a program's exit code is about files. Any other program
-// that an agent calls answers as that agent's own hooks do.
-func (h *hook) judgesFiles() bool { return len(h.files) > 0 && (h.PassFiles || h.Filter.Selects()) }
+// askForAnswer runs one command whose output and exit code are read as an agent would.
+func (e *executor) askForAnswer(ctx context.Context, j *job, cmd child.Command) error {
+	var stdout, stderr worker.Output
+	ended, err := child.Run(ctx, j.Plan(), cmd, child.Streams{Stdin: e.input.stdin, Stdout: &stdout, Stderr: &stderr})
+	if err != nil {
+		return err
+	}
+	j.say(stderr.String())
+	e.tellRefusals(j, cmd, ended)
+	if err := cutShort(ctx, ended); err != nil {
+		return err
+	}
+	j.verdict, err = e.input.event.ReadVerdict(ended.Status, []byte(stdout.String()), []byte(stderr.String()), cmd.Grants.CheckVerdict)
+	return err
+}
+
+// cutShort returns why a program did not get to exit by itself, or nil.
+func cutShort(ctx context.Context, ended child.Result) error {
+	switch {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case ended.Status < 0:
+		return errors.New("it was ended by a signal: " + ended.Signal.String())
+	}
+	return nil
+}
+
+// tellRefusals tells what the sandbox refused. A formatter that was not declared a fixer needs
+// fix = true, and not the write grant that its refusals would suggest.
+func (e *executor) tellRefusals(j *job, cmd child.Command, ended child.Result) {
+	isSearchAbove := func(refused refusal.Refusal) bool { // for settings, above a private folder
+		liesBelow := func(dir string) bool { return paths.Within(dir, refused.Subject) }
+		return refused.Action == refusal.Read && slices.ContainsFunc(cmd.Private[1:], liesBelow)
+	}
+	ended.Refusals = slices.DeleteFunc(ended.Refusals, isSearchAbove)
+	if ended.Status != 0 && !j.Fixes {
+		count := len(ended.Refusals)
+		ended.Refusals = e.withoutFixes(j, ended.Refusals)
+		if len(ended.Refusals) < count {
+			j.say(hostmods.ErrNotAFixer.Error())
+		}
+	}
+	lines := ended.Explain(cmd, refusal.Report{Wording: refusal.Keys, Dir: j.Base, All: e.explain})
+	j.say(strings.Join(lines, "\n"))
+}
+
+// withoutFixes leaves out the attempts to write j's own files.
+func (e *executor) withoutFixes(j *job, refusals []refusal.Refusal) []refusal.Refusal {
+	if len(refusals) == 0 {
+		return nil
+	}
+	own := map[string]bool{}
+	for _, f := range j.files {
+		own[e.files.Path(f)] = true
+		own[filepath.Dir(e.files.Path(f))] = true
+	}
+	return slices.DeleteFunc(refusals, func(refused refusal.Refusal) bool {
+		isDraft := refused.Temporary && own[filepath.Dir(refused.Subject)]
+		return refused.Action == refusal.Write && (own[refused.Subject] || isDraft)
+	})
+}

@@ -9,17 +9,15 @@ import (
 // fixWithheld ends the output of a hook that wanted to change a protected file.
 const fixWithheld = "make that change yourself, or leave the file out with exclude"
 
-// whyProtected says why h's fix may not reach f, or "" if it may. Such a file decides
+// whyProtected says why j's fix may not reach f, or "" if it may. Such a file decides
 // what runs outside any sandbox, so a fix needs the write grant that a write would.
-func (r *run) whyProtected(h *hook, f *files.File) string {
-	why := r.protection().Why(r.files.Path(f))
+func (e *executor) whyProtected(j *job, f *files.File) string {
+	why := e.protection().Why(e.files.Path(f))
 	if why == "" {
 		return ""
 	}
-	if policy, err := h.Spec.ResolveFrom(grants.Origin{Dir: h.base}); err == nil {
-		if _, err := policy.Grants.CheckPath(grants.Write, r.files.Path(f)); err == nil {
-			return ""
-		}
+	if _, err := j.Policy.Grants.CheckPath(grants.Write, e.files.Path(f)); err == nil {
+		return ""
 	}
 	return why
 }

@@ -7,73 +7,19 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"airsl/grants"
 	"airsl/internal/runner/files"
 	"airsl/internal/runner/worker"
-	"airsl/preset"
 )
 
-// isShareable reports whether h is a catalogue script that needs nothing of the kernel,
-// so that it can run in a worker with others. Launches are most of an event's time.
-func (h *hook) isShareable() bool {
-	spec := h.Spec
-	for kind := range grants.Kinds() {
-		if kind != grants.Env && len(*spec.Values(kind)) > 0 {
-			return false
-		}
-	}
-	return h.Script == "" && !h.IsProgram() && len(h.Set) == 0 && !h.needsMessage && spec.Preset != preset.Trusted && (!h.Whole || !h.Fix)
-}
-
-func (h *hook) sharesWith(other *hook) bool {
-	return h.isShareable() && other.isShareable() && h.Spec.Sandbox == other.Spec.Sandbox
-}
-
-// A share is one batch's files, and which of them each hook gets.
+// A share is one batch's files, and which of them each job gets.
 type share struct {
 	files     []*files.File
-	own       [][]*files.File // by hook; nil for one that does not run on this batch
+	size      int64
+	own       [][]*files.File // by job; nil for one that does not run on this batch
 	namesOnly bool
 
 	batch *batch
-	parts []part
-}
-
-// runShared takes each batch of files through all the hooks in turn, so that a file is
-// read once. Batches go to as many workers as there are processors.
-func (r *run) runShared(ctx context.Context, hooks []*hook) {
-	if self := r.workers.self; self != nil {
-		for _, h := range hooks {
-			h.add(part{Result: self.Run(r.job(h), nil)})
-		}
-		return
-	}
-	shares := divide(r.files.Files, hooks)
-	for _, s := range shares {
-		s.batch = newBatch(ctx, r, s.files)
-		s.batch.namesOnly = s.namesOnly
-	}
-	var next atomic.Int64
-	work := func() {
-		for i := next.Add(1) - 1; i < int64(len(shares)); i = next.Add(1) - 1 {
-			r.runShare(ctx, hooks, shares[i])
-		}
-	}
-	var others sync.WaitGroup
-	contentBatches := len(shares)
-	if shares[0].namesOnly { // too little work for a launch of its own
-		contentBatches--
-	}
-	for range min(contentBatches, runtime.GOMAXPROCS(0), maxSharedWorkers) - 1 {
-		others.Go(work)
-	}
-	work()
-	others.Wait()
-	for _, s := range shares {
-		for i, h := range hooks {
-			h.add(s.parts[i])
-		}
-	}
+	parts []part // by job
 }
 
 const (
@@ -83,70 +29,114 @@ const (
 	maxBatchFiles = 1000
 )
 
-// divide cuts the hooks' files into batches. The hooks that must see all their files at
+// runShared takes each batch of files through all the jobs in turn, so that a file is
+// read once. Batches go to as many workers as there are processors.
+func (e *executor) runShared(ctx context.Context, jobs []*job) {
+	shares := divide(e.files.Files, jobs)
+	for _, s := range shares {
+		s.batch = newBatch(ctx, e, s.files)
+		s.batch.namesOnly = s.namesOnly
+	}
+	var taken atomic.Int64
+	work := func() {
+		for i := taken.Add(1) - 1; i < int64(len(shares)); i = taken.Add(1) - 1 {
+			shares[i].run(ctx, e.workers, jobs)
+		}
+	}
+	contentBatches := len(shares)
+	if shares[0].namesOnly { // too little work for a launch of its own
+		contentBatches--
+	}
+	var others sync.WaitGroup
+	for range min(contentBatches, runtime.GOMAXPROCS(0), maxSharedWorkers) - 1 {
+		others.Go(work)
+	}
+	work()
+	others.Wait()
+	for _, s := range shares {
+		for i, j := range jobs {
+			j.add(s.parts[i])
+		}
+	}
+}
+
+// divide cuts the jobs' files into batches. The hooks that must see all their files at
 // once judge only names, so they have a batch of their own, beside the others.
-func divide(all []*files.File, hooks []*hook) (shares []*share) {
-	isWhole := func(h *hook) bool { return h.Whole || len(h.files) == 0 }
-	if slices.ContainsFunc(hooks, isWhole) {
-		shares = cut(all, hooks, isWhole, false)
+func divide(all []*files.File, jobs []*job) (shares []*share) {
+	isWhole := func(j *job) bool { return j.Whole || len(j.files) == 0 }
+	if slices.ContainsFunc(jobs, isWhole) {
+		shares = cut(all, jobs, isWhole, false)
 		shares[0].namesOnly = true
-		for i, h := range hooks {
-			if len(h.files) == 0 {
+		for i, j := range jobs {
+			if len(j.files) == 0 {
 				shares[0].own[i] = []*files.File{}
 			}
 		}
 	}
-	if hasContent := func(h *hook) bool { return !isWhole(h) }; slices.ContainsFunc(hooks, hasContent) {
-		shares = append(shares, cut(all, hooks, hasContent, true)...)
+	hasContent := func(j *job) bool { return !isWhole(j) }
+	if slices.ContainsFunc(jobs, hasContent) {
+		shares = append(shares, cut(all, jobs, hasContent, true)...)
 	}
 	return shares
 }
 
-// cut goes through all, in order, for the files of the hooks that are wanted.
-func cut(all []*files.File, hooks []*hook, wanted func(*hook) bool, bounded bool) []*share {
-	var shares []*share
-	var size int64
-	begin := func() {
-		shares, size = append(shares, &share{own: make([][]*files.File, len(hooks)), parts: make([]part, len(hooks))}), 0
+// cut goes through all, in order, for the files of the jobs that are wanted.
+func cut(all []*files.File, jobs []*job, wanted func(*job) bool, bounded bool) []*share {
+	newShare := func() *share {
+		return &share{own: make([][]*files.File, len(jobs)), parts: make([]part, len(jobs))}
 	}
-	begin()
-	taken := make([]int, len(hooks))
+	shares := []*share{newShare()}
+	placed := make([]int, len(jobs)) // how many of its files each job has in the shares
+	var takers []int
 	for _, f := range all {
+		takers = takers[:0]
+		for i, j := range jobs {
+			isNext := placed[i] < len(j.files) && j.files[placed[i]] == f
+			if isNext && wanted(j) {
+				takers = append(takers, i)
+			}
+		}
+		if len(takers) == 0 {
+			continue
+		}
+		if bounded && !shares[len(shares)-1].hasRoomFor(f) {
+			shares = append(shares, newShare())
+		}
 		s := shares[len(shares)-1]
-		for i, h := range hooks {
-			if taken[i] == len(h.files) || h.files[taken[i]] != f || !wanted(h) {
-				continue
-			}
-			if n := len(s.files); n == 0 || s.files[n-1] != f {
-				if bounded && n > 0 && (n == maxBatchFiles || size+f.Size > int64(worker.BatchSize/2)) {
-					begin()
-					s = shares[len(shares)-1]
-				}
-				s.files, size = append(s.files, f), size+f.Size
-			}
-			s.own[i], taken[i] = append(s.own[i], f), taken[i]+1
+		s.files = append(s.files, f)
+		s.size += f.Size
+		for _, i := range takers {
+			s.own[i] = append(s.own[i], f)
+			placed[i]++
 		}
 	}
 	return shares
 }
 
-func (r *run) runShare(ctx context.Context, hooks []*hook, s *share) {
-	b, sandbox := s.batch, hooks[0].Spec.Sandbox
+func (s *share) hasRoomFor(f *files.File) bool {
+	if len(s.files) == 0 {
+		return true
+	}
+	return len(s.files) < maxBatchFiles && s.size+f.Size <= int64(worker.BatchSize/2)
+}
+
+func (s *share) run(ctx context.Context, workers *pool, jobs []*job) {
+	sandbox := jobs[0].Policy.Sandbox
 	var process *worker.Process
-	for i, h := range hooks {
+	for i, j := range jobs {
 		if s.own[i] == nil || ctx.Err() != nil {
 			continue
 		}
 		if process == nil || process.Gone() { // a hook that crashes its worker fails alone
 			var err error
-			if process, err = r.workers.take(sandbox); err != nil {
+			if process, err = workers.take(sandbox); err != nil {
 				s.parts[i].Failure = err.Error()
 				continue
 			}
 		}
-		s.parts[i] = b.run(process, h, s.own[i])
+		s.parts[i] = s.batch.run(process, j, s.own[i])
 	}
 	if process != nil {
-		r.workers.put(sandbox, process)
+		workers.put(sandbox, process)
 	}
 }

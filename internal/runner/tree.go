@@ -17,23 +17,24 @@ import (
 	"airsl/internal/git"
 	"airsl/internal/lib/disk"
 	"airsl/internal/paths"
+	"airsl/internal/runner/code"
 	"airsl/internal/runner/files"
 	"airsl/internal/runner/tools"
 )
 
 // runInTree runs a program in a private tree, and takes from there its fixes and what its
 // write grants cover.
-func (r *run) runInTree(ctx context.Context, h *hook, cmd child.Command) error {
-	mirror, err := r.mirrorFor(ctx, h, cmd.Grants)
+func (e *executor) runInTree(ctx context.Context, j *job, cmd child.Command) error {
+	mirror, err := e.mirrorFor(ctx, j, cmd.Grants)
 	if err != nil {
 		return err
 	}
-	tree, err := r.files.NewTree(ctx, mirror)
+	tree, err := e.files.NewTree(ctx, mirror)
 	if err != nil {
 		return err
 	}
 	defer tree.Remove() //nolint:errcheck // closing the files tries again
-	for _, settings := range h.program.inherited {
+	for _, settings := range j.Above {
 		_ = os.Symlink(settings, filepath.Join(filepath.Dir(tree.Root), filepath.Base(settings))) // the nearest of a name wins
 	}
 	if asksGit(cmd) {
@@ -45,16 +46,16 @@ func (r *run) runInTree(ctx context.Context, h *hook, cmd child.Command) error {
 			cmd.Set, cmd.Private = append(cmd.Set, "GIT_INDEX_FILE="+index), append(cmd.Private, filepath.Dir(index))
 		}
 	}
-	cmd.Dir, cmd.Private = filepath.Join(tree.Root, h.prefix), append(cmd.Private, tree.Root)
-	err = r.runBatches(ctx, h, cmd)
-	h.Output, h.verdict.Text = strings.ReplaceAll(h.Output, tree.Root, r.root), strings.ReplaceAll(h.verdict.Text, tree.Root, r.root)
+	cmd.Dir, cmd.Private = filepath.Join(tree.Root, j.Prefix), append(cmd.Private, tree.Root)
+	err = e.runCommands(ctx, j, cmd)
+	j.result.Output, j.verdict.Text = strings.ReplaceAll(j.result.Output, tree.Root, e.Root), strings.ReplaceAll(j.verdict.Text, tree.Root, e.Root)
 	if err != nil {
 		return err
 	}
-	if h.objects() { // A program that failed may have left half a file.
+	if j.objects() { // A program that failed may have left half a file.
 		return tree.Deliver(cmd.Grants)
 	}
-	return errors.Join(r.takeFixes(ctx, h, tree), tree.Deliver(cmd.Grants))
+	return errors.Join(e.takeFixes(ctx, j, tree), tree.Deliver(cmd.Grants))
 }
 
 // asksGit reports whether cmd is git itself, at work on this repository. No other program is
@@ -63,52 +64,49 @@ func asksGit(cmd child.Command) bool {
 	return git.IsProgram(cmd.Path) && git.ViewFrom(cmd.Dir).Concerns(cmd.Args, cmd.Dir)
 }
 
-// mirrorFor says what must be real in h's tree. A program that is given no names finds
+// mirrorFor says what must be real in j's tree. A program that is given no names finds
 // its files itself, and many tools pass over links.
-func (r *run) mirrorFor(ctx context.Context, h *hook, held grants.Set) (files.Mirror, error) {
-	mirror := files.Mirror{Name: digest(h.Title, strconv.Itoa(h.Line)), Files: h.files, Dir: path.Clean(h.prefix)}
-	if h.PassFiles || r.checkout == nil || r.readable(h) == nil {
+func (e *executor) mirrorFor(ctx context.Context, j *job, held grants.Set) (files.Mirror, error) {
+	mirror := files.Mirror{Name: code.Sum(j.Title + strconv.Itoa(j.Line)), Files: j.files, Dir: path.Clean(j.Prefix)}
+	if j.PassFiles || e.checkout == nil || !j.ReadsProject {
 		return mirror, nil
 	}
-	tracked, err := r.checkout.Tracked(ctx)
-	mirror.Needed = tools.Unlinked(h.Hook, r.root, tracked)
+	tracked, err := e.checkout.Tracked(ctx)
+	mirror.Needed = tools.Unlinked(j.Hook.Hook, e.Root, tracked)
 	mirror.Wanted = slices.DeleteFunc(tracked, func(name string) bool {
-		isWritable := !held.IsUnrestricted() && held.Allows(grants.Write, paths.Join(r.root, name)) // a link takes the write to the real file
-		return isWritable || !strings.HasPrefix(name, h.prefix)
+		isWritable := !held.IsUnrestricted() && held.Allows(grants.Write, paths.Join(e.Root, name)) // a link takes the write to the real file
+		return isWritable || !strings.HasPrefix(name, j.Prefix)
 	})
 	return mirror, err
 }
 
-func (r *run) takeFixes(ctx context.Context, h *hook, tree *files.Tree) error {
+func (e *executor) takeFixes(ctx context.Context, j *job, tree *files.Tree) error {
 	var refusal error
 	fixed, err := tree.Collect(ctx, func(f *files.File, changed io.Reader) bool {
-		if !h.Fix { // it would pass on content that is not what is committed
+		if !j.Fixes { // it would pass on content that is not what is committed
 			refusal = hostmods.ErrNotAFixer
 			return false
 		}
-		why := r.whyProtected(h, f)
+		why := e.whyProtected(j, f)
 		if why != "" {
 			refusal = errors.New(fixWithheld)
-			h.say(withheld(f, why, r.files.Diff(ctx, f, changed)))
+			j.say(withheld(f, why, e.files.Diff(ctx, f, changed)))
 		}
 		return why == ""
 	})
-	h.noteFixes(fixed)
+	j.noteFixes(fixed)
 	return errors.Join(err, refusal)
 }
 
 // runOnMessage has a fixer edit a copy of the commit message. Most replace the file, which
 // would take a write grant on git's folder.
-func (r *run) runOnMessage(ctx context.Context, h *hook, cmd child.Command) error {
-	message, err := paths.Real(paths.Join(r.started, r.Args[0]))
-	if err != nil {
-		return err
-	}
+func (e *executor) runOnMessage(ctx context.Context, j *job, cmd child.Command) error {
+	message := j.Message
 	text, err := os.ReadFile(message)
 	if err != nil {
 		return err
 	}
-	dir, err := r.files.NewFolder()
+	dir, err := e.files.NewFolder()
 	if err != nil {
 		return err
 	}
@@ -116,8 +114,8 @@ func (r *run) runOnMessage(ctx context.Context, h *hook, cmd child.Command) erro
 	if err := os.WriteFile(draft, text, 0o600); err != nil {
 		return err
 	}
-	cmd.Args[len(cmd.Args)-len(r.Args)], cmd.Private = draft, append(cmd.Private, dir)
-	if err := r.runBatches(ctx, h, cmd); err != nil || h.objects() {
+	cmd.Args[len(cmd.Args)-len(e.Args)], cmd.Private = draft, append(cmd.Private, dir)
+	if err := e.runCommands(ctx, j, cmd); err != nil || j.objects() {
 		return err
 	}
 	edited, err := disk.OpenExact(draft)

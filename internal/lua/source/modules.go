@@ -44,8 +44,9 @@ func Find(tree Tree, name string, meter disk.Meter) (Module, error) {
 // Folder is the Tree of a script on disk.
 type Folder struct {
 	// Dir is the script's real folder.
-	Dir     string
-	shownAs string
+	Dir string
+	// ShownAs is what messages call it.
+	ShownAs string
 }
 
 // Read refuses a link that leaves the folder.
@@ -54,6 +55,9 @@ func (f Folder) Read(relative string, meter disk.Meter) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
+	if !inside.Allows(grants.Read, f.Dir) {
+		return File{}, fmt.Errorf("the script's folder, %s, has been replaced by a link", term.Quote(f.Dir))
+	}
 	text, err := disk.FS{Grants: inside, Meter: meter, Dir: f.Dir}.ReadFile(relative)
 	if denial, ok := errors.AsType[*grants.Denial](err); ok {
 		return File{}, fmt.Errorf("%s leads outside the script's folder, to %s", term.Quote(relative), term.Quote(denial.Subject))
@@ -61,5 +65,5 @@ func (f Folder) Read(relative string, meter disk.Meter) (File, error) {
 	if disk.IsAbsent(err) {
 		err = fs.ErrNotExist
 	}
-	return File{filepath.Join(f.shownAs, relative), text}, err
+	return File{filepath.Join(f.ShownAs, relative), text}, err
 }

@@ -30,20 +30,23 @@ type Script struct {
 }
 
 // ReadScript reads the script at path. It may be a pipe.
-func ReadScript(path string) (Script, error) {
+func ReadScript(path string) (Script, error) { return ReadScriptAs(path, path) }
+
+// ReadScriptAs is ReadScript for a script that messages call by another name.
+func ReadScriptAs(path, name string) (Script, error) {
 	text, err := read(path)
 	if err != nil {
-		return Script{}, fmt.Errorf("can't read the script %s: %w", term.Quote(path), err)
+		return Script{}, fmt.Errorf("can't read the script %s: %w", term.Quote(name), err)
 	}
 	realPath, err := paths.Real(path)
 	if err != nil {
-		return Script{}, fmt.Errorf("can't find the folder of %s: %w", term.Quote(path), err)
+		return Script{}, fmt.Errorf("can't find the folder of %s: %w", term.Quote(name), err)
 	}
-	folder := Folder{Dir: filepath.Dir(realPath), shownAs: filepath.Dir(path)}
+	folder := Folder{Dir: filepath.Dir(realPath), ShownAs: filepath.Dir(path)}
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
-		folder.shownAs = folder.Dir
+		folder.ShownAs = folder.Dir
 	}
-	return Script{File{path, text}, folder}, nil
+	return Script{File{name, text}, folder}, nil
 }
 
 // read stops just past the size that the parser refuses.

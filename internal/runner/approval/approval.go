@@ -2,56 +2,106 @@
 //
 // A hook's authority is what it may reach: its events, policy, grants, limits and program.
 // A config may change freely within that. A change that gives more is wider, and waits for
-// the next install. A guard is a fail-closed hook on an event that gates an agent's action.
+// the next install.
+//
+// A protector is a guard or a redactor: a hook that an agent's safety rests on. For those,
+// less is as bad as more, so they come from the approval and not from the config.
 package approval
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
+	"time"
 
 	"airsl/internal/git"
 	"airsl/internal/paths"
 	"airsl/internal/runner/config"
+	"airsl/internal/runner/resolve"
 	"airsl/internal/term"
 )
 
-// Approved is one config's share of an event.
-type Approved struct {
-	// Config holds only the hooks to run. A guard's script is install's copy.
-	Config config.Config
-	Root   string   // the checkout's top
-	Path   []string // see SearchPath
+// Approvals are what has been installed in one checkout, as one event sees it. They are for one goroutine.
+type Approvals struct {
+	checkout Checkout
+	record   Record
+	event    config.Event
+	wires    []Wire
+	judges   []*judge // one for each installed config
 }
 
-// Hooks returns the hooks that an event may run, in the checkout around the real path dir.
-// An error names those that may not run. The others are returned even then,
-// because an agent's guards must run whatever has become of the config.
-func Hooks(dir string, event config.Event) ([]Approved, error) {
-	c, record, err := locate(dir, event)
+// Open finds the approvals for an event, in the checkout around the real path dir. It reads no config.
+func Open(dir string, event config.Event) (*Approvals, error) {
+	checkout, record, err := locate(dir, event)
 	if err != nil {
 		return nil, recordError{err}
 	}
-	var sets []Approved
-	var errs []error
-	wires := record.Wires(c)
+	a := &Approvals{checkout: checkout, record: record, event: event, wires: record.Wires(checkout)}
 	for _, in := range record.Configs {
-		set, err := c.judge(in, event, wires)
-		if errs = append(errs, err); len(set.Config.Hooks) > 0 {
-			sets = append(sets, set)
+		a.judges = append(a.judges, newJudge(checkout, in, event))
+	}
+	return a, nil
+}
+
+// Project returns the checkout in which the hooks are to be resolved.
+func (a *Approvals) Project() resolve.Project { return a.checkout.project(a.record) }
+
+// Protectors returns the event's guards and redactors as they were installed, whatever has become
+// of the config. One that can't run as it was approved has a Fault.
+func (a *Approvals) Protectors(r *resolve.Resolver) (hooks []*resolve.Hook, err error) {
+	for _, j := range a.judges {
+		own, failure := j.protectors(r)
+		hooks, err = append(hooks, own...), errors.Join(err, failure)
+	}
+	return hooks, err
+}
+
+// MayRewrite reports whether a hook has been approved that can change the event's input or output.
+func (a *Approvals) MayRewrite() bool {
+	return slices.ContainsFunc(a.judges, func(j *judge) bool {
+		return slices.ContainsFunc(j.installedHooks(), config.Hook.Rewrites)
+	})
+}
+
+// Hooks returns the event's other hooks, as the configs have them now. An error names
+// those that may not run, and the rest are returned even then.
+func (a *Approvals) Hooks(ctx context.Context, r *resolve.Resolver) (hooks []*resolve.Hook, err error) {
+	for _, j := range a.judges {
+		own, failure := j.hooks(ctx, r, a.wires)
+		hooks, err = append(hooks, own...), errors.Join(err, failure)
+	}
+	if !a.event.FromAgent() {
+		return hooks, err
+	}
+	// The agent's settings may have come from a teammate.
+	if name := a.checkout.awaited(a.record); name != "" {
+		err = errors.Join(err, recordError{notInstalled(name)})
+	} else if hooks == nil && !serves(a.wires, a.event) {
+		err = errors.Join(err, recordError{notInstalled(config.DefaultName)})
+	}
+	return hooks, err
+}
+
+// Wait returns how long the event's hooks may take in all, as the agent's settings were told.
+func (a *Approvals) Wait() time.Duration { return TotalWait(a.wires, a.event) }
+
+// Notices tells of the protectors that the configs have changed or dropped, a sentence for each
+// config. Of a commit's several events only one has any.
+func (a *Approvals) Notices() (notices []string) {
+	preCommit := config.Event{Host: a.event.Host, Name: "pre-commit"}
+	isCommitsFirst := a.event == preCommit || a.event.Name == "commit-msg" && !serves(a.wires, preCommit)
+	if !a.event.FromAgent() && !isCommitsFirst {
+		return nil
+	}
+	for _, j := range a.judges {
+		if notice := j.notice(); notice != "" {
+			notices = append(notices, notice)
 		}
 	}
-	if event.FromAgent() { // The settings may have come from a teammate.
-		if name := c.awaited(record); name != "" {
-			errs = append(errs, recordError{notInstalled(name)})
-		} else if sets == nil && !serves(wires, event) {
-			errs = append(errs, recordError{notInstalled(config.DefaultName)})
-		}
-	}
-	return sets, errors.Join(errs...)
+	return notices
 }
 
 func serves(wires []Wire, event config.Event) bool {
@@ -100,15 +150,15 @@ func locateForAgent(dir string, event config.Event) (Checkout, Record, error) {
 	return Checkout{}, Record{}, notInstalled(names[0])
 }
 
-// SearchPath returns path, and after it the folders that were on PATH at install.
-func SearchPath(path string, sets []Approved) string {
-	dirs := filepath.SplitList(path)
-	for _, set := range sets {
-		for _, dir := range set.Path {
-			if !slices.Contains(dirs, dir) {
+// project returns the checkout with its search path: PATH, and after it the folders that were on PATH at install.
+func (c Checkout) project(record Record) resolve.Project {
+	dirs := filepath.SplitList(os.Getenv("PATH"))
+	for _, in := range record.Configs {
+		for _, dir := range in.Path {
+			if dir := c.Absolute(dir); !slices.Contains(dirs, dir) {
 				dirs = append(dirs, dir)
 			}
 		}
 	}
-	return strings.Join(dirs, string(filepath.ListSeparator))
+	return resolve.Project{Root: c.Root, Repo: c.Repo, Path: dirs}
 }

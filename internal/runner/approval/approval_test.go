@@ -2,6 +2,7 @@ package approval
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"airsl/internal/git"
 	"airsl/internal/hosts"
 	"airsl/internal/runner/config"
+	"airsl/internal/runner/resolve"
 )
 
 var (
@@ -58,8 +60,8 @@ func (p project) install(text string) {
 	p.write(config.DefaultName, text)
 	c := InRepository(git.At(p.root))
 	cfg, err1 := config.Load(c.Absolute(config.DefaultName))
-	draft, err2 := c.Draft(cfg)
-	record, err3 := c.Read()
+	record, err2 := c.Read()
+	draft, err3 := c.Draft(cfg, record)
 	if err := errors.Join(err1, err2, err3); err != nil {
 		p.Fatal(err)
 	}
@@ -68,6 +70,18 @@ func (p project) install(text string) {
 		p.write(inRoot(filepath.Join(c.Copies(draft.Version), name)), string(content))
 	}
 	p.write(inRoot(c.RecordFile()), string(record.With(c, config.DefaultName, draft.Version).Bytes()))
+}
+
+// approved returns the hooks that may run for an event that starts in dir.
+func approved(dir string, event config.Event) ([]*resolve.Hook, error) {
+	approvals, err := Open(dir, event)
+	if err != nil {
+		return nil, err
+	}
+	resolver := resolve.New(approvals.Project(), resolve.Occasion{Event: event, Started: dir})
+	protectors, protectorsErr := approvals.Protectors(resolver)
+	others, othersErr := approvals.Hooks(context.Background(), resolver)
+	return append(protectors, others...), errors.Join(protectorsErr, othersErr)
 }
 
 // hook writes a [[hook]] table from keys that are parted by semicolons.
@@ -110,6 +124,9 @@ func TestWhatIsWider(t *testing.T) {
 		{was: program, now: "name = 'sh'; run = ['curl']", want: "runs the program curl (was the program sh)"},
 		{was: script, now: "use = 'gofmt'", want: "it is new"},
 		{was: script, now: "use = 'check-json'; net = '*'", want: "+ net"},
+		{was: "use = 'session-context'", now: script + "name = 'session-context'; exec = 'git'", want: "runs a Lua script (was the catalogue's session-context)"},
+		{was: "use = 'gofmt'", now: "run = ['gofmt']", want: "runs the program gofmt (was the catalogue's gofmt)"},
+		{was: "use = 'go-test'", now: "use = 'go-vet'; listen = true", want: "it is new"},
 		{was: script, now: trusted, want: `policy = "trusted" (was "confined")`},
 		{was: script, now: script + "sandbox = 'off'", want: `sandbox = "off"`},
 		{was: script + "policy = 'pure'", now: script + "policy = 'pure'; access = 'stdin'", want: "+ access"},
@@ -131,6 +148,7 @@ func TestWhatIsWider(t *testing.T) {
 		{was: trusted, files: []string{"lib/m.lua", ""}, want: "lib/m.lua has changed"},
 		{was: trusted, files: []string{"b/a.lua", "require('lib.m')", "a.lua", "-> b/a.lua"}, want: "b/a.lua has changed"},
 		{was: program + "sandbox = 'off'", files: []string{"tool.sh", "x"}, want: "tool.sh has changed"},
+		{was: "run = ['sh', '-c', './tool.sh --quiet']; policy = 'trusted'", files: []string{"tool.sh", "x"}, want: "tool.sh has changed"},
 		{was: "use = 'ruff'; policy = 'trusted'", files: []string{".venv/bin/ruff", "x"}, want: ".venv/bin/ruff has changed"},
 	} {
 		t.Run("", func(t *testing.T) {
@@ -139,16 +157,16 @@ func TestWhatIsWider(t *testing.T) {
 			if p.write(c.files...); c.now != "" {
 				p.write(config.DefaultName, hook(preCommit, c.now))
 			}
-			sets, err := Hooks(p.root, preCommit)
-			if runs := c.want == ""; runs != (err == nil) || runs != (len(sets) == 1) || !runs && !strings.Contains(err.Error(), c.want) {
-				t.Fatalf("%+v: got %d sets and %v", c, len(sets), err)
+			hooks, err := approved(p.root, preCommit)
+			if runs := c.want == ""; runs != (err == nil) || runs != (len(hooks) == 1) || !runs && !strings.Contains(err.Error(), c.want) {
+				t.Fatalf("%+v: got %d hooks and %v", c, len(hooks), err)
 			}
 			if c.want == "" {
 				return
 			}
 			p.install(hook(preCommit, cmp.Or(c.now, c.was)))
-			if sets, err := Hooks(p.root, preCommit); err != nil || len(sets) != 1 {
-				t.Errorf("%+v: after an install, got %d sets and %v", c, len(sets), err)
+			if hooks, err := approved(p.root, preCommit); err != nil || len(hooks) != 1 {
+				t.Errorf("%+v: after an install, got %d hooks and %v", c, len(hooks), err)
 			}
 		})
 	}
@@ -158,7 +176,50 @@ func TestANewHookBorrowsNothingFromItsSibling(t *testing.T) {
 	p, first := newProject(t), hook(preCommit, "script = 'a.lua'; net = '*'")
 	p.install(first)
 	p.write(config.DefaultName, first+hook(preCommit, "script = 'b.lua'; net = '*'"))
-	if _, err := Hooks(p.root, preCommit); err == nil || !strings.Contains(err.Error(), "b: it is new") {
+	if _, err := approved(p.root, preCommit); err == nil || !strings.Contains(err.Error(), "b: it is new") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestOneApprovalCoversOneHook(t *testing.T) {
+	const grant = "script = 'a.lua'; write = 'out'"
+	entry := hook(preCommit, grant)
+	for name, c := range map[string]struct {
+		installs []string
+		pulled   string
+		want     string // "" if all run
+	}{
+		"a copy":                  {[]string{entry}, entry + entry, "a: it is new"},
+		"a narrower copy":         {[]string{entry}, entry + hook(preCommit, grant[:len(grant)-1]+"/x'"), "a: it is new"},
+		"two new names for one":   {[]string{entry}, hook(preCommit, grant+"; name = 'b'") + hook(preCommit, grant+"; name = 'c'"), "c: it is new"},
+		"a copy for each version": {[]string{entry, "# again\n" + entry}, entry + entry, "a: it is new"},
+		"two that were approved":  {[]string{entry + entry}, entry + entry, ""},
+
+		"an older entry":         {[]string{entry, hook(preCommit, "script = 'a.lua'")}, entry, ""},
+		"an older entry renamed": {[]string{entry, hook(preCommit, "script = 'a.lua'")}, hook(preCommit, grant+"; name = 'b'"), "+ write"},
+		"an older entry edited":  {[]string{entry, hook(preCommit, "script = 'a.lua'")}, hook(preCommit, grant+"; args = ['x']"), "+ write"},
+		"an older top level": {
+			[]string{"[grants]\nnet = '*'\n" + entry, entry}, "[grants]\nnet = '*'\n" + hook(preCommit, "use = 'check-json'"), "+ net",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t)
+			for _, text := range c.installs {
+				p.install(text)
+			}
+			p.write(config.DefaultName, c.pulled)
+			_, err := approved(p.root, preCommit)
+			if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+				t.Errorf("got %v, want %q", err, c.want)
+			}
+		})
+	}
+}
+
+func TestARecordOfANewerFormatIsRefused(t *testing.T) {
+	p := newProject(t)
+	p.write(".git/airsl/approved.json", `{"format": 99, "configs": []}`)
+	if _, err := approved(p.root, preCommit); err == nil || !strings.Contains(err.Error(), "newer airsl") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -167,9 +228,9 @@ func TestAComputedRequirePinsEveryModule(t *testing.T) {
 	p := newProject(t)
 	p.write("a.lua", "require(arg[1])")
 	p.install(hook(preCommit, "script = 'a.lua'; policy = 'trusted'"))
-	_, before := Hooks(p.root, preCommit)
+	_, before := approved(p.root, preCommit)
 	p.write("lib/new.lua", "")
-	if _, after := Hooks(p.root, preCommit); before != nil || after == nil {
+	if _, after := approved(p.root, preCommit); before != nil || after == nil {
 		t.Errorf("got %v, and then %v", before, after)
 	}
 }
@@ -200,14 +261,14 @@ func TestNothingTurnsAGuardOff(t *testing.T) {
 			if p.write(c.files...); c.dir == ".." {
 				t.Setenv("CLAUDE_PROJECT_DIR", p.root)
 			}
-			sets, err := Hooks(filepath.Join(p.root, c.dir), preTool)
-			if (err == nil) != (c.fault == "") || err != nil && !strings.Contains(err.Error(), c.fault) || Denies(err, true) != c.denies || len(sets) != 1 {
-				t.Fatalf("got %d sets and %v", len(sets), err)
+			hooks, err := approved(filepath.Join(p.root, c.dir), preTool)
+			if (err == nil) != (c.fault == "") || err != nil && !strings.Contains(err.Error(), c.fault) || Denies(err, true) != c.denies || len(hooks) == 0 {
+				t.Fatalf("got %d hooks and %v", len(hooks), err)
 			}
-			h := sets[0].Config.Hooks[0]
-			text, _ := os.ReadFile(h.Script)
+			h := hooks[0]
+			text := h.Source.Text
 			_, missing := os.Stat(filepath.Join(filepath.Dir(h.Script), "lib/m/init.lua"))
-			if !h.Guards(preTool) || h.Match != "" || string(text) != "require('lib.m')" || missing != nil {
+			if !h.Guards(preTool) || h.Match != "" || text != "require('lib.m')" || missing != nil {
 				t.Errorf("got %+v, which holds %q; %v", h, text, missing)
 			}
 		})
@@ -219,15 +280,15 @@ func TestAnAgentKeepsOnlyTheLatestVersion(t *testing.T) {
 	p.install(wide)
 	p.install(hook(preTool, "script = 'a.lua'"))
 	p.write(config.DefaultName, wide)
-	if sets, err := Hooks(p.root, preTool); sets != nil || err == nil {
-		t.Errorf("got %v, %v", sets, err)
+	if hooks, err := approved(p.root, preTool); hooks != nil || err == nil {
+		t.Errorf("got %v, %v", hooks, err)
 	}
 }
 
 func TestADamagedRecordDeniesOnlyWhereAGuardIsExpected(t *testing.T) {
 	p := newProject(t)
 	p.write(".git/airsl/approved.json", "{")
-	if _, err := Hooks(p.root, preTool); !Denies(err, true) || Denies(err, false) || !strings.Contains(err.Error(), "damaged") {
+	if _, err := approved(p.root, preTool); !Denies(err, true) || Denies(err, false) || !strings.Contains(err.Error(), "damaged") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -237,7 +298,7 @@ func BenchmarkHooks(b *testing.B) {
 	p.install(hook(preCommit, "use = ['trailing-whitespace', 'end-of-file-fixer', 'check-json', 'check-yaml', 'check-toml', "+
 		"'check-merge-conflict', 'check-added-large-files', 'secrets', 'gofmt', 'prettier']"))
 	for b.Loop() {
-		if _, err := Hooks(p.root, preCommit); err != nil {
+		if _, err := approved(p.root, preCommit); err != nil {
 			b.Fatal(err)
 		}
 	}

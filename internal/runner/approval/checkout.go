@@ -8,6 +8,7 @@ import (
 	"airsl/grants"
 	"airsl/internal/git"
 	"airsl/internal/paths"
+	"airsl/internal/runner/code"
 )
 
 // A Checkout is one copy of a project's files, and the place where its approvals are kept.
@@ -34,7 +35,7 @@ func InRepository(repo git.Repo) Checkout {
 
 // InFolder returns the checkout of a project that has no repository.
 func InFolder(dir string) Checkout {
-	return Checkout{Root: dir, Store: filepath.Join(grants.StateDir(), "projects", digest([]byte(dir)))}
+	return Checkout{Root: dir, Store: filepath.Join(grants.StateDir(), "projects", code.Sum(dir))}
 }
 
 // around lists the installed checkouts that hold the real path dir, innermost first. It passes
@@ -64,12 +65,7 @@ func (c Checkout) worktree() string {
 
 // Relative returns a clean absolute path as seen from the root, if it lies below it. Records
 // hold paths in this form, so that they suit each worktree, and a project that has moved.
-func (c Checkout) Relative(path string) string {
-	if relative, err := filepath.Rel(c.Root, path); err == nil && filepath.IsLocal(relative) {
-		return relative
-	}
-	return path
-}
+func (c Checkout) Relative(path string) string { return paths.Relative(c.Root, path) }
 
 // Absolute undoes Relative.
 func (c Checkout) Absolute(path string) string { return filepath.Clean(paths.Join(c.Root, path)) }

@@ -2,15 +2,20 @@ package approval
 
 import (
 	"encoding/json"
+	"fmt"
+	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
 
 	"airsl/grants"
+	"airsl/internal/paths"
+	"airsl/internal/runner/code"
 	"airsl/internal/runner/config"
+	"airsl/internal/runner/resolve"
 )
 
 // textName is a version's text, among its copies.
@@ -23,105 +28,145 @@ type Draft struct {
 	Copies map[string][]byte
 	// Protected lists the files that decide which hooks run, as Checkout.Relative gives them.
 	Protected []string
+
+	name  string
+	hooks []*resolve.Hook
 }
 
-// Draft records all that installing a config approves.
-func (c Checkout) Draft(cfg config.Config) (Draft, error) {
-	s := c.siteOf(c.Relative(cfg.Path))
-	d := Draft{
-		Version:   Version{Text: digest(cfg.Text), Links: map[string]string{}, Code: map[int]Code{}},
-		Copies:    map[string][]byte{textName: cfg.Text},
-		Protected: []string{s.name, c.Relative(s.real(cfg.Path))},
-	}
-	var err error
-	if d.Wires, err = c.WiresOf(cfg); err != nil {
+// Draft records all that installing a config approves, where record has been installed so far.
+func (c Checkout) Draft(cfg config.Config, record Record) (Draft, error) {
+	file, err := paths.Real(cfg.Path)
+	if err != nil {
 		return Draft{}, err
 	}
-	for i, h := range cfg.Hooks {
-		for _, name := range slices.Concat(h.Spec.Read, h.Spec.Write, h.Spec.Embed, []string{h.Dir, h.Script}) {
-			if written, real := s.lexical(name), s.real(name); written != real {
-				d.Links[c.Relative(written)] = c.Relative(real)
+	d := Draft{
+		Version:   Version{Text: code.Sum(string(cfg.Text)), Wires: c.WiresOf(cfg), Links: map[string]string{}, Code: map[int]code.Code{}},
+		Copies:    map[string][]byte{textName: cfg.Text},
+		Protected: []string{c.Relative(cfg.Path), c.Relative(file)},
+		name:      c.Relative(cfg.Path),
+	}
+	resolver := resolve.New(c.project(record), resolve.Occasion{})
+	for i, entry := range cfg.Hooks {
+		h := resolver.Resolve(cfg.Dir, entry)
+		d.hooks = append(d.hooks, h)
+		for _, target := range h.Targets {
+			if written := lexical(cfg.Dir, target.Name); target.Real != "" && written != target.Real {
+				d.Links[c.Relative(written)] = c.Relative(target.Real)
 			}
 		}
-		if err := d.addCode(s, i, h); err != nil {
-			return Draft{}, cfg.Fault(h, err)
+		if err := d.addCode(c, i, h); err != nil {
+			return Draft{}, cfg.Fault(entry, err)
 		}
 	}
-	whole, err := json.Marshal([]any{s.name, d.Version, d.Copies})
-	d.ID = digest(whole)
+	whole, err := json.Marshal([]any{d.name, d.Version, d.Copies})
+	d.ID = code.Sum(string(whole))
 	return d, err
 }
 
 // WiresOf lists what a config needs of the hosts.
-func (c Checkout) WiresOf(cfg config.Config) (wires []Wire, err error) {
+func (c Checkout) WiresOf(cfg config.Config) (wires []Wire) {
 	for _, h := range cfg.Hooks {
-		limits, err := limitsOf(h.Spec)
-		if err != nil {
-			return nil, cfg.Fault(h, err)
-		}
 		for _, event := range h.On {
 			wire := Wire{Event: event, Config: c.Relative(cfg.Path)}
 			if event.FromAgent() {
-				wire.Guards, wire.Wait = h.Guards(event), time.Duration(limits.Timeout)
+				wire.Guards, wire.Wait = h.Guards(event), time.Duration(h.Spec.Limits().Timeout)
 			} else if serves(wires, event) {
 				continue
 			}
 			wires = append(wires, wire)
 		}
 	}
-	return wires, nil
+	return wires
 }
 
-func (d *Draft) addCode(s site, i int, h config.Hook) error {
-	isGuard := slices.ContainsFunc(h.On, h.Guards)
-	pinned := isGuard || h.ActsUnconfined()
-	if h.Script == "" && !pinned {
-		return nil
+func (d *Draft) addCode(c Checkout, i int, h *resolve.Hook) error {
+	files := h.Code
+	if h.IsPinned() {
+		d.Code[i] = h.Code
+	} else if h.Kind == config.Script {
+		files = code.OfScript(c.Root, h.Target(resolve.ScriptKey), h.Source)
 	}
-	code := s.survey(h)
-	for name := range code.Digests {
+	for name := range files.Digests {
 		if !strings.HasSuffix(name, "/") {
 			d.Protected = append(d.Protected, name)
 		}
 	}
-	if pinned {
-		d.Code[i] = code
-	}
-	if !isGuard || h.Script == "" {
+	if h.Kind != config.Script || !h.IsProtector() {
 		return nil
 	}
-	files, err := s.guardFiles(h, code)
-	maps.Copy(d.Copies, files)
-	return err
+	return d.copyScript(c, h)
+}
+
+// maxCopied bounds what a protector may embed, since all of it is copied.
+const maxCopied = 64 << 20
+
+// copyScript copies a protector's script, modules and embedded files.
+func (d *Draft) copyScript(c Checkout, h *resolve.Hook) error {
+	var files []string
+	for _, name := range slices.Sorted(maps.Keys(h.Code.Digests)) {
+		if path := c.Absolute(name); paths.IsFile(path) {
+			files = append(files, path)
+		}
+	}
+	for _, target := range h.Targets {
+		if target.Key == grants.Embed.String() {
+			files = append(files, regularFiles(target.Real)...)
+		}
+	}
+	size := 0
+	for _, path := range files {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		if size += len(text); size > maxCopied {
+			return fmt.Errorf("a guard's files are copied, and these are larger than %d MiB", maxCopied>>20)
+		}
+		d.Copies[copyName(c.Relative(path))] = text
+	}
+	return nil
+}
+
+// regularFiles lists the files at or below a path, but for git's own.
+func regularFiles(top string) (files []string) {
+	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil: // As in a run, what is absent fails when it is read.
+		case entry.IsDir() && entry.Name() == ".git":
+			return fs.SkipDir
+		case entry.Type().IsRegular():
+			files = append(files, path)
+		}
+		return nil
+	})
+	return files
+}
+
+// copyName returns where a file's copy lies, among its version's.
+func copyName(relative string) string {
+	if filepath.IsAbs(relative) {
+		return filepath.Join("outside", relative)
+	}
+	return filepath.Join("checkout", relative)
 }
 
 // ProtectedFile returns the file that lists a config's protected paths. In a repository
 // they may be relative to the work tree; elsewhere they must be absolute.
 func (c Checkout) ProtectedFile(name string) string {
 	if c.Repo.GitDir == "" {
-		return filepath.Join(grants.StateDir(), "protected", digest([]byte(c.Absolute(name))))
+		return filepath.Join(grants.StateDir(), "protected", code.Sum(c.Absolute(name)))
 	}
-	return filepath.Join(c.Store, "protected", digest([]byte(name)))
+	return filepath.Join(c.Store, "protected", code.Sum(name))
 }
 
-// IsCurrent reports whether a config and its draft say just what has been installed.
-// Its comments and layout don't count.
-func (c Checkout) IsCurrent(record Record, cfg config.Config, d Draft) bool {
-	in := record.Find(c.Relative(cfg.Path))
-	j := judge{site: c.siteOf(in.Name), current: cfg, text: d.Text}
-	servesAgents := func(v Version) bool {
-		return slices.ContainsFunc(v.Wires, func(w Wire) bool { return w.Event.FromAgent() })
+// IsCurrent reports whether a draft says just what has been installed. Comments and layout don't count.
+func (c Checkout) IsCurrent(record Record, d Draft) bool {
+	j := newJudge(c, record.Find(d.name), config.Event{})
+	isAsApproved := func(p permit, h *resolve.Hook) bool {
+		return p.entry.Same(h.Hook) && len(p.widenings(h)) == 0 && len(p.changedCode(h.Code)) == 0
 	}
-	latest := in.latest(c)
-	return slices.ContainsFunc(in.Versions, func(v Version) bool {
-		approved, err := j.configOf(v)
-		return err == nil && (v.ID == latest.ID || !servesAgents(v) && !servesAgents(latest)) &&
-			slices.EqualFunc(approved.Hooks, cfg.Hooks, sameEntry) && maps.Equal(v.Links, d.Links) &&
-			maps.EqualFunc(v.Code, d.Code, func(a, b Code) bool { return a.Script == b.Script && maps.Equal(a.Digests, b.Digests) })
+	return slices.ContainsFunc(j.in.Versions, func(v Version) bool {
+		counts := v.ID == j.latest.ID || !v.servesAgents() && !j.latest.servesAgents()
+		return counts && slices.EqualFunc(j.permitsOf(v), d.hooks, isAsApproved)
 	})
-}
-
-func sameEntry(a, b config.Hook) bool {
-	a.Line = b.Line
-	return reflect.DeepEqual(a, b)
 }

@@ -19,7 +19,13 @@ func notInstalled(name string) error {
 type WiderError struct {
 	config      string
 	differences []string
-	closed      bool
+	closed      bool // a guard is among the hooks that differ
+}
+
+func (e *WiderError) add(hook string, differences []string) {
+	for _, difference := range differences {
+		e.differences = append(e.differences, term.Line(hook)+": "+difference)
+	}
 }
 
 func (e *WiderError) Error() string {
@@ -39,7 +45,7 @@ type recordError struct{ error }
 
 func (e recordError) Unwrap() error { return e.error }
 
-// Denies reports whether an error of Hooks kept a guard from running, so that the agent's action
+// Denies reports whether an error of this package kept a guard from running, so that the agent's action
 // must be denied. Guarded says whether the agent's settings expect a guard on this event.
 func Denies(err error, guarded bool) bool {
 	switch err := err.(type) { //nolint:errorlint // Each of the joined errors counts, and not just the first.

@@ -1,92 +1,58 @@
 package approval
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"syscall"
 
-	"airsl/grants"
+	"airsl/internal/runner/code"
 	"airsl/internal/runner/config"
+	"airsl/internal/runner/resolve"
 	"airsl/internal/term"
 )
 
 // A judge decides, for one event, which hooks of one installed config may run.
 type judge struct {
-	site
-	event    config.Event
-	versions []Version // those that count for the event, likeliest first
+	Checkout
+	in     Installed
+	event  config.Event
+	latest Version
 
-	current config.Config // with no hooks if the file is broken or gone
-	text    string        // its digest
-	parsed  map[string]config.Config
-
-	copied      []string // the names of the installed guards
-	differences []string
-	closed      bool // a guard is among the hooks that differ
+	// current returns the config as it is now. It has no hooks if the file is broken or gone.
+	current func() (config.Config, error)
+	parsed  map[string]config.Config // by the digest of the text
 }
 
-// judge returns the hooks that may run, and an error if any may not.
-func (c Checkout) judge(in Installed, event config.Event, wires []Wire) (Approved, error) {
-	j := judge{site: c.siteOf(in.Name), event: event}
-	broken := j.load()
-	var hooks []config.Hook
-	if event.FromAgent() {
-		j.versions = []Version{in.latest(c)}
-		hooks = j.guards(j.versions[0])
-	} else {
-		j.versions = slices.Clone(in.Versions)
-		slices.Reverse(j.versions)
-		if at := slices.IndexFunc(j.versions, func(v Version) bool { return v.Text == j.text }); at > 0 {
-			j.versions[0], j.versions[at] = j.versions[at], j.versions[0]
-		}
-	}
-
-	for _, h := range j.current.On(event) {
-		if at := j.copiedGuard(h); at >= 0 { // Its copy runs, whatever has been done to it since.
-			j.copied = slices.Delete(j.copied, at, at+1)
-		} else if wider := j.exceeds(h); len(wider) > 0 {
-			j.refuse(h, h.Guards(event), wider)
-		} else {
-			hooks = append(hooks, h)
-		}
-	}
-	if event.FromAgent() && (j.text == "" || j.differences != nil) {
-		hooks = append(hooks, j.lostRedactors(j.versions[0], hooks)...)
-	}
-	j.checkWiring(in, wires)
-
-	set := Approved{Config: j.current, Root: c.Root}
-	set.Config.Hooks = hooks
-	for _, dir := range in.Path {
-		set.Path = append(set.Path, c.Absolute(dir))
-	}
-	return set, errors.Join(broken, j.verdict())
+func newJudge(c Checkout, in Installed, event config.Event) *judge {
+	j := &judge{Checkout: c, in: in, event: event, latest: in.latest(c), parsed: map[string]config.Config{}}
+	j.current = sync.OnceValues(j.load)
+	return j
 }
 
-func (j *judge) load() error {
-	path := j.Absolute(j.name)
-	j.current = config.Config{Path: path, Dir: j.dir}
-	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return nil // A checkout with no config has no hooks.
-	} else if err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("the config %s is not a file", term.Quote(path))
+func (j *judge) load() (config.Config, error) {
+	path := j.Absolute(j.in.Name)
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return config.Config{}, nil // A checkout with no config has no hooks.
 	}
-	current, err := config.Load(path)
+	if err == nil && !info.Mode().IsRegular() {
+		return config.Config{}, fmt.Errorf("the config %s is not a file", term.Quote(path))
+	}
+	cfg, err := config.Load(path)
 	if err == nil {
-		j.current, j.text = current, digest(current.Text)
+		j.parsed[code.Sum(string(cfg.Text))] = cfg
 	}
-	return err
+	return cfg, err
 }
 
 // configOf returns the config that a version approved.
 func (j *judge) configOf(v Version) (config.Config, error) {
-	if v.Text == j.text {
-		return j.current, nil
-	}
 	if cfg, ok := j.parsed[v.Text]; ok {
 		return cfg, nil
 	}
@@ -94,175 +60,78 @@ func (j *judge) configOf(v Version) (config.Config, error) {
 	if err != nil {
 		return config.Config{}, err
 	}
-	cfg, err := config.Parse(j.Absolute(j.name), text)
-	if j.parsed == nil {
-		j.parsed = map[string]config.Config{}
-	}
+	cfg, err := config.Parse(j.Absolute(j.in.Name), text)
 	if err == nil {
 		j.parsed[v.Text] = cfg
 	}
 	return cfg, err
 }
 
-// guards returns the event's fail-closed guards as they were installed.
-func (j *judge) guards(v Version) (guards []config.Hook) {
-	if !slices.ContainsFunc(v.Wires, func(w Wire) bool { return w.Guards && w.Event == j.event }) {
-		return nil
+// installedHooks returns the event's hooks in the latest version.
+func (j *judge) installedHooks() []config.Hook {
+	cfg, _ := j.configOf(j.latest) // A version that can't be read approves nothing.
+	return cfg.On(j.event)
+}
+
+// permitsOf returns a version's permits for the event.
+func (j *judge) permitsOf(v Version) (permits []permit) {
+	cfg, _ := j.configOf(v) // A version that can't be read approves nothing.
+	for i, entry := range cfg.Hooks {
+		permits = append(permits, j.permit(v, i, entry))
 	}
-	approved, err := j.configOf(v)
-	if err != nil {
-		j.refuse(config.Hook{Name: "its guards"}, true, []string{"the installed copy can't be read: " + err.Error()})
+	return permits
+}
+
+func (j *judge) permit(v Version, i int, entry config.Hook) permit {
+	return permit{Checkout: j.Checkout, base: filepath.Dir(j.Absolute(j.in.Name)), entry: entry, version: v, code: v.Code[i]}
+}
+
+// hooks returns the config's hooks that may run, less the protectors, and an error if any may not.
+func (j *judge) hooks(ctx context.Context, r *resolve.Resolver, wires []Wire) ([]*resolve.Hook, error) {
+	cfg, broken := j.current()
+	var hooks []*resolve.Hook
+	for _, entry := range j.withoutProtectors(cfg.On(j.event)) {
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		hooks = append(hooks, r.Resolve(cfg.Dir, entry))
 	}
-	for i, h := range approved.Hooks {
-		if !h.Guards(j.event) {
-			continue
-		}
-		uncopied := h
-		if h.Script != "" {
-			h = j.fromCopies(h, v, v.Code[i])
-			uncopied.Script, uncopied.Spec.Embed = "", nil
-		}
-		wider := j.widenings(uncopied, uncopied, v)
-		if h.IsProgram() { // A program finds its own files, so a copy would not do.
-			wider = append(wider, j.changedCode(h, v.Code[i])...)
-		}
-		if j.copied = append(j.copied, h.Name); len(wider) > 0 {
-			j.refuse(h, true, wider)
+
+	wider := &WiderError{config: j.in.Name}
+	var approved []*resolve.Hook
+	for i, differences := range j.match(hooks) {
+		if len(differences) == 0 {
+			approved = append(approved, hooks[i])
 		} else {
-			guards = append(guards, h)
+			wider.add(hooks[i].Name, differences)
+			wider.closed = wider.closed || hooks[i].Guards(j.event)
 		}
 	}
-	return guards
-}
-
-// lostRedactors returns the catalogue's installed scripts that hide a tool's output, unless they are running.
-// A config that is broken, gone or waiting for approval must not show the model what they would hide.
-func (j *judge) lostRedactors(v Version, running []config.Hook) []config.Hook {
-	approved, _ := j.configOf(v) // A version that can't be read has no hooks.
-	return slices.DeleteFunc(approved.On(j.event), func(h config.Hook) bool {
-		redacts := h.Use != "" && !h.IsProgram() && j.event.HasFiles() && h.Spec.Verdicts&grants.Rewrite != 0
-		runs := slices.ContainsFunc(running, func(other config.Hook) bool { return other.Name == h.Name })
-		return !redacts || runs || len(j.widenings(h, h, v)) > 0
-	})
-}
-
-// copiedGuard returns the place in j.copied of the installed guard with h's name, or -1. h counts as
-// that guard even if an edit has made it fail open, unless another hook of that name still guards.
-func (j *judge) copiedGuard(h config.Hook) int {
-	hasGuardingTwin := slices.ContainsFunc(j.current.Hooks, func(other config.Hook) bool { return other.Name == h.Name && other.Guards(j.event) })
-	if hasGuardingTwin && !h.Guards(j.event) {
-		return -1
+	j.checkWiring(cfg, wires, wider)
+	if wider.differences == nil {
+		return approved, broken
 	}
-	return slices.Index(j.copied, h.Name)
-}
-
-func (j *judge) fromCopies(h config.Hook, v Version, code Code) config.Hook {
-	h.Script = filepath.Join(j.Copies(v), copyName(code.Script))
-	h.Spec.Embed = slices.Clone(h.Spec.Embed)
-	for i, name := range h.Spec.Embed {
-		h.Spec.Embed[i] = filepath.Join(j.Copies(v), copyName(j.Relative(j.approvedTarget(v, name))))
-	}
-	return h
-}
-
-// exceeds returns nil if some approved hook covers h. That may be the hook of the same name, or
-// one that has left the config, since h may be that hook renamed. Otherwise it says how h is
-// wider than the closest approved hook of its name.
-func (j *judge) exceeds(h config.Hook) (nearest []string) {
-	for _, v := range j.versions {
-		approved, err := j.configOf(v)
-		if err != nil {
-			continue // A version that can't be read approves nothing.
-		}
-		for _, sameName := range []bool{true, false} {
-			for i, was := range approved.Hooks {
-				if (was.Name == h.Name) != sameName || !sameName && j.stillHas(was.Name) {
-					continue
-				}
-				wider := j.compare(h, was, v, v.Code[i])
-				if len(wider) == 0 {
-					return nil
-				}
-				if sameName && (nearest == nil || len(wider) < len(nearest)) {
-					nearest = wider
-				}
-			}
-		}
-		if base, ok := harmless(h, approved); ok && len(j.widenings(h, base, v)) == 0 {
-			return nil
-		}
-	}
-	if nearest == nil {
-		nearest = slices.Concat([]string{"it is new, and runs " + programOf(h)}, j.widenings(h, config.Hook{Kind: h.Kind, Run: h.Run}, Version{}))
-	}
-	return nearest
-}
-
-func (j *judge) stillHas(name string) bool {
-	return slices.ContainsFunc(j.current.Hooks, func(h config.Hook) bool { return h.Name == name })
-}
-
-func (j *judge) compare(h, was config.Hook, v Version, code Code) []string {
-	wider := j.widenings(h, was, v)
-	if !was.RunsOn(j.event) {
-		wider = append(wider, fmt.Sprintf("+ on = %q", j.event))
-	}
-	if !h.ActsUnconfined() || len(wider) > 0 {
-		return wider
-	}
-	if wider = j.changedCode(h, code); !sameEntry(h, was) {
-		wider = append(wider, "its entry has changed")
-	}
-	if len(wider) > 0 {
-		wider = append(wider, "it can act outside the sandbox, so any change counts")
-	}
-	return wider
-}
-
-// harmless returns what a catalogue script may do with no approval of its own: its defaults, less their grants.
-func harmless(h config.Hook, approved config.Config) (config.Hook, bool) {
-	if h.Use == "" || h.IsProgram() || h.ActsUnconfined() {
-		return config.Hook{}, false
-	}
-	base, err := approved.Default(h.Use)
-	base.Spec.Request = approved.Spec.Request
-	return base, err == nil
+	return approved, errors.Join(broken, wider)
 }
 
 // checkWiring refuses a config that has a hook on an event that is not installed, since that hook
 // would silently never run. git's events tell of any such hook, and an agent's only of that agent's.
-func (j *judge) checkWiring(in Installed, wires []Wire) {
-	if slices.ContainsFunc(j.versions, func(v Version) bool { return v.Text == j.text }) {
-		return
-	}
+func (j *judge) checkWiring(cfg config.Config, wires []Wire, wider *WiderError) {
 	if !j.event.FromAgent() { // An agent's hook that another branch installed must not stop this one's commits.
-		for _, v := range in.Versions {
+		for _, v := range j.in.Versions {
 			wires = slices.Concat(wires, v.Wires)
 		}
 	}
-	for _, h := range j.current.Hooks {
-		var missing []string
-		for _, event := range h.On {
-			if (!j.event.FromAgent() || event.Host == j.event.Host) && event != j.event && !serves(wires, event) {
-				missing = append(missing, fmt.Sprintf("+ on = %q, which is not installed", event))
+	wired := map[config.Event]bool{j.event: true}
+	for _, wire := range wires {
+		wired[wire.Event] = true
+	}
+	for _, entry := range cfg.Hooks {
+		for _, event := range entry.On {
+			concernsThisHost := !j.event.FromAgent() || event.Host == j.event.Host
+			if concernsThisHost && !wired[event] {
+				wider.add(entry.Name, []string{fmt.Sprintf("+ on = %q, which is not installed", event)})
 			}
 		}
-		if missing != nil {
-			j.refuse(h, false, missing)
-		}
 	}
-}
-
-func (j *judge) refuse(h config.Hook, closed bool, differences []string) {
-	j.closed = j.closed || closed
-	for _, difference := range differences {
-		j.differences = append(j.differences, term.Line(h.Name)+": "+difference)
-	}
-}
-
-func (j *judge) verdict() error {
-	if j.differences == nil {
-		return nil
-	}
-	return &WiderError{j.name, j.differences, j.closed}
 }

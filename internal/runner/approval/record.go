@@ -2,8 +2,6 @@ package approval
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,12 +12,14 @@ import (
 	"slices"
 	"time"
 
+	"airsl/internal/runner/code"
 	"airsl/internal/runner/config"
 	"airsl/internal/term"
 )
 
 // A Record is all that has been installed in one repository.
 type Record struct {
+	Format  int         `json:"format"`
 	Configs []Installed `json:"configs"`
 }
 
@@ -42,7 +42,13 @@ type Version struct {
 	// Links tells where each path that was reached through a link led.
 	Links map[string]string `json:"links,omitempty"`
 	// Code holds the hooks whose code is approved too, by their place in the config.
-	Code map[int]Code `json:"code,omitempty"`
+	Code map[int]code.Code `json:"code,omitempty"`
+	// UnlistedUntil, in nanoseconds, approves the files that Code leaves out and that have not been touched since. See migrate.
+	UnlistedUntil int64 `json:"unlisted_until,omitempty"`
+}
+
+func (v Version) servesAgents() bool {
+	return slices.ContainsFunc(v.Wires, func(w Wire) bool { return w.Event.FromAgent() })
 }
 
 // A Wire is what one hook needs of a host's settings, on one event.
@@ -54,10 +60,23 @@ type Wire struct {
 	Config string `json:"-"`
 }
 
+// noTimeout stands in for a hook that has none: an agent's own default may be a minute.
+const noTimeout = time.Hour
+
+// TotalWait returns how long an event's hooks may take, since they may have to run one after another.
+func TotalWait(wires []Wire, event config.Event) (total time.Duration) {
+	for _, wire := range wires {
+		if wire.Event == event {
+			total += cmp.Or(wire.Wait, noTimeout)
+		}
+	}
+	return total
+}
+
 // RecordFile returns the path of the checkout's record.
 func (c Checkout) RecordFile() string { return filepath.Join(c.Store, "approved.json") }
 
-// Copies returns the folder that holds a version's text, and its guards' scripts.
+// Copies returns the folder that holds a version's text, and its protectors' scripts.
 func (c Checkout) Copies(v Version) string { return filepath.Join(c.Store, "approved", v.ID) }
 
 // Read returns the checkout's record, which is empty if nothing is installed.
@@ -72,6 +91,12 @@ func (c Checkout) Read() (record Record, err error) {
 	if err != nil {
 		return Record{}, fmt.Errorf("the record of approved hooks is damaged: %w\n  remove %s, and run airsl install", err, term.Quote(c.RecordFile()))
 	}
+	switch {
+	case record.Format > currentFormat:
+		return Record{}, fmt.Errorf("%s was written by a newer airsl, in format %d\n  upgrade airsl", term.Quote(c.RecordFile()), record.Format)
+	case record.Format < currentFormat:
+		c.migrate(&record)
+	}
 	return record, nil
 }
 
@@ -80,6 +105,7 @@ func (r Record) Bytes() []byte {
 	if len(r.Configs) == 0 {
 		return nil
 	}
+	r.Format = currentFormat
 	text, _ := json.Marshal(r) // Each of its types can be encoded.
 	return append(text, '\n')
 }
@@ -94,7 +120,7 @@ func (r Record) Find(name string) Installed {
 
 // Without returns the record less one config.
 func (r Record) Without(name string) Record {
-	return Record{slices.DeleteFunc(slices.Clone(r.Configs), func(in Installed) bool { return in.Name == name })}
+	return Record{Configs: slices.DeleteFunc(slices.Clone(r.Configs), func(in Installed) bool { return in.Name == name })}
 }
 
 // With returns the record after v has been installed in a checkout.
@@ -103,7 +129,8 @@ func (r Record) With(c Checkout, name string, v Version) Record {
 	in.Versions = append(slices.DeleteFunc(slices.Clone(in.Versions), func(old Version) bool { return old.ID == v.ID }), v)
 	latest := map[string]string{}
 	maps.Copy(latest, in.Latest)
-	in.Latest, latest[c.worktree()] = latest, v.ID
+	latest[c.worktree()] = v.ID
+	in.Latest = latest
 	for _, dir := range slices.Backward(filepath.SplitList(os.Getenv("PATH"))) {
 		if dir, err := filepath.Abs(dir); err == nil && !slices.Contains(in.Path, c.Relative(dir)) {
 			in.Path = slices.Concat([]string{c.Relative(dir)}, in.Path)
@@ -111,7 +138,7 @@ func (r Record) With(c Checkout, name string, v Version) Record {
 	}
 	configs := append(r.Without(name).Configs, in)
 	slices.SortFunc(configs, func(a, b Installed) int { return cmp.Compare(a.Name, b.Name) })
-	return Record{configs}
+	return Record{Configs: configs}
 }
 
 // Wires lists what the hosts must call. git serves every version, since branches share its
@@ -121,7 +148,8 @@ func (r Record) Wires(c Checkout) (wires []Wire) {
 		latest := in.latest(c).ID
 		for _, v := range in.Versions {
 			for _, wire := range v.Wires {
-				if wire.Config = in.Name; v.ID == latest || !wire.Event.FromAgent() {
+				wire.Config = in.Name
+				if v.ID == latest || !wire.Event.FromAgent() {
 					wires = append(wires, wire)
 				}
 			}
@@ -139,9 +167,4 @@ func (in Installed) latest(c Checkout) (v Version) {
 		}
 	}
 	return v
-}
-
-func digest(text []byte) string {
-	sum := sha256.Sum256(text)
-	return hex.EncodeToString(sum[:16])
 }

@@ -24,9 +24,6 @@ const tag = "AIRSL_INSTALLED=1 "
 // grace lets airsl's own timeouts come first: when the agent's does, the action goes ahead.
 const grace = 5 * time.Second
 
-// noTimeout stands in for a hook that has none: an agent's own default may be a minute.
-const noTimeout = time.Hour
-
 // wireAgent plans an agent's settings: one handler for each event that has hooks.
 //
 // Some agents have a personal file, which reaches further: Claude Code loads it in a subfolder too.
@@ -68,7 +65,7 @@ func (pl *plan) isAbsentAfter(file string) bool {
 	return !paths.Exists(path) || slices.ContainsFunc(pl.changes, func(c change) bool { return c.path == path && c.after == nil })
 }
 
-// handlers merges what each event's hooks need. They may have to run one after another.
+// handlers merges what each event's hooks need.
 // A handler has no matcher: agents call one tool by several names, so only airsl can apply "match".
 func handlers(wires []approval.Wire, spell func(call) string) (all []handler) {
 	byEvent := map[string][]approval.Wire{}
@@ -76,11 +73,9 @@ func handlers(wires []approval.Wire, spell func(call) string) (all []handler) {
 		byEvent[wire.Event.Name] = append(byEvent[wire.Event.Name], wire)
 	}
 	for _, name := range slices.Sorted(maps.Keys(byEvent)) {
-		h, event := handler{event: name, timeout: grace}, byEvent[name][0].Event
-		for _, wire := range byEvent[name] {
-			h.guarded = h.guarded || wire.Guards
-			h.timeout += cmp.Or(wire.Wait, noTimeout)
-		}
+		event := byEvent[name][0].Event
+		h := handler{event: name, timeout: approval.TotalWait(wires, event) + grace}
+		h.guarded = slices.ContainsFunc(byEvent[name], func(w approval.Wire) bool { return w.Guards })
 		onFailure := "|| " + goOn(event)
 		if h.guarded {
 			onFailure = "--fail-closed || " + deny(event)
@@ -120,8 +115,7 @@ func (pl *plan) teammatesWires(agent hosts.Name, record approval.Record) (wires 
 			continue
 		}
 		if cfg, err := config.Load(pl.Absolute(name)); err == nil { // One that is gone or broken has no hooks.
-			more, _ := pl.WiresOf(cfg)
-			wires = append(wires, more...)
+			wires = append(wires, pl.WiresOf(cfg)...)
 		}
 	}
 	return wires

@@ -10,6 +10,7 @@ import (
 	"io"
 	"slices"
 
+	"airsl/internal/runner/cache"
 	"airsl/internal/runner/config"
 	"airsl/internal/term"
 )
@@ -83,6 +84,7 @@ func Uninstall(w io.Writer, file string, mode Mode) error {
 		fmt.Fprintf(w, "no hook is installed from %s; nothing to change\n", term.Quote(file))
 	} else if mode == Apply {
 		p.handBackToLFS(plan)
+		return cache.Forget(p.Root)
 	}
 	return nil
 }

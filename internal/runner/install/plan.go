@@ -44,12 +44,12 @@ func (p Project) planInstall(cfg config.Config) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	draft, err := p.Draft(cfg)
+	draft, err := p.Draft(cfg, record)
 	if err != nil {
 		return nil, err
 	}
 	pl := &plan{Project: p}
-	if !p.IsCurrent(record, cfg, draft) {
+	if !p.IsCurrent(record, draft) {
 		pl.approval = "approve"
 	}
 	for _, name := range slices.Sorted(maps.Keys(draft.Copies)) {

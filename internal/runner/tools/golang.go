@@ -1,3 +1,4 @@
+// Package tools finds the files that a private tree must hold as copies.
 package tools
 
 import (

@@ -6,10 +6,12 @@
 package worker
 
 import (
+	"airsl/grants"
 	"airsl/hostmods"
 	"airsl/internal/git"
 	"airsl/internal/hosts"
 	"airsl/internal/kernel"
+	"airsl/internal/lua/source"
 	"airsl/preset"
 )
 
@@ -18,7 +20,6 @@ const Name = "airsl-worker"
 
 // Sharing readies a worker for catalogue scripts that need no grant.
 type Sharing struct {
-	Scripts []string
 	Sandbox kernel.Sandbox
 }
 
@@ -30,12 +31,16 @@ type order struct {
 
 // A Job is one run of a script.
 type Job struct {
-	// Spec has absolute paths, but for its programs, which start at Base.
-	Spec preset.Spec
-	Base string
-	// Script is a path, or with Builtin the name of a catalogue entry.
-	Script  string
-	Builtin bool
+	// Policy, Facts and Script are as they were approved. The worker looks none of them up again.
+	Policy preset.Plain
+	Facts  kernel.Facts
+	Script source.Script
+	// Protection is for path.protected in a shared worker, which can't look for itself.
+	Protection *grants.Protection
+	// Builtin names a script of the catalogue to run in place of Script.
+	Builtin string
+	// Base is the config's folder, from which messages spell paths.
+	Base    string
 	Args    []string
 	Host    hosts.Host
 	Explain bool

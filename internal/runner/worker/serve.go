@@ -14,7 +14,6 @@ import (
 	"airsl/hostmods"
 	"airsl/internal/format/wire"
 	"airsl/internal/git"
-	"airsl/preset"
 )
 
 // socketFD is where a worker finds its runner.
@@ -99,10 +98,8 @@ func (b *batch) taskFor(job Job) *task {
 		b.files, b.contents, b.held = job.Batch, map[int]string{}, 0
 	}
 	t := &task{batch: b, positions: job.Files, own: make([]git.File, len(job.Files)), room: int64(BatchSize)}
-	if limit := job.Spec.Memory; limit != nil && *limit != 0 {
-		t.room = min(t.room, int64(*limit/8))
-	} else if job.Spec.Preset == preset.Pure {
-		t.room /= 4
+	if limit := job.Policy.Limits.Memory; limit != 0 {
+		t.room = min(t.room, int64(limit/8))
 	}
 	for i, position := range job.Files {
 		t.own[i] = b.files[position]

@@ -1,0 +1,186 @@
+package approval
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"airsl/grants"
+	"airsl/internal/paths"
+	"airsl/internal/runner/code"
+	"airsl/internal/runner/config"
+	"airsl/internal/runner/resolve"
+	"airsl/internal/term"
+	"airsl/preset"
+)
+
+// A permit is the approval of one entry, in one version of its config.
+type permit struct {
+	Checkout
+	// base is the config's folder with any links left in, so that one that is put there is noticed.
+	base    string
+	entry   config.Hook
+	version Version
+	code    code.Code
+}
+
+// exceededBy lists, in the config's words, all that keeps p from covering h on an event.
+func (p permit) exceededBy(h *resolve.Hook, event config.Event) []string {
+	wider := p.widenings(h)
+	if !p.entry.RunsOn(event) {
+		wider = append(wider, fmt.Sprintf("+ on = %q", event))
+	}
+	if !h.ActsUnconfined() || len(wider) > 0 {
+		return wider
+	}
+	wider = p.changedCode(h.Code)
+	if !p.entry.Same(h.Hook) {
+		wider = append(wider, "its entry has changed")
+	}
+	if len(wider) > 0 {
+		wider = append(wider, "it can act outside the sandbox, so any change counts")
+	}
+	return wider
+}
+
+// widenings lists what h could reach and p's entry could not.
+func (p permit) widenings(h *resolve.Hook) (wider []string) {
+	for _, target := range h.Targets {
+		if difference := p.checkTarget(target); difference != "" {
+			wider = append(wider, difference)
+		}
+	}
+	if p.entry.Same(h.Hook) {
+		return wider
+	}
+	if now, was := subjectOf(h.Hook), subjectOf(p.entry); now != was {
+		wider = append(wider, fmt.Sprintf("runs %s (was %s)", now, was))
+	}
+	if h.Fix && !p.entry.Fix {
+		wider = append(wider, "+ fix = true")
+	}
+	for _, name := range slices.Sorted(maps.Keys(h.Set)) {
+		if was, ok := p.entry.Set[name]; !ok || was != h.Set[name] {
+			wider = append(wider, fmt.Sprintf("+ set.%s = %q", term.Line(name), h.Set[name]))
+		}
+	}
+	return append(wider, h.Spec.Beyond(p.entry.Spec)...)
+}
+
+// subjectOf names whom an entry's authority is given to. Trust in the catalogue's code is no trust in the project's.
+func subjectOf(entry config.Hook) string {
+	switch entry.Kind {
+	case config.Script:
+		return "a Lua script"
+	case config.Program:
+		return "the program " + term.Quote(entry.Run[0])
+	}
+	return "the catalogue's " + entry.Use
+}
+
+// checkTarget says how a path goes beyond p, or returns "".
+func (p permit) checkTarget(t resolve.Target) string {
+	switch t.Key {
+	case resolve.DirKey:
+		return p.checkPlace(t, cmp.Or(p.entry.Dir, "."))
+	case resolve.ScriptKey:
+		return p.checkPlace(t, p.entry.Script)
+	case grants.Write.String():
+		return p.checkGrant(t, p.entry.Spec.Write, coversWrite)
+	case grants.Embed.String():
+		return p.checkGrant(t, p.entry.Spec.Embed, paths.Within)
+	}
+	return p.checkGrant(t, p.entry.Spec.Read, paths.Within)
+}
+
+// checkPlace refuses a folder or script that is out of the checkout, and not where it was approved.
+func (p permit) checkPlace(t resolve.Target, approved string) string {
+	isUnchanged := t.Name == approved && p.isUsersOwn(t.Name)
+	if isUnchanged || p.holds(t.Real) || t.Real == p.approvedTarget(approved) {
+		return ""
+	}
+	return p.leadsTo(t)
+}
+
+func (p permit) checkGrant(t resolve.Target, approved []string, covers func(path, grant string) bool) string {
+	wasGranted := slices.Contains(approved, t.Name)
+	isBeyondPulls := t.Real == "" || p.isUsersOwn(t.Name)
+	isCovered := func(grant string) bool { return t.Real != "" && covers(t.Real, p.approvedTarget(grant)) }
+	switch {
+	case wasGranted && isBeyondPulls, slices.ContainsFunc(approved, isCovered):
+		return ""
+	case wasGranted:
+		return p.leadsTo(t)
+	}
+	return fmt.Sprintf("+ %s = %q", t.Key, t.Name)
+}
+
+// coversWrite reports whether a write grant on one real path already gives all that a grant on path would.
+// It does not cover the protected files below it, since naming one opens it.
+func coversWrite(path, grant string) bool {
+	if path == grant || !paths.Within(path, grant) {
+		return path == grant
+	}
+	policy, err := preset.Spec{Request: grants.Request{Write: []string{grant}}}.ResolveFrom(grants.Origin{Dir: grant})
+	if err != nil {
+		return false
+	}
+	_, err = policy.Grants.CheckPath(grants.Write, path)
+	return err == nil
+}
+
+func (p permit) leadsTo(t resolve.Target) string {
+	return fmt.Sprintf("%s = %q now leads to %s", t.Key, t.Name, term.Quote(p.Relative(t.Real)))
+}
+
+// lexical returns where a path of the config in base would lead if there were no links.
+func lexical(base, name string) string { return filepath.Clean(resolve.Anchor(base, name)) }
+
+// approvedTarget returns where a path led when p was given.
+func (p permit) approvedTarget(name string) string {
+	written := p.Relative(lexical(p.base, name))
+	return p.Absolute(cmp.Or(p.version.Links[written], written))
+}
+
+// isUsersOwn reports whether a path starts outside the checkout, where no pull can put a link.
+func (p permit) isUsersOwn(name string) bool {
+	isAnchored := filepath.IsAbs(name) || paths.IsHomeRelative(name)
+	return isAnchored && !paths.Within(lexical(p.base, name), p.Root)
+}
+
+// changedCode names the files that are not as they were approved.
+func (p permit) changedCode(now code.Code) (changes []string) {
+	changed := p.editedFiles(now)
+	if now.Script != p.code.Script && now.Script != "" {
+		changed = append(changed, now.Script)
+	}
+	for name, digest := range now.Digests {
+		if !p.approvesFile(name, digest) {
+			changed = append(changed, name)
+		}
+	}
+	slices.Sort(changed)
+	for _, name := range slices.Compact(changed) {
+		changes = append(changes, term.Quote(name)+" has changed")
+	}
+	return changes
+}
+
+// editedFiles lists the approved files that have changed or gone, of those that known leaves out.
+func (p permit) editedFiles(known code.Code) (edited []string) {
+	for name, was := range p.code.Digests {
+		if _, isKnown := known.Digests[name]; !isKnown && code.Digest(p.Root, name) != was {
+			edited = append(edited, name)
+		}
+	}
+	return edited
+}
+
+func (p permit) approvesFile(name, digest string) bool {
+	if was, isListed := p.code.Digests[name]; isListed {
+		return was == digest
+	}
+	return p.version.predates(p.Absolute(name))
+}

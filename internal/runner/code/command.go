@@ -1,0 +1,136 @@
+package code
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"airsl/internal/git"
+	"airsl/internal/paths"
+)
+
+// A Command is a hook's program with its own arguments, in its checkout.
+type Command struct {
+	// Root is the top of the checkout, Base the config's folder, and Dir the one that the program runs in.
+	Root, Base, Dir string
+	Program         string // absolute, or "" if it was not found
+	Argv            []string
+	Set             map[string]string
+	// Path is its search path. Only the folders inside the checkout matter here.
+	Path []string
+}
+
+// Named returns the checkout's files that c names, sorted.
+func (c Command) Named() []string { return c.search(false).files() }
+
+// Code returns the files that c names, those that they load, and the committed ones among the
+// installed packages.
+func (c Command) Code() Code {
+	s := c.search(true)
+	s.addCommittedPackages()
+	return codeOf(c.Root, s.files())
+}
+
+// A search collects the code of one Command.
+type search struct {
+	Command
+	// follows says that what a file loads counts too.
+	follows bool
+	found   map[string]bool
+	// nodeFolders are those from which Node may look upward for packages.
+	nodeFolders []string
+	// ran holds the package scripts that have been looked at, since they can call each other.
+	ran map[string]bool
+}
+
+func (c Command) search(follows bool) *search {
+	s := &search{Command: c, follows: follows, found: map[string]bool{}, ran: map[string]bool{}}
+	top := place{dirs: []string{c.Dir, c.Base}}
+	s.add(c.Program)
+	s.addWords(c.Argv, top)
+	s.addShell(quoteWords(c.Argv), top)
+	for _, value := range c.Set { // as in NODE_OPTIONS or BASH_ENV
+		s.addWords(strings.Fields(value), top)
+	}
+	return s
+}
+
+func (s *search) files() []string { return slices.Sorted(maps.Keys(s.found)) }
+
+// A place is where some words stand.
+type place struct {
+	// dirs are the folders that a relative name may start from.
+	dirs []string
+	// inFile says that the words are a script's, and not the entry's. A script names
+	// much that it only works on, so there only other scripts count.
+	inFile bool
+}
+
+// addWords adds the files that words name.
+func (s *search) addWords(words []string, at place) {
+	for _, word := range words {
+		_, value, _ := strings.Cut(word, "=") // as in --require=x.js
+		for _, dir := range at.dirs {
+			s.addName(dir, word, at)
+			s.addName(dir, value, at)
+		}
+	}
+}
+
+func (s *search) addName(dir, name string, at place) {
+	if path := paths.Join(dir, name); name != "" && (!at.inFile || isScript(path)) {
+		s.add(path)
+	}
+}
+
+// add adds a file, and what it loads.
+func (s *search) add(path string) {
+	path = filepath.Clean(path)
+	if s.note(path) && s.follows {
+		s.follow(path)
+	}
+}
+
+// note adds a file if it is one of the checkout's, and reports whether it is new.
+func (s *search) note(path string) bool {
+	if s.found[path] || !paths.Within(path, s.Root) || !paths.IsFile(path) {
+		return false
+	}
+	if slices.Contains(strings.Split(paths.Relative(s.Root, path), "/"), ".git") {
+		return false
+	}
+	s.found[path] = true
+	return true
+}
+
+// installedIn returns the folder of installed packages that a file lies in, or "".
+func installedIn(path string) string {
+	for dir := range paths.Descend("", filepath.Dir(path)) {
+		if name := filepath.Base(dir); name == "node_modules" || name == ".venv" {
+			return dir
+		}
+	}
+	return ""
+}
+
+// addCommittedPackages adds what git tracks in the package folders that the code can load from.
+// Those are the user's to fill, but git overwrites an ignored file without a word.
+func (s *search) addCommittedPackages() {
+	var folders []string
+	for file := range s.found {
+		folders = append(folders, installedIn(file))
+	}
+	for _, start := range s.nodeFolders {
+		for dir := range paths.Descend("", start) {
+			folders = append(folders, filepath.Join(dir, "node_modules"))
+		}
+	}
+	folders = slices.DeleteFunc(folders, func(folder string) bool { return !paths.Within(folder, s.Root) || !paths.Exists(folder) })
+	if len(folders) == 0 {
+		return
+	}
+	for _, name := range git.TrackedBelow(s.Root, folders) {
+		s.found[filepath.Join(s.Root, name)] = true
+	}
+}

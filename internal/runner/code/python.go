@@ -1,0 +1,140 @@
+package code
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"airsl/internal/paths"
+)
+
+// Python looks for a module beside the script before anywhere else. So a file there is code if
+// the script imports it, and also if it has the name of a module that Python itself may import.
+
+func isPython(program string) bool {
+	name := strings.TrimRight(program, "0123456789.")
+	return name == "python" || name == "pypy"
+}
+
+// addPythonCommand adds what -m, -c and a script on stdin load from the working folder.
+func (s *search) addPythonCommand(args []string, dir string) {
+	for i, arg := range args {
+		if arg == "-" {
+			break
+		}
+		if paths.IsFolder(paths.Join(dir, arg)) && i == 0 {
+			s.addPythonModules("", paths.Join(dir, arg))
+		}
+		if !strings.HasPrefix(arg, "-") {
+			continue
+		}
+		rest := strings.Join(args[i+1:], "\n")
+		options, attached := cutPythonOption(arg)
+		text, _, _ := strings.Cut(strings.TrimSpace(attached+"\n"+rest), "\n")
+		switch {
+		case strings.HasSuffix(options, "m"):
+			s.addPythonModules("import "+text, dir)
+			return
+		case strings.HasSuffix(options, "c"):
+			s.addPythonModules(attached+"\n"+rest, dir)
+			return
+		}
+	}
+	if len(args) == 0 || slices.Contains(args, "-") {
+		s.addPythonModules("", dir)
+	}
+}
+
+// cutPythonOption parts a word such as -Bmguard after its -m or -c.
+func cutPythonOption(arg string) (options, attached string) {
+	at := strings.IndexAny(arg, "mc")
+	if at < 0 || strings.HasPrefix(arg, "--") {
+		return "", ""
+	}
+	return arg[:at+1], arg[at+1:]
+}
+
+// addPythonModules adds the modules in folder that text imports, and those that they import.
+func (s *search) addPythonModules(text, folder string) {
+	imported, read := importedNames(text), map[string]bool{}
+	for grew := true; grew; {
+		grew = false
+		for _, file := range modulesIn(folder, imported, map[string]bool{}) {
+			s.note(file)
+			if s.follows && s.found[file] && !read[file] {
+				read[file], grew = true, true
+				maps.Copy(imported, importedNames(paths.ReadText(file)))
+			}
+		}
+	}
+}
+
+var importStatement = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([\pL\w.]+)[ \t]+)?import[ \t]*(\([^)]*\)|(?:\\\r?\n|[^\n;#])*)`)
+})
+
+// importedNames returns each word in the import statements of text.
+func importedNames(text string) map[string]bool {
+	names := map[string]bool{"__init__": true, "__main__": true}
+	isSeparator := func(c rune) bool { return strings.ContainsRune(" \t\r\n\\.,()", c) }
+	for _, match := range importStatement().FindAllStringSubmatch(strings.TrimPrefix(text, "\ufeff"), -1) {
+		for name := range strings.FieldsFuncSeq(match[1]+" "+match[2], isSeparator) {
+			names[name] = true
+		}
+	}
+	return names
+}
+
+// modulesIn returns the modules with those names in a folder and its packages.
+// Entered holds the real folders that have been searched, since links can make a loop.
+func modulesIn(folder string, names, entered map[string]bool) (files []string) {
+	isTop := len(entered) == 0
+	target, err := paths.Real(folder)
+	if err != nil || entered[target] {
+		return nil
+	}
+	entered[target] = true
+	entries, _ := os.ReadDir(folder) // What can't be listed can't be imported.
+	for _, entry := range entries {
+		name, _, _ := strings.Cut(entry.Name(), ".")
+		isImported := names[name] || isTop && isPythonsOwn(name)
+		if !isImported {
+			continue
+		}
+		switch path := filepath.Join(folder, entry.Name()); {
+		case name == entry.Name() && paths.IsFolder(path):
+			files = append(files, modulesIn(path, names, entered)...)
+		case slices.Contains([]string{".py", ".pyc", ".so"}, filepath.Ext(path)):
+			files = append(files, path)
+		}
+	}
+	return files
+}
+
+func isPythonsOwn(module string) bool {
+	return strings.HasPrefix(module, "_") || slices.Contains(pythonsOwn(), module)
+}
+
+// pythonsOwn lists the public modules of the standard library, from 3.9 on, and two that it tries for Jython.
+var pythonsOwn = sync.OnceValue(func() []string {
+	return strings.Fields(`
+abc aifc annotationlib antigravity argparse array ast asynchat asyncio asyncore atexit audioop base64 bdb binascii bisect
+builtins bz2 cProfile calendar cgi cgitb chunk cmath cmd code codecs codeop collections colorsys compileall compression
+concurrent configparser contextlib contextvars copy copyreg crypt csv ctypes curses dataclasses datetime dbm decimal difflib dis
+distutils doctest email encodings ensurepip enum errno faulthandler fcntl filecmp fileinput fnmatch fractions ftplib functools
+gc genericpath getopt getpass gettext glob graphlib grp gzip hashlib heapq hmac html http idlelib imaplib imghdr imp importlib
+inspect io ipaddress itertools java json keyword lib2to3 linecache locale logging lzma mailbox mailcap marshal math mimetypes
+mmap modulefinder msilib msvcrt multiprocessing netrc nis nntplib nt ntpath nturl2path numbers opcode operator optparse org os
+ossaudiodev pathlib pdb pickle pickletools pipes pkgutil platform plistlib poplib posix posixpath pprint profile profiling
+pstats pty pwd py_compile pyclbr pydoc pydoc_data pyexpat queue quopri random re readline reprlib resource rlcompleter runpy
+sched secrets select selectors shelve shlex shutil signal site smtpd smtplib sndhdr socket socketserver spwd sqlite3 sre_compile
+sre_constants sre_parse ssl stat statistics string stringprep struct subprocess sunau symtable sys sysconfig syslog tabnanny
+tarfile telnetlib tempfile termios textwrap this threading time timeit tkinter token tokenize tomllib trace traceback
+tracemalloc tty turtle turtledemo types typing unicodedata unittest urllib uu uuid venv warnings wave weakref webbrowser winreg
+winsound wsgiref xdrlib xml xmlrpc zipapp zipfile zipimport zlib zoneinfo
+`)
+})

@@ -1,0 +1,106 @@
+package runner
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"time"
+
+	"airsl/grants"
+	"airsl/internal/hosts"
+	"airsl/internal/runner/files"
+	"airsl/preset"
+)
+
+// An input is what the host sent.
+type input struct {
+	host  hosts.Host
+	stdin string
+	// event is an agent's stdin, parsed.
+	event hosts.Event
+}
+
+// An executor runs jobs on one input. It never changes, so its jobs can run at once.
+type executor struct {
+	workspace
+	input   input
+	files   *files.Set
+	workers *pool
+	// explain lists all that each program was refused.
+	explain bool
+	// protection knows the protected files. Only a fix needs it.
+	protection func() *grants.Protection
+}
+
+func newExecutor(space workspace, set *files.Set, workers *pool, in input, explain bool) *executor {
+	return &executor{
+		workspace: space, input: in, files: set, workers: workers, explain: explain,
+		protection: sync.OnceValue(func() *grants.Protection { return grants.SurveyProtection(space.Root) }),
+	}
+}
+
+// An observer is told when jobs start and end.
+type observer interface {
+	started(*job)
+	ended(*job)
+}
+
+// run runs the jobs. Once ctx has ended it starts none, and tells of none.
+func (e *executor) run(ctx context.Context, jobs []*job, progress observer) {
+	// Hooks mostly wait for the disk or for each other's locks, so more run than there are processors.
+	slots := make(chan struct{}, max(2*runtime.NumCPU(), 16))
+	var running sync.WaitGroup
+	for _, s := range schedule(jobs) {
+		running.Go(func() {
+			defer close(s.done)
+			for _, earlier := range s.after {
+				<-earlier.done
+			}
+			slots <- struct{}{}
+			defer func() { <-slots }()
+			e.runStep(ctx, s.jobs, progress)
+		})
+	}
+	running.Wait()
+}
+
+func (e *executor) runStep(ctx context.Context, jobs []*job, progress observer) {
+	if ctx.Err() != nil {
+		return
+	}
+	for _, j := range jobs {
+		progress.started(j)
+	}
+	if jobs[0].IsShareable() {
+		e.runShared(ctx, jobs)
+	} else {
+		e.runAlone(ctx, jobs[0])
+	}
+	if ctx.Err() != nil {
+		return
+	}
+	for _, j := range jobs {
+		j.ended = true
+		progress.ended(j)
+	}
+}
+
+func (e *executor) runAlone(ctx context.Context, j *job) {
+	began := time.Now()
+	var err error
+	switch {
+	case j.Fault != nil:
+		err = j.Fault
+	case j.IsProgram():
+		err = e.runProgram(ctx, j)
+	default:
+		err = e.runScript(ctx, j)
+	}
+	if err != nil {
+		j.fail(preset.WithKeys(err.Error(), err, j.Base))
+	}
+	j.result.Elapsed = time.Since(began)
+}
+
+// searchPath returns the PATH entry for a hook's environment.
+func (e *executor) searchPath() string { return "PATH=" + e.PathVariable() }

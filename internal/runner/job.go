@@ -1,0 +1,76 @@
+package runner
+
+import (
+	"slices"
+	"strings"
+
+	"airsl/internal/hosts"
+	"airsl/internal/runner/files"
+	"airsl/internal/runner/report"
+	"airsl/internal/runner/resolve"
+)
+
+// A job is one run of a hook: its share of the event's files, and what came of it.
+type job struct {
+	*resolve.Hook
+	files []*files.File
+
+	// ended says that it ran to its end, before the event was cut short.
+	ended   bool
+	result  report.Result
+	verdict hosts.Verdict
+	// broken says that it could not decide: it crashed, breached a ceiling or never started.
+	broken      bool
+	lastFailure string
+	// foundProblems says that its verdict is about its files, and not about the action.
+	foundProblems bool
+}
+
+func newJob(h *resolve.Hook) *job { return &job{Hook: h, result: report.Result{Title: h.Title}} }
+
+func newJobs(hooks []*resolve.Hook) []*job {
+	jobs := make([]*job, len(hooks))
+	for i, h := range hooks {
+		jobs[i] = newJob(h)
+	}
+	return jobs
+}
+
+// pending returns the jobs that are not skipped.
+func pending(jobs []*job) []*job {
+	return slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.result.Status == report.Skipped })
+}
+
+func (j *job) skip(why string) {
+	j.result.Status = report.Skipped
+	j.result.Note = why
+}
+
+// say adds to what is shown of the hook.
+func (j *job) say(text string) {
+	if text != "" {
+		j.result.Output += strings.TrimSuffix(text, "\n") + "\n"
+	}
+}
+
+// fail notes that the hook could not decide.
+func (j *job) fail(why string) {
+	j.broken = true
+	j.lastFailure = why
+	j.say(why)
+}
+
+func (j *job) noteFixes(fixed []*files.File) {
+	for _, f := range fixed {
+		j.result.Fixed = append(j.result.Fixed, f.Path)
+	}
+}
+
+// objects reports whether the hook's verdict is against the action.
+func (j *job) objects() bool {
+	switch j.verdict.Decision {
+	case hosts.Deny, hosts.Ask, hosts.Rewrite:
+		return true
+	}
+	return j.verdict.Code != 0
+}

@@ -1,0 +1,144 @@
+package resolve
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"airsl/grants"
+	"airsl/internal/paths"
+	"airsl/internal/runner/cache"
+	"airsl/internal/runner/code"
+	"airsl/internal/runner/config"
+	"airsl/internal/term"
+	"airsl/internal/toolchain"
+)
+
+// resolveProgram finds a hook's program, and adds to held what the program gets with no grant.
+func (r *Resolver) resolveProgram(h *Hook, held grants.Request, mayRun func(string) bool) (grants.Request, error) {
+	var err error
+	h.Executable, err = r.findProgram(h, mayRun)
+	command := code.Command{
+		Root: r.Root, Base: h.Base, Dir: h.Folder,
+		Program: h.Executable, Argv: slices.Concat(h.Run, h.Args), Set: h.Set, Path: r.Path,
+	}
+	if h.IsPinned() {
+		h.Code = command.Code()
+	}
+	if err != nil {
+		return held, err
+	}
+	h.Cache = cache.Folder(r.worktreeCaches(), h.Title, identity(h, command)...)
+
+	needs := r.needs(h, command.Argv)
+	h.Above = needs.Above
+	h.Variables = slices.Concat(needs.Set, h.Variables) // Of two with one name, the later counts.
+	held = held.Plus(grants.Request{Read: needs.Read, Env: needs.Env, Exec: []string{h.Executable}})
+	if project := r.readableProject(h); project != "" {
+		h.ReadsProject = true
+		held.Read = append(held.Read, project)
+	}
+	if r.Repo.GitDir != "" { // Many tools ask git which files there are.
+		held = held.Plus(grants.Request{Read: []string{r.Repo.GitDir, r.Repo.CommonDir}, Exec: []string{"git"}})
+	}
+	return held, nil
+}
+
+// needs returns what the toolchains of a hook's programs use.
+func (r *Resolver) needs(h *Hook, argv []string) toolchain.Needs {
+	site := r.site(h.Folder)
+	needs := site.HookNeeds(argv, h.Executable)
+	for _, name := range h.Spec.Exec {
+		if program := site.LookPath(name); program != "" {
+			needs = needs.Plus(site.HookNeeds([]string{name}, program))
+		}
+	}
+	for _, target := range h.Targets {
+		if target.Real == "" {
+			needs = needs.Plus(site.Places([]string{target.Name}))
+		}
+	}
+	isUnknownPlace := func(path string) bool { return !filepath.IsAbs(path) }
+	needs.Read = slices.DeleteFunc(needs.Read, isUnknownPlace)
+	return needs
+}
+
+// readableProject returns the folder that a program may read by default. A repository of
+// dotfiles has the whole home folder for its work tree, so there it may be "".
+func (r *Resolver) readableProject(h *Hook) string {
+	for _, dir := range [...]string{r.Root, h.Base} {
+		if !paths.Within(r.realHome(), dir) {
+			return dir
+		}
+	}
+	return ""
+}
+
+// findProgram returns the absolute path of h's program.
+func (r *Resolver) findProgram(h *Hook, mayRun func(string) bool) (string, error) {
+	name := h.Run[0]
+	if strings.Contains(name, "/") {
+		return programAt(filepath.Clean(Anchor(h.Base, name)), h)
+	}
+	var inProject []string
+	// What a pull adds to the project must not choose the code of a hook that nothing confines.
+	if h.Kind == config.Tool || !h.ActsUnconfined() {
+		inProject = r.site(h.Folder).ProjectFolders(name)
+	}
+	for _, folder := range slices.Concat(inProject, r.Path) {
+		path := filepath.Join(folder, name)
+		if grants.LookPath(path) != "" && (!paths.Within(path, r.Root) || mayRun(path)) {
+			return path, nil
+		}
+	}
+	message := term.Quote(name) + " is not installed" + howToGet(h)
+	for _, folder := range inProject {
+		message += "\nlooked in " + term.Quote(folder)
+	}
+	return "", fmt.Errorf("%s\nlooked in PATH: %s", message, term.Line(r.PathVariable()))
+}
+
+// PathVariable returns the search path as PATH holds it.
+func (p Project) PathVariable() string { return strings.Join(p.Path, string(filepath.ListSeparator)) }
+
+func programAt(path string, h *Hook) (string, error) {
+	if !paths.Resolves(path) {
+		return "", fmt.Errorf("there is no program at %s%s", term.Quote(path), howToGet(h))
+	}
+	if grants.LookPath(path) == "" {
+		return "", fmt.Errorf("%s is not executable; chmod +x would make it so", term.Quote(path))
+	}
+	return path, nil
+}
+
+func howToGet(h *Hook) string {
+	if h.Get == "" {
+		return ""
+	}
+	return "; get it with: " + h.Get
+}
+
+// identity returns all that two runs of a program must have in common to share a cache: the
+// entry with its authority, the program, and the code that its command names.
+func identity(h *Hook, command code.Command) []string {
+	parts := []string{h.Identity(), h.Executable}
+	for _, target := range h.Targets {
+		parts = append(parts, target.Real)
+	}
+	for _, file := range command.Named() {
+		parts = append(parts, file, fingerprint(command.Root, file))
+	}
+	return parts
+}
+
+// fingerprint tells the versions of a file apart. Reading all of a large program would cost
+// each commit more than the program's run, and no checkout can choose a file's time.
+func fingerprint(root, file string) string {
+	const largest = 1 << 20
+	if info, err := os.Stat(file); err == nil && info.Size() > largest {
+		return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+	}
+	return code.Digest(root, file)
+}
