@@ -108,6 +108,11 @@ linters:
         runner:
           files: ["**/internal/runner/**"]
           deny: [{ pkg: airsl/internal/lua$, desc: the runner runs no Lua }]
+        snapshot:
+          list-mode: lax
+          files: ["**/internal/runner/snapshot/*.go", "!$test"]
+          allow: [airsl/internal/git, airsl/internal/lib/disk, airsl/internal/paths, airsl/internal/term, airsl/internal/toolchain]
+          deny: [{ pkg: airsl/, desc: the snapshot knows no hook and no grant }]
         below-commands:
           files: ["**/hostmods/**", "**/internal/**", "**/doctor/**", "**/launcher/*.go"]
           deny:

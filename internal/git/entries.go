@@ -1,0 +1,110 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"airsl/internal/term"
+)
+
+// An Entry is one path of an index or of a commit.
+type Entry struct {
+	Path   string
+	Kind   Kind
+	Object string
+	// Skipped is git's skip-worktree bit: git neither writes the file nor looks at it.
+	Skipped bool
+}
+
+// emptyTree returns the name of the tree with no entries, which every repository knows.
+func (s Settings) emptyTree() string {
+	const sha256Digits = 64
+	if s.last("extensions.objectformat") == "sha256" {
+		return ObjectName(strings.Repeat("0", sha256Digits), "tree", "")
+	}
+	return ObjectName("", "tree", "")
+}
+
+// Entries lists all that a commit holds, or with no commit, all that the next one will hold.
+// That leaves out what "git add -N" only announced. A path in conflict has no Kind.
+func (c *Checkout) Entries(ctx context.Context, settings Settings, commit string) ([]Entry, error) {
+	options := []string{"-r", "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none", settings.emptyTree()}
+	args := slices.Concat([]string{"diff-index", "--cached", "--ita-invisible-in-index"}, options)
+	if commit != "" {
+		args = slices.Concat([]string{"diff-tree"}, options, []string{commit})
+	}
+	raw, err := c.git.output(ctx, "", append(args, "--")...)
+	if err != nil {
+		return nil, err
+	}
+	fields := splitNUL(raw)
+	entries := make([]Entry, 0, len(fields)/2)
+	for ; len(fields) >= 2; fields = fields[2:] {
+		var header [4]string // ":oldmode mode oldobject object"
+		rest := fields[0]
+		for i := range header {
+			header[i], rest, _ = strings.Cut(rest, " ")
+		}
+		entry := Entry{Path: fields[1], Kind: kindOf(header[1]), Object: header[3]}
+		if !CanTrack(entry.Path) {
+			return nil, fmt.Errorf("git would refuse to check out %s", term.Quote(entry.Path))
+		}
+		entries = append(entries, entry)
+	}
+	if settings.isSparse() {
+		err = c.markSkipped(ctx, entries)
+	}
+	return entries, err
+}
+
+// CanTrack reports whether a path stays in the work tree, and out of every git folder.
+func CanTrack(path string) bool {
+	for name := range strings.SplitSeq(path, "/") {
+		if name == "" || name == "." || name == ".." || strings.EqualFold(name, ".git") {
+			return false
+		}
+	}
+	return true
+}
+
+// markSkipped marks the entries that a sparse checkout leaves out.
+func (c *Checkout) markSkipped(ctx context.Context, entries []Entry) error {
+	listing, err := c.git.output(ctx, "", "ls-files", "-t", "-z")
+	skipped := map[string]bool{}
+	for _, record := range splitNUL(listing) {
+		if path, ok := strings.CutPrefix(record, "S "); ok {
+			skipped[path] = true
+		}
+	}
+	for i := range entries {
+		entries[i].Skipped = skipped[entries[i].Path]
+	}
+	return err
+}
+
+// SubmoduleFiles returns the paths that a submodule and those within it track, from the top of
+// the work tree. One that is not checked out has none.
+func (c *Checkout) SubmoduleFiles(ctx context.Context, submodule string) ([]string, error) {
+	dir := filepath.Join(c.git.dir, submodule)
+	if realPath(dir) != dir || At(dir).WorkTree == "" {
+		return nil, nil
+	}
+	inside := aside{dir: dir, env: withoutRepoVariables(os.Environ())}
+	listing, err := inside.output(ctx, "", "ls-files", "-z", "--recurse-submodules")
+	files := splitNUL(listing)
+	for i, file := range files {
+		files[i] = submodule + "/" + file
+	}
+	return files, err
+}
+
+func withoutRepoVariables(environ []string) []string {
+	return slices.DeleteFunc(environ, func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return IsRepoVariable(name)
+	})
+}

@@ -1,0 +1,152 @@
+package snapshot
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+
+	"airsl/internal/git"
+	"airsl/internal/lib/disk"
+	"airsl/internal/paths"
+)
+
+// Changes are what programs did to the snapshot, as sorted paths from the top.
+type Changes struct {
+	// Judged are the judged files that have other content or another mode, or are gone.
+	Judged []string
+	// New are the other files that were written, and that git does not ignore.
+	New []string
+	// Ignored are those that it does ignore.
+	Ignored []string
+}
+
+// Changes finds what programs have changed. It must be followed by Restore.
+func (s *Snapshot) Changes(ctx context.Context) (changes Changes, err error) {
+	touched, err := s.ledger.scan(s.Root)
+	if err != nil {
+		return changes, fmt.Errorf("can't look for changes in the snapshot: %w", err)
+	}
+	s.isScanned = true
+	slices.Sort(touched)
+	var judged, others []string
+	for _, name := range touched {
+		from, exists := s.sourceOf(name), s.ledger.files[name] != nil
+		switch {
+		case from != nil && !from.isInput:
+			judged = append(judged, name)
+		case exists && git.CanTrack(name) && (from == nil || !s.isCurrent(name, from)):
+			others = append(others, name)
+		}
+	}
+	s.indexIsBehind = len(judged) > 0
+	if changes.Judged, err = s.differing(ctx, judged); err != nil {
+		return changes, err
+	}
+	var ignored map[string]bool
+	if s.copy != nil {
+		ignored, err = s.copy.Ignored(ctx, others)
+	}
+	for _, name := range others {
+		isInstalled := slices.ContainsFunc(s.dependencies, func(folder string) bool { return paths.Within(name, folder) })
+		if ignored[name] || isInstalled {
+			changes.Ignored = append(changes.Ignored, name)
+		} else {
+			changes.New = append(changes.New, name)
+		}
+	}
+	return changes, err
+}
+
+// differing returns those of the touched files that are not what their source gives. Many
+// formatters write a file that they have nothing to change in.
+func (s *Snapshot) differing(ctx context.Context, touched []string) ([]string, error) {
+	pristine := s.Dir + "/pristine"
+	blobs := slices.DeleteFunc(slices.Clone(touched), func(name string) bool {
+		return s.sourceOf(name).object == "" || s.ledger.files[name] == nil
+	})
+	if len(blobs) > 0 {
+		if err := disk.RemoveScratch(pristine); err != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(pristine)
+		if err := s.copy.CheckOutBelow(ctx, pristine, blobs); err != nil {
+			return nil, err
+		}
+	}
+	return slices.DeleteFunc(touched, func(name string) bool {
+		from := s.sourceOf(name)
+		if from.object == "" {
+			return s.isCurrent(name, from)
+		}
+		checkedOut, ok := sourceAt(pristine + "/" + name)
+		if !ok || !s.isCurrent(name, checkedOut) {
+			return false
+		}
+		known := s.ledger.files[name]
+		known.object, known.kind = from.object, from.kind
+		return true
+	}), nil
+}
+
+// A Fix is a change that later hooks are to see.
+type Fix struct {
+	Path string
+	// File is the real path of a file or link with the new content. It must stay until the snapshot
+	// is closed. If nothing is there, the fix is a removal.
+	File string
+	// IsStaged says that the index has it too.
+	IsStaged bool
+}
+
+// Restore takes back the loan, undoes all that programs have done, and applies fixes. Those
+// then count as judged content.
+func (s *Snapshot) Restore(ctx context.Context, fixes ...Fix) error {
+	if !s.isScanned {
+		if _, err := s.ledger.scan(s.Root); err != nil {
+			return err
+		}
+	}
+	s.isScanned = false
+	s.loan = newLayout(0)
+	return s.Apply(ctx, fixes...)
+}
+
+// Apply is Restore for when no program can have written since the last one.
+func (s *Snapshot) Apply(ctx context.Context, fixes ...Fix) error {
+	var staged []string
+	for _, fix := range fixes {
+		if fix.IsStaged {
+			staged = append(staged, fix.Path)
+		}
+	}
+	s.layOver(fixes)
+	if err := s.writeFiles(ctx); err != nil {
+		return err
+	}
+	if s.copy != nil {
+		if err := s.copy.Stage(ctx, staged); err != nil {
+			return err
+		}
+	}
+	return s.writeGitFolder()
+}
+
+// layOver puts fixes into the layout. Removals come first, since a file may take a folder's place.
+func (s *Snapshot) layOver(fixes []Fix) {
+	sources := map[string]*source{}
+	for _, fix := range fixes {
+		delete(s.layout.files, fix.Path)
+		if from, ok := sourceAt(fix.File); ok {
+			sources[fix.Path] = from
+		}
+	}
+	for name, from := range sources {
+		if s.layout.folders[name] {
+			maps.DeleteFunc(s.layout.folders, func(folder string, _ bool) bool { return paths.Within(folder, name) })
+			maps.DeleteFunc(s.layout.files, func(file string, _ *source) bool { return paths.Within(file, name) })
+		}
+		s.layout.add(name, from)
+	}
+}

@@ -1,0 +1,65 @@
+package snapshot
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+
+	"airsl/internal/paths"
+	"airsl/internal/toolchain"
+)
+
+// addDependencies adds what package managers have installed beside the project's manifests,
+// and in the folders where programs run.
+func (s *Snapshot) addDependencies(ctx context.Context, runFolders []string) error {
+	folders := setOf(append([]string{"."}, runFolders...))
+	for name := range s.layout.files {
+		if _, base := path.Split(name); toolchain.IsManifest(base) {
+			folders[parentOf(name)] = true
+		}
+	}
+	found, err := s.installed(ctx, slices.Sorted(maps.Keys(folders)))
+	if err != nil {
+		return err
+	}
+	s.dependencies = nil
+	var mirrored []string
+	for _, dependency := range found {
+		name, real := dependency.Path, paths.Join(s.WorkTree, dependency.Path)
+		s.dependencies = append(s.dependencies, name)
+		// The checkout chose where a link leads, so that place is not opened up.
+		if resolved, _ := paths.Real(real); resolved != real {
+			s.addInput(s.layout, name, linkTo(real))
+			continue
+		}
+		s.readable = append(s.readable, real)
+		switch dependency.Placement {
+		case toolchain.Linked:
+			s.addInput(s.layout, name, linkTo(real))
+		case toolchain.Mirrored:
+			s.addInput(s.layout, name, linkTo(paths.Join(s.mirrors(), name)))
+			mirrored = append(mirrored, name)
+		case toolchain.Copied:
+			s.addCopy(s.layout, name)
+		}
+	}
+	return s.mirror(ctx, mirrored)
+}
+
+// installed returns the dependencies in folders that are no part of what is judged.
+func (s *Snapshot) installed(ctx context.Context, folders []string) ([]toolchain.Dependency, error) {
+	found := slices.DeleteFunc(toolchain.Dependencies(s.WorkTree, folders), func(d toolchain.Dependency) bool { return s.Has(d.Path) })
+	if s.Checkout == nil {
+		return found, nil
+	}
+	var doubtful []string
+	for _, dependency := range found {
+		if dependency.MayBeCommitted {
+			doubtful = append(doubtful, dependency.Path)
+		}
+	}
+	ignored, err := s.Checkout.Ignored(ctx, doubtful)
+	wasForgotten := func(d toolchain.Dependency) bool { return d.MayBeCommitted && !ignored[d.Path] }
+	return slices.DeleteFunc(found, wasForgotten), err
+}

@@ -1,0 +1,116 @@
+package snapshot
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"airsl/internal/git"
+	"airsl/internal/lib/disk"
+	"airsl/internal/paths"
+	"airsl/internal/term"
+	"airsl/internal/toolchain"
+)
+
+// maxCopy is the size of the largest file that is copied from the work tree. A larger one is
+// data and no source code, so a link to it will do.
+const maxCopy = 64 << 20
+
+// layOut makes the layout for the content.
+func (s *Snapshot) layOut(ctx context.Context, content Content, listed listing) error {
+	s.layout, s.loan = newLayout(len(listed.entries)), newLayout(0)
+	s.readable, s.given, s.entries = nil, setOf(content.Given), listed.entries
+	for _, entry := range listed.entries {
+		if err := s.addEntry(ctx, entry, content.OnDisk); err != nil {
+			return err
+		}
+	}
+	if content.OnDisk {
+		s.addWorkingFiles(slices.Concat(listed.unignored, content.Given))
+	}
+	if s.Checkout == nil && !s.holdsHome() {
+		s.addPlainFolder()
+	}
+	for _, folder := range content.Folders {
+		s.layout.addFolder(folder)
+	}
+	return s.addDependencies(ctx, content.Folders)
+}
+
+func (s *Snapshot) addEntry(ctx context.Context, entry git.Entry, onDisk bool) error {
+	isInConflict := entry.Kind == ""
+	switch {
+	case entry.Kind == git.Submodule && !entry.Skipped:
+		files, err := s.Checkout.SubmoduleFiles(ctx, entry.Path)
+		s.layout.addFolder(entry.Path)
+		s.addWorkingFiles(files)
+		return err
+	case onDisk || isInConflict:
+		s.addWorkingFiles([]string{entry.Path})
+	case entry.Skipped:
+	case !s.layout.add(entry.Path, &source{kind: entry.Kind, object: entry.Object}):
+		return fmt.Errorf("git would refuse to check out %s", term.Quote(entry.Path))
+	}
+	return nil
+}
+
+// isIndexed reports whether the content had an entry for a path that the layout has.
+func (s *Snapshot) isIndexed(name string) bool {
+	at, found := slices.BinarySearchFunc(s.entries, name, func(entry git.Entry, name string) int { return strings.Compare(entry.Path, name) })
+	return found && s.entries[at].Kind != "" && s.layout.files[name] != nil
+}
+
+// addWorkingFiles adds those of the files that the work tree has, and the layout has room for.
+func (s *Snapshot) addWorkingFiles(names []string) {
+	for _, name := range names {
+		if !s.layout.hasRoomFor(name) {
+			continue
+		}
+		if from, ok := s.workingFile(name); ok {
+			s.layout.add(name, from)
+		}
+	}
+}
+
+// workingFile returns the source for a judged file that comes from the work tree.
+func (s *Snapshot) workingFile(name string) (*source, bool) {
+	file := paths.Join(s.WorkTree, name)
+	if !git.CanTrack(name) || s.isOwn(file) {
+		return nil, false
+	}
+	from, ok := sourceAt(file)
+	if !ok || from.stamp.Size <= maxCopy || s.given[name] {
+		return from, ok
+	}
+	if real, err := paths.Real(file); err != nil || real != file {
+		return nil, false
+	}
+	s.readable = append(s.readable, file)
+	return linkTo(file), true
+}
+
+// isOwn reports whether a real path lies in airsl's cache, which some people keep in the work tree.
+func (s *Snapshot) isOwn(file string) bool {
+	return paths.Within(file, s.Dir) || s.Cache != "" && paths.Within(file, s.Cache) && !paths.Within(s.WorkTree, s.Cache)
+}
+
+// addPlainFolder adds the files of a project that is no repository. Nothing there is ignored.
+func (s *Snapshot) addPlainFolder() {
+	var names []string
+	_ = walk(s.WorkTree, func(name string, stamp disk.Stamp) bool { // what can't be listed, no program could list
+		if !isFolder(stamp) {
+			names = append(names, name)
+		}
+		file := paths.Join(s.WorkTree, name)
+		return isFolder(stamp) && path.Base(name) != ".git" && !toolchain.IsDependencyFolder(file) && !s.isOwn(file)
+	})
+	s.addWorkingFiles(names)
+}
+
+// isWithinReal reports whether a path leads into a real folder.
+func isWithinReal(path, folder string) bool {
+	real, err := paths.Real(path)
+	return err == nil && paths.Within(real, folder)
+}

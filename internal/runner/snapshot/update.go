@@ -1,0 +1,169 @@
+package snapshot
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"airsl/internal/git"
+	"airsl/internal/lib/disk"
+)
+
+// Content says what is judged. The zero Content is the index.
+type Content struct {
+	// Commit is the full name of a commit, to judge that.
+	Commit string
+	// OnDisk says to judge the files of the work tree that git does not ignore.
+	OnDisk bool
+	// Given are the files that programs are given. They are there even if git ignores them, or a
+	// sparse checkout leaves them out.
+	Given []string
+	// Folders are those that programs run in.
+	Folders []string
+}
+
+// Update makes the snapshot hold that content and the project's dependencies, and nothing else.
+func (s *Snapshot) Update(ctx context.Context, content Content) error {
+	err := s.update(ctx, content)
+	if err != nil && ctx.Err() == nil { // What an earlier run left may be the cause.
+		if err = s.wipe(); err == nil {
+			err = s.update(ctx, content)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("can't make the snapshot: %w", err)
+	}
+	return nil
+}
+
+func (s *Snapshot) update(ctx context.Context, content Content) error {
+	if err := s.surround(); err != nil {
+		return err
+	}
+	var scanErr error
+	var scanning sync.WaitGroup
+	scanning.Go(func() {
+		if s.ledger == nil {
+			s.ledger = loadLedger(s.ledgerFile())
+		}
+		_, scanErr = s.ledger.scan(s.Root)
+	})
+	listed, err := s.list(ctx, content)
+	if err == nil {
+		err = s.layOut(ctx, content, listed)
+	}
+	scanning.Wait()
+	if err := errors.Join(err, scanErr); err != nil {
+		return err
+	}
+	if s.ledger.conversion != listed.conversion {
+		s.ledger.convert(listed.conversion)
+	}
+	return s.write(ctx)
+}
+
+// wipe removes the checkout, and all that is known of it.
+func (s *Snapshot) wipe() error {
+	s.ledger = newLedger()
+	return errors.Join(disk.RemoveScratch(s.top()), disk.RemoveScratch(s.index()), disk.RemoveScratch(s.mirrors()))
+}
+
+// A listing is what git says about the content.
+type listing struct {
+	entries    []git.Entry
+	unignored  []string // only for content on disk
+	conversion string
+}
+
+// list asks git, and brings the runner's index up to date.
+func (s *Snapshot) list(ctx context.Context, content Content) (listed listing, err error) {
+	if s.Checkout == nil {
+		return listed, nil
+	}
+	settings, err := s.Checkout.Settings(ctx)
+	if err != nil {
+		return listed, err
+	}
+	s.copy = s.Checkout.NewCopy(settings, s.Root, s.index(), s.lock)
+
+	var indexed []git.Entry
+	var errs [4]error
+	var asking sync.WaitGroup
+	asking.Go(func() { listed.entries, errs[0] = s.Checkout.Entries(ctx, settings, content.Commit) })
+	asking.Go(func() { indexed, errs[1] = s.copy.Entries(ctx) })
+	asking.Go(func() { s.replica, errs[2] = s.Checkout.Replicate(ctx, settings, content.Commit) })
+	if content.OnDisk && !s.holdsHome() {
+		listed.unignored, errs[3] = s.Checkout.Unignored(ctx)
+	}
+	asking.Wait()
+	if err := errors.Join(errs[:]...); err != nil {
+		return listed, err
+	}
+
+	given := setOf(content.Given)
+	for i := range listed.entries {
+		entry := &listed.entries[i]
+		entry.Skipped = entry.Skipped && !given[entry.Path]
+	}
+	listed.conversion = conversionOf(settings.Conversion(s.Checkout.Repo), listed.entries)
+	removed, added := difference(indexed, listed.entries)
+	return listed, s.copy.SetEntries(ctx, removed, added)
+}
+
+// conversionOf returns a digest of all that decides how the entries are checked out.
+func conversionOf(settings []string, entries []git.Entry) string {
+	parts := slices.Clone(settings)
+	for _, entry := range entries {
+		if _, name := path.Split(entry.Path); name == ".gitattributes" {
+			parts = append(parts, entry.Path, entry.Object)
+		}
+	}
+	digest := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(digest[:])
+}
+
+// convert forgets which blobs the files came from, since git would now write other bytes for them.
+func (l *ledger) convert(conversion string) {
+	l.conversion, l.isSaved = conversion, false
+	for _, r := range l.files {
+		r.object = ""
+	}
+}
+
+// difference returns what turns one list of entries into another. git sorts both by path.
+func difference(from, to []git.Entry) (removed, added []git.Entry) {
+	for _, entry := range to {
+		for len(from) > 0 && from[0].Path < entry.Path {
+			removed, from = append(removed, from[0]), from[1:]
+		}
+		switch {
+		case len(from) > 0 && from[0] == entry:
+			from = from[1:]
+		case entry.Kind != "":
+			added = append(added, entry)
+		}
+	}
+	return append(removed, from...), added
+}
+
+// holdsHome reports whether the work tree is or holds the home folder, as a repository of
+// dotfiles does. Then only the files that git tracks are part of the project.
+func (s *Snapshot) holdsHome() bool {
+	home, err := os.UserHomeDir()
+	return err == nil && isWithinReal(home, s.WorkTree)
+}
+
+func setOf(names []string) map[string]bool {
+	set := make(map[string]bool, len(names))
+	for _, name := range names {
+		set[name] = true
+	}
+	return set
+}

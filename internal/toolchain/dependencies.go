@@ -1,0 +1,127 @@
+package toolchain
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"airsl/internal/paths"
+)
+
+// A Dependency is a folder or file that a package manager puts in a project.
+type Dependency struct {
+	Path      string // from the top of the project
+	Placement Placement
+	// MayBeCommitted marks a name that many projects commit. It is a dependency only where git ignores it.
+	MayBeCommitted bool
+}
+
+// A Placement says how a dependency can serve a copy of its project.
+type Placement int
+
+// The placements.
+const (
+	// Linked serves from where it is.
+	Linked Placement = iota
+	// Mirrored holds links into the project, which must lead into the copy.
+	Mirrored
+	// Copied finds the project from its own real path, so it must lie in the copy.
+	Copied
+)
+
+// IsManifest reports whether dependencies may be installed beside a file of that name.
+func IsManifest(name string) bool {
+	switch name {
+	case "package.json", "pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "requirements.txt",
+		"go.mod", "go.work", "Cargo.toml", "composer.json", "Gemfile", ".terraform.lock.hcl", "main.tf", "versions.tf":
+		return true
+	}
+	return false
+}
+
+// IsDependencyFolder reports whether a folder holds installed packages, whatever git says of it.
+func IsDependencyFolder(dir string) bool {
+	name := filepath.Base(dir)
+	isEnvironment := slices.Contains(environmentNames[:], name) && paths.Exists(dir+"/pyvenv.cfg")
+	return name == "node_modules" || name == ".terraform" || isEnvironment
+}
+
+// environmentNames are the usual names of Python's virtual environments.
+var environmentNames = [...]string{".venv", "venv", "env", ".env"}
+
+// yarnFiles are what Yarn installs in place of node_modules.
+var yarnFiles = [...]string{
+	".pnp.cjs", ".pnp.js", ".pnp.loader.mjs", ".pnp.data.json",
+	".yarn/install-state.gz", ".yarn/unplugged", ".yarn/releases", ".yarn/plugins",
+}
+
+// Dependencies returns what is installed in some folders of the project at root.
+func Dependencies(root string, folders []string) (found []Dependency) {
+	hasWorkspace := false
+	for _, folder := range folders {
+		add := func(name string, placement Placement, mayBeCommitted bool) {
+			if name = path.Join(folder, name); paths.Resolves(filepath.Join(root, name)) {
+				found = append(found, Dependency{name, placement, mayBeCommitted})
+			}
+		}
+		dir := filepath.Join(root, folder)
+		if real, _ := paths.Real(dir); real != dir {
+			continue
+		}
+		add("node_modules", Linked, false)
+		hasWorkspace = hasWorkspace || linksToProject(dir+"/node_modules", root)
+		for _, name := range environmentNames {
+			if IsDependencyFolder(dir + "/" + name) {
+				add(name, Linked, false)
+			}
+		}
+		add(".terraform", Linked, false)
+		if paths.Exists(dir + "/vendor/autoload.php") {
+			add("vendor", Copied, true)
+		} else {
+			add("vendor", Linked, true)
+		}
+		if real, _ := paths.Real(dir + "/.yarn"); real == dir+"/.yarn" && paths.IsFolder(real) {
+			add(".yarn/cache", Linked, true)
+			for _, name := range yarnFiles {
+				add(name, Copied, true)
+			}
+		}
+	}
+	// Each node_modules of a workspace leads into the others, so all are mirrored or none.
+	for i, dependency := range found {
+		if hasWorkspace && path.Base(dependency.Path) == "node_modules" {
+			found[i].Placement = Mirrored
+		}
+	}
+	return found
+}
+
+// linksToProject reports whether a folder of packages has one that is a link to the project's own files.
+func linksToProject(packages, root string) bool {
+	entries, _ := os.ReadDir(packages) // most folders have none
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		name := packages + "/" + entry.Name()
+		if entry.IsDir() {
+			isScope := strings.HasPrefix(entry.Name(), "@")
+			return isScope && linksToProject(name, root)
+		}
+		target, err := os.Readlink(name)
+		target = filepath.Clean(paths.Join(packages, target))
+		isInstalled := strings.Contains(strings.TrimPrefix(target, root), "/node_modules/")
+		return err == nil && paths.Within(target, root) && !isInstalled
+	})
+}
+
+// IsToolCache reports whether an entry of node_modules is one where tools keep their work.
+func IsToolCache(name string) bool {
+	return slices.Contains([]string{".cache", ".tmp", ".vite", ".vite-temp"}, name)
+}
+
+// NoInstalls returns the variables that keep package managers from installing before they run a
+// tool. In a copy of the project, they would find every path out of date.
+func NoInstalls() []string {
+	return []string{"UV_NO_SYNC=1", "npm_config_verify_deps_before_run=false", "pnpm_config_verify_deps_before_run=false"}
+}
