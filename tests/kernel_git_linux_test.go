@@ -185,7 +185,7 @@ run = ["sh", "-c", "git init -q $TMPDIR/r && git init -q $XDG_CACHE_HOME/r"]
 			w.write(map[string]string{"work/airsl.toml": config + map[bool]string{true: `write = "."`}[mayWrite]})
 			w.shell("work", w.airsl+" install")
 			r := finish(w, w.command("work", w.airsl, "hook", "git:pre-commit"))
-			found := w.shell("home", "git -C .cache/airsl/worktrees/*/caches/*/*/r rev-parse --git-dir 2>/dev/null || true")
+			found := w.shell("home", "for r in .cache/airsl/worktrees/*/caches/*/*/r; do git -C $r rev-parse --git-dir 2>/dev/null || true; done")
 			if (found == "") != mayWrite || strings.Contains(r.stdout+r.stderr, "would leave a git folder") != mayWrite {
 				w.Errorf("with write %v, git finds %q after:\n%s%s", mayWrite, found, r.stdout, r.stderr)
 			}
