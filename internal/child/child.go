@@ -3,13 +3,13 @@ package child
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"syscall"
 
 	"airsl/ceilings"
 	"airsl/grants"
+	"airsl/internal/paths"
 	"airsl/internal/term"
 	"airsl/internal/toolchain"
 )
@@ -42,21 +42,38 @@ func (cmd Command) unconfined() bool {
 }
 
 // explain names the cause of a failure to start, which the kernel gives as a bare number.
-func (cmd Command) explain(err error) error {
+// Withheld are the parts of the program's installation that take a grant.
+func (cmd Command) explain(err error, withheld []string) error {
 	hasNUL := func(text string) bool { return strings.Contains(text, "\x00") }
 	_, isBare := err.(syscall.Errno) //nolint:errorlint // a wrapped one has its cause already
-	if info, statErr := os.Stat(cmd.Dir); cmd.Dir != "" && (statErr != nil || !info.IsDir()) {
+	isRefused := isBare && errors.Is(err, syscall.EACCES)
+	lacking := slices.IndexFunc(withheld, func(place string) bool { return !cmd.Grants.Allows(grants.Read, place) })
+	shebang := toolchain.Shebang(cmd.Path)
+	switch {
+	case cmd.Dir != "" && !paths.IsFolder(cmd.Dir):
 		err = fmt.Errorf("cwd %s is not a folder", term.Quote(cmd.Dir))
-	} else if slices.ContainsFunc(slices.Concat(cmd.Args, cmd.Env, cmd.Set), hasNUL) {
+	case slices.ContainsFunc(slices.Concat(cmd.Args, cmd.Env, cmd.Set), hasNUL):
 		err = errors.New("an argument or variable holds a NUL byte")
-	} else if line := toolchain.Shebang(cmd.Path); line != "" && errors.Is(err, syscall.ENOENT) {
-		err = fmt.Errorf("its #! line names a missing program: %q", line)
-	} else if errors.Is(err, syscall.ENOEXEC) {
+	case shebang != "" && errors.Is(err, syscall.ENOENT):
+		err = fmt.Errorf("its #! line names a missing program: %q", shebang)
+	case errors.Is(err, syscall.ENOEXEC):
 		err = errors.New("it is not a binary and has no #! line")
-	} else if isBare && errors.Is(err, syscall.EACCES) && cmd.Grants.All(grants.Exec) && !cmd.Grants.IsUnrestricted() {
+	case isRefused && lacking >= 0:
+		err = cmd.withheldDenial(withheld[lacking])
+	case isRefused && cmd.Grants.All(grants.Exec) && !cmd.Grants.IsUnrestricted():
 		err = fmt.Errorf("%w (* covers programs on PATH or under a read grant; name any other)", err)
 	}
 	return fmt.Errorf("can't start %s: %w", term.Quote(cmd.Path), err)
+}
+
+func (cmd Command) withheldDenial(place string) error {
+	return &grants.Denial{
+		Kind:    grants.Read,
+		Subject: place,
+		Granted: cmd.Grants.List(grants.Read),
+		Reason:  "is not on your PATH, and only a file of the checkout or of a package leads there",
+		Final:   toolchain.NewAdvisor().HoldsCredentials(place),
+	}
 }
 
 // overlay returns env with entries added, each in place of any of its name.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"airsl/grants"
-	"airsl/internal/child/refusal"
 	"airsl/internal/git"
 	"airsl/internal/kernel"
 	"airsl/internal/toolchain"
@@ -41,7 +40,7 @@ func environment(b *kernel.Baseline, cmd Command, temp string) []string {
 		supplied = append(supplied, "TMPDIR="+temp)
 	}
 	if !cmd.isQuery && !cmd.Grants.ChildSockets() {
-		supplied = append(supplied, refusal.NoUpdateCheck(cmd.Path, cmd.Dir)...)
+		supplied = append(supplied, toolchain.NoUpdateCheck(cmd.Path, cmd.Dir)...)
 	}
 	if withGit {
 		supplied = append(supplied, view.RepoEnvironment(cmd.Args, cmd.Dir)...)

@@ -46,7 +46,7 @@ func (s *Spawner) start(cmd Command, streams [3]int) (*process, error) {
 		return c.pid, err
 	})
 	if err != nil {
-		return nil, cmd.explain(err)
+		return nil, cmd.explain(err, s.plan.Baseline().Withheld(cmd.Path))
 	}
 	c.tree.Bound(cmd.Memory)
 	if c.warden != nil {

@@ -42,7 +42,10 @@ type Baseline struct {
 // ProgramRules open the installation of one granted program.
 type ProgramRules struct {
 	Name  string // as granted; grants.Wildcard for all of the search path
+	Path  string // where it was found
 	Rules []Rule
+	// Withheld are the parts of it that take a grant, because only a checkout or a package leads there.
+	Withheld []string
 }
 
 // SurveyBaseline looks at the disk for what the programs in set need, at this process's own site.
@@ -61,16 +64,30 @@ func (s *Surveyor) baseline(set grants.Set) *Baseline {
 		b.TopLevel = topLevel()
 	}
 	for _, program := range set.Programs() {
-		b.Programs = append(b.Programs, ProgramRules{program.Name, b.admit(s.site.Installation(program.Path))})
+		installation := s.site.Installation(program.Path)
+		b.Programs = append(b.Programs, ProgramRules{Name: program.Name, Path: program.Path, Rules: b.admit(installation), Withheld: installation.Withheld})
 	}
 	if set.All(grants.Exec) {
-		b.Programs = append(b.Programs, ProgramRules{grants.Wildcard, b.admit(s.site.InstallationOfPath())})
+		b.Programs = append(b.Programs, ProgramRules{Name: grants.Wildcard, Rules: b.admit(s.site.InstallationOfPath())})
 	}
 	if usesGit(set, s.view.Repo) {
 		b.GitRules = s.gitRules(set)
 		b.GitRules.Shared = slices.Concat(b.GitRules.Shared, b.admit(s.gitInstallation()))
 	}
 	return b
+}
+
+// Withheld returns the parts of the installation of the program at path that take a grant.
+func (b *Baseline) Withheld(path string) []string {
+	if b == nil {
+		return nil
+	}
+	for _, program := range b.Programs {
+		if program.Path == path {
+			return program.Withheld
+		}
+	}
+	return nil
 }
 
 // admit notes the variables of an installation, and returns the rules for its places.

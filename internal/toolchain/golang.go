@@ -2,9 +2,11 @@ package toolchain
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"airsl/internal/paths"
@@ -15,20 +17,62 @@ var golang = ecosystem{
 		{names: []string{"go", "gofmt", "goimports", "gofumpt", "staticcheck", "govulncheck", "revive", "gosec"}},
 		{names: []string{"golangci-lint"}, reads: []string{"$PARENTS/.golangci.*", "$HOME/.golangci.yml", "$HOME/.golangci.yaml"}},
 	},
-	starts: []string{"go"},
-	reads:  []string{"$GOENV", "$GOROOT", "$GOMODCACHE"},
-	variables: []string{
-		"GOENV", "XDG_CONFIG_HOME", "GOROOT", "GOPATH", "GOMODCACHE", "GOFLAGS", "GOTOOLCHAIN", "GOWORK", "GOPRIVATE",
-		"GONOSUMDB", "GOEXPERIMENT", "GOOS", "GOARCH", "CGO_ENABLED", "CGO_CFLAGS", "CGO_LDFLAGS", "CC", "CXX",
-	},
+	starts:    []string{"go"},
+	reads:     []string{"$GOENV", "$GOROOT", "$GOMODCACHE"},
+	variables: goVariables[:],
 	// On macOS Go ignores XDG_CACHE_HOME. The last keeps its usage counters out of the home folder.
-	caches:    []string{"GOCACHE=$CACHE/go-build", "GOLANGCI_LINT_CACHE=$CACHE/golangci-lint", "TEST_TELEMETRY_DIR=$CACHE/telemetry"},
-	configure: configureGo,
+	caches: []string{"GOCACHE=$CACHE/go-build", "GOLANGCI_LINT_CACHE=$CACHE/golangci-lint", "TEST_TELEMETRY_DIR=$CACHE/telemetry"},
+	adjust: adjustGo,
+	habits: goHabits,
 }
 
-func configureGo() []string {
+// goVariables steer a build, and hold no secret.
+var goVariables = [...]string{
+	"GOENV", "XDG_CONFIG_HOME", "GOROOT", "GOPATH", "GOMODCACHE", "GOFLAGS", "GOTOOLCHAIN", "GOWORK", "GOPRIVATE",
+	"GONOSUMDB", "GOEXPERIMENT", "GOOS", "GOARCH", "CGO_ENABLED", "CGO_CFLAGS", "CGO_LDFLAGS", "CC", "CXX",
+}
+
+func adjustGo(needs *Needs, site Site, words []string) {
+	set := map[string]string{}
+	if secret := goLogins(); secret != nil {
+		// go passes over a file that it can't read, so it is told the rest of what is there.
+		needs.withhold(secret...)
+		for _, name := range goVariables {
+			set[name] = goSetting(name)
+		}
+	}
 	if goSetting("GOTMPDIR") != "" { // the user's own can't be written
-		return []string{"GOTMPDIR=$CACHE"}
+		set["GOTMPDIR"] = "$CACHE"
+	}
+	// Given one main package, "go build" leaves a program in the project. An -o of the user's wins over this one.
+	if slices.Contains(words, "build") && !site.mayWrite(".") {
+		set["GOFLAGS"] = strings.TrimSpace("-o=" + os.DevNull + " " + goSetting("GOFLAGS"))
+	}
+	for _, name := range slices.Sorted(maps.Keys(set)) {
+		if set[name] != "" {
+			needs.Set = append(needs.Set, name+"="+set[name])
+		}
+	}
+}
+
+func goHabits() habits {
+	caches, _ := os.UserCacheDir()
+	settings, _ := os.UserConfigDir()
+	return habits{
+		store:  goModuleCache(),
+		fetch:  "go mod download",
+		cache:  paths.Join(caches, "go-build"),
+		probes: []string{paths.Join(settings, "go/telemetry"), goModuleCache() + "/cache/lock"},
+		logins: goLogins(),
+	}
+}
+
+// goLogins returns the file of "go env -w" if a URL in it has a user, as that of a private proxy may.
+func goLogins() []string {
+	for _, rest := range strings.Split(paths.ReadText(goEnvFile()), "://")[1:] {
+		if end := strings.IndexAny(rest, "@/,|\n"); end >= 0 && rest[end] == '@' {
+			return []string{goEnvFile()}
+		}
 	}
 	return nil
 }

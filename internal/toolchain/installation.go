@@ -17,6 +17,8 @@ type Installation struct {
 	Places []string
 	// Variables choose among versions. A * in a name stands for any text.
 	Variables []string
+	// Withheld are the places that only an untrusted root led to. They take a grant.
+	Withheld []string
 }
 
 // Installation returns that of some programs, given by absolute paths. Their links must be
@@ -44,7 +46,11 @@ type search struct {
 	found    Installation
 	followed map[lead]bool // which also ends a cycle
 	managers []string      // the names of those that were added
+	depth    int           // of follow
 }
+
+// maxDepth is more links and "#!" lines in a row than the kernel follows.
+const maxDepth = 64
 
 // A lead is a program, with the untrusted root that named it, or "" if the user did.
 type lead struct{ program, namedBy string }
@@ -52,9 +58,11 @@ type lead struct{ program, namedBy string }
 // follow adds a program, and all that it leads to: through a link, a "#!" line, a virtual
 // environment or a version manager.
 func (s *search) follow(program, namedBy string) {
-	if !isProgram(program) {
+	if s.depth >= maxDepth || !isProgram(program) {
 		return
 	}
+	s.depth++
+	defer func() { s.depth-- }()
 	folder, name := filepath.Split(program)
 	dir, steeredBy := s.trace(folder)
 	program, namedBy = paths.Join(dir, name), cmp.Or(namedBy, steeredBy)
@@ -63,6 +71,7 @@ func (s *search) follow(program, namedBy string) {
 	}
 	if namedBy != "" && !s.holds(namedBy, program) {
 		if !s.isUsersRuntime(program) {
+			s.withhold(program)
 			return
 		}
 		namedBy = ""
@@ -83,6 +92,18 @@ func (s *search) follow(program, namedBy string) {
 		s.follow(s.LookPath(interpreter), root)
 		s.followNodeShim(program, root)
 	}
+}
+
+func (s *search) withhold(program string) {
+	file := realPath(program)
+	if inSystemFolder(file) {
+		return
+	}
+	places := s.prefix(filepath.Dir(file))
+	if len(places) == 0 {
+		places = []string{file}
+	}
+	s.found.Withheld = appendNew(s.found.Withheld, places...)
 }
 
 func (s *search) isNew(l lead) bool {

@@ -16,6 +16,9 @@ var java = ecosystem{
 	},
 	starts:    []string{"java"},
 	variables: []string{"JAVA_HOME"},
+	habits: func() habits {
+		return habits{credentials: below(home(), ".m2/settings.xml", ".m2/settings-security.xml", ".gradle/gradle.properties")}
+	},
 }
 
 const jdkFolder = "/usr/lib/jvm"

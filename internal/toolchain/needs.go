@@ -35,39 +35,46 @@ func (n Needs) Plus(other Needs) Needs {
 // could widen what a hook reads by adding a go.mod.
 func (s Site) HookNeeds(argv []string, program string) Needs {
 	var needs Needs
-	var reads, programs []string
+	words := strings.FieldsFunc(strings.Join(argv, " "), separatesWords)
+	named, startsAny := s.startedBy(argv, words, program)
+	programs := slices.Clone(named[1:])
 	for _, e := range ecosystems() {
 		needs.Set = append(needs.Set, e.caches...)
-	}
-	named, startsAny := s.startedBy(argv, program)
-	for _, e := range ecosystems() {
-		isUsed := false
-		for _, t := range e.tools {
-			if startsAny || slices.ContainsFunc(named, t.isCalled) {
-				isUsed = true
-				reads = appendNew(reads, t.reads...)
-				needs.Env = appendNew(needs.Env, t.variables...)
-			}
-		}
-		if !isUsed {
-			continue
-		}
-		reads = appendNew(reads, e.reads...)
-		programs = appendNew(programs, e.starts...)
-		needs.Env = appendNew(needs.Env, e.variables...)
-		if e.configure != nil {
-			needs.Set = append(needs.Set, e.configure()...)
+		used := slices.DeleteFunc(slices.Clone(e.tools), func(t tool) bool { return !startsAny && !slices.ContainsFunc(named, t.isCalled) })
+		if len(used) > 0 {
+			needs = needs.Plus(s.needsOf(e, used, words))
+			programs = appendNew(programs, e.starts...)
 		}
 	}
-	programs = appendNew(programs, named[1:]...)
-	return needs.Plus(s.Places(reads)).Plus(s.needsToStart(programs))
+	return needs.Plus(s.needsToStart(programs))
+}
+
+// needsOf returns what some tools of an ecosystem need, in a command of these words.
+func (s Site) needsOf(e *ecosystem, tools []tool, words []string) Needs {
+	reads, variables := slices.Clone(e.reads), slices.Clone(e.variables)
+	for _, t := range tools {
+		reads = appendNew(reads, t.reads...)
+		variables = appendNew(variables, t.variables...)
+	}
+	needs := s.Places(reads)
+	needs.Env = variables
+	if e.adjust != nil {
+		e.adjust(&needs, s, words)
+	}
+	return needs
+}
+
+// withhold takes files out of n.
+func (n *Needs) withhold(files ...string) {
+	real := realPaths(files)
+	n.Read = slices.DeleteFunc(n.Read, func(path string) bool { return slices.Contains(real, path) })
 }
 
 func (t tool) isCalled(name string) bool { return slices.Contains(t.names, withoutVersion(name)) }
 
 // startedBy returns the name of a command's program, followed by those of the known tools that
 // it starts, and whether it may start any other as well.
-func (s Site) startedBy(argv []string, program string) (named []string, startsAny bool) {
+func (s Site) startedBy(argv, words []string, program string) (named []string, startsAny bool) {
 	named = []string{path.Base(argv[0])}
 	_, first := toolNamed(named[0])
 	if first == nil {
@@ -79,7 +86,7 @@ func (s Site) startedBy(argv []string, program string) (named []string, startsAn
 	}
 	runsFile := first.role == shell && !slices.ContainsFunc(argv[1:], isCommandOption)
 	startsAny = first.role == taskRunner || runsFile
-	for word := range strings.FieldsFuncSeq(strings.Join(argv[1:], " "), separatesWords) {
+	for _, word := range words[1:] {
 		_, t := toolNamed(path.Base(word))
 		if t != nil {
 			named = append(named, path.Base(word))

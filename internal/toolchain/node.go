@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"airsl/internal/paths"
@@ -28,6 +29,28 @@ var node = ecosystem{
 	reads:     []string{"$PARENTS/package.json"},
 	variables: []string{"NODE_OPTIONS"},
 	caches:    []string{"npm_config_cache=$CACHE/npm"},
+	habits:    nodeHabits,
+}
+
+func nodeHabits() habits {
+	return habits{
+		cache:  paths.Join(home(), ".npm"),
+		probes: below(home(), ".npm/_logs", ".npm/_update-notifier-last-checked"),
+		logins: append(below(home(), ".npmrc", ".yarnrc", ".yarnrc.yml", ".bunfig.toml"), configHome()+"/pnpm/rc"),
+	}
+}
+
+func isPackageManagerOfNode(name string) bool {
+	return slices.Contains([]string{"npm", "npx", "pnpm", "yarn"}, name)
+}
+
+// NoUpdateCheck returns the variable that keeps npm from looking for a newer npm, if it is
+// likely to run. That refusal could not be told from one of a host that the work needs.
+func NoUpdateCheck(program, dir string) []string {
+	if isPackageManagerOfNode(filepath.Base(program)) || paths.Resolves(filepath.Join(dir, "package.json")) {
+		return []string{"npm_config_update_notifier=false"}
+	}
+	return nil
 }
 
 func voltaHome() string { return folderFrom("VOLTA_HOME", home()+"/.volta") }

@@ -32,6 +32,20 @@ var python = ecosystem{
 	},
 	starts: []string{"python3"},
 	caches: []string{"RUFF_CACHE_DIR=$CACHE/ruff", "MYPY_CACHE_DIR=$CACHE/mypy", "PYTHONPYCACHEPREFIX=$CACHE/python"},
+	adjust: adjustPython,
+	habits: func() habits {
+		logins := below(configHome(), "pip/pip.conf", "uv/uv.toml", "pypoetry/auth.toml")
+		return habits{credentials: below(home(), ".pypirc"), logins: logins}
+	},
+}
+
+func adjustPython(needs *Needs, site Site, _ []string) {
+	if !site.mayWrite(".venv") { // "uv run" would install first
+		needs.Set = append(needs.Set, "UV_NO_SYNC=1")
+	}
+	if !site.mayWrite(".pytest_cache") { // pytest spells out the variable
+		needs.Set = append(needs.Set, "PYTEST_ADDOPTS=-o cache_dir=$XDG_CACHE_HOME/pytest")
+	}
 }
 
 // pythonHomes returns the folders in which Pythons are installed.

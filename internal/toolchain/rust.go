@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,7 +18,6 @@ var rust = ecosystem{
 		{names: []string{"rustfmt"}},
 		{
 			names: []string{"cargo", "cargo-clippy", "rustc", "rustup"},
-			// Beside these lies credentials.toml.
 			reads: []string{
 				"$CARGO_HOME/bin", "$CARGO_HOME/registry", "$CARGO_HOME/git/db", "$CARGO_HOME/git/checkouts",
 				"$CARGO_HOME/config.toml", "$CARGO_HOME/config", "$PARENTS/clippy.toml", "$PARENTS/.clippy.toml",
@@ -31,7 +31,43 @@ var rust = ecosystem{
 		"$HOME/rustfmt.toml", "$HOME/.rustfmt.toml", "$XDG_CONFIG_HOME/rustfmt", "$PARENTS/rustfmt.toml", "$PARENTS/.rustfmt.toml",
 	},
 	variables: []string{"RUSTUP_HOME", "RUSTUP_TOOLCHAIN", "CARGO_HOME", "XDG_CONFIG_HOME"},
-	caches:    []string{"CARGO_TARGET_DIR=$CACHE/cargo-target", "RUSTUP_AUTO_INSTALL=0"},
+	adjust:    adjustRust,
+	habits:    rustHabits,
+}
+
+func adjustRust(needs *Needs, site Site, _ []string) {
+	needs.withhold(cargoCredentials()...)
+	needs.Set = append(needs.Set, "RUSTUP_AUTO_INSTALL=0")
+	if !site.mayWrite("target") {
+		needs.Set = append(needs.Set, "CARGO_TARGET_DIR=$CACHE/cargo-target")
+	}
+}
+
+func rustHabits() habits {
+	return habits{
+		store:       cargoHome() + "/registry",
+		fetch:       "cargo fetch",
+		probes:      below(cargoHome(), ".package-cache", ".package-cache-mutate", ".global-cache", ".global-cache-journal"),
+		credentials: cargoCredentials(),
+	}
+}
+
+// cargoCredentials returns the files in which cargo finds this user's tokens.
+func cargoCredentials() []string {
+	type registry struct{ Token string }
+	type settings struct {
+		Registry   registry
+		Registries map[string]registry
+	}
+	names := []string{"credentials.toml", "credentials"}
+	for _, name := range [...]string{"config.toml", "config"} {
+		config := readTOML[settings](cargoHome(), name)
+		registries := append(slices.Collect(maps.Values(config.Registries)), config.Registry)
+		if slices.ContainsFunc(registries, func(r registry) bool { return r.Token != "" }) {
+			names = append(names, name)
+		}
+	}
+	return below(cargoHome(), names...)
 }
 
 func rustupHome() string { return folderFrom("RUSTUP_HOME", home()+"/.rustup") }

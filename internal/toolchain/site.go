@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -18,6 +19,8 @@ type Site struct {
 	Path     []string // the search path; a relative entry starts at Dir
 	// Untrusted are more real folders that count for no more than the checkout.
 	Untrusted []string
+	// Writable are the real paths that it may write. A tool's output stays where it is if they cover that.
+	Writable []string
 }
 
 // Here returns the Site of this process.
@@ -39,12 +42,8 @@ func (s Site) ProjectFolders(name string) []string {
 	} else if t != nil {
 		usual = e.folders
 	}
-	top := cmp.Or(s.Checkout, s.Dir)
 	var folders []string
-	for _, dir := range ancestry(s.Dir) {
-		if !paths.Within(dir, top) {
-			break
-		}
+	for _, dir := range s.projectDirs() {
 		for _, folder := range usual {
 			folders = append(folders, filepath.Join(dir, folder))
 		}
@@ -71,6 +70,24 @@ func (s Site) firstProgram(folders []string, name string) string {
 }
 
 func isProgram(path string) bool { return unix.Access(path, unix.X_OK) == nil && paths.IsFile(path) }
+
+// mayWrite reports whether the program may write at or below name, in Dir or a folder above it in the checkout.
+func (s Site) mayWrite(name string) bool {
+	for _, dir := range s.projectDirs() {
+		place := filepath.Join(dir, name)
+		overlaps := func(writable string) bool { return paths.Within(place, writable) || paths.Within(writable, place) }
+		if slices.ContainsFunc(s.Writable, overlaps) {
+			return true
+		}
+	}
+	return false
+}
+
+// projectDirs returns Dir and each folder above it in the checkout.
+func (s Site) projectDirs() []string {
+	top := cmp.Or(s.Checkout, s.Dir)
+	return slices.DeleteFunc(ancestry(s.Dir), func(dir string) bool { return !paths.Within(dir, top) })
+}
 
 // ancestry returns dir and each folder above it, the nearest first.
 func ancestry(dir string) []string {

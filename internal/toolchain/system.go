@@ -41,4 +41,15 @@ var system = ecosystem{
 		}},
 	},
 	caches: []string{"XDG_CACHE_HOME=$CACHE", "GIT_OPTIONAL_LOCKS=0"},
+	habits: systemHabits,
+}
+
+func systemHabits() habits {
+	credentials := below(home(), ".ssh", ".gnupg", ".aws", ".azure", ".kube", ".git-credentials", ".pgpass", ".vault-token")
+	return habits{
+		// A git that obeys this file may read it. Other tools look there for a list of ignored files.
+		probes:      []string{"/etc/gitconfig"},
+		credentials: append(credentials, below(configHome(), "git/credentials", "gh/hosts.yml", "gcloud")...),
+		logins:      below(home(), ".netrc", ".docker/config.json"),
+	}
 }

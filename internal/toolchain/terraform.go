@@ -8,5 +8,10 @@ var terraform = ecosystem{
 	},
 	reads:     []string{"$HOME/.terraform.d/plugins", "$HOME/.terraform.d/plugin-cache"},
 	variables: []string{"TF_DATA_DIR", "TF_WORKSPACE"},
-	configure: func() []string { return []string{"CHECKPOINT_DISABLE=1"} }, // no search for a newer version
+	adjust: func(needs *Needs, _ Site, _ []string) {
+		needs.Set = append(needs.Set, "CHECKPOINT_DISABLE=1") // no search for a newer version
+	},
+	habits: func() habits {
+		return habits{logins: below(home(), ".terraformrc", ".tofurc", ".terraform.d/credentials.tfrc.json")}
+	},
 }

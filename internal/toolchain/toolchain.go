@@ -28,8 +28,10 @@ type ecosystem struct {
 	// caches are NAME=value entries that keep its tools from writing in the project or the home
 	// folder. They open nothing, so every hook gets them, whatever it turns out to start.
 	caches []string
-	// configure returns more such entries, which only its own tools get. It may be nil.
-	configure func() []string
+	// adjust adds to a hook's needs what depends on the user's settings or on the site. It may be nil.
+	adjust func(needs *Needs, site Site, words []string)
+	// habits may be nil.
+	habits func() habits
 }
 
 // A tool is a program of an ecosystem, with what it needs beyond the others.

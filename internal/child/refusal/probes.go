@@ -2,7 +2,6 @@ package refusal
 
 import (
 	"slices"
-	"strings"
 
 	"airsl/internal/paths"
 )
@@ -16,13 +15,6 @@ var probedPlaces = [...]string{
 	"/etc/resolv.conf", "/etc/hosts", "/etc/host.conf", "/etc/gai.conf", "/etc/services", "/etc/protocols", "/etc/ssl/certs",
 }
 
-// probedParts mark what runtimes keep for themselves, wherever that is.
-var probedParts = [...]string{
-	"/__pycache__/", "/go/telemetry/", "/hsperfdata_", "/sitecustomize.py/",
-	"/.npm/_logs/", "/.npm/_update-notifier-last-checked/",
-}
-
 func isProbe(r Refusal) bool {
-	return slices.ContainsFunc(probedPlaces[:], func(place string) bool { return paths.Within(r.Subject, place) }) ||
-		slices.ContainsFunc(probedParts[:], func(part string) bool { return strings.Contains(r.Subject+"/", part) })
+	return slices.ContainsFunc(probedPlaces[:], func(place string) bool { return paths.Within(r.Subject, place) })
 }

@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"airsl/grants"
 	"airsl/internal/git"
 	"airsl/internal/paths"
+	"airsl/internal/toolchain"
 )
 
 // shownRefusals keeps a report to a part of the screen.
@@ -30,6 +29,7 @@ type Report struct {
 	Held    grants.Set
 
 	home, project string
+	advisor       toolchain.Advisor
 }
 
 // Lines returns a line for each refusal that is worth telling, with its grant. After a
@@ -43,17 +43,20 @@ func (r Report) Lines(refusals []Refusal) []string {
 		r.project = cmp.Or(git.Enclosing(r.Dir).WorkTree, r.Dir)
 	}
 
+	r.advisor = toolchain.NewAdvisor()
+
 	var lines []string
 	var least []grant
-	namesAddress := slices.ContainsFunc(refusals, func(r Refusal) bool { return r.Action == Connect || r.Action == Listen })
 	for _, refused := range refusals {
-		refused = r.interpret(refused)
-		refused.Probe = refused.Probe || refused.Action == Socket && namesAddress // that line says more
-		g := refused.leastGrant()
-		if !r.All && (!r.matters(refused) || slices.Contains(least, g)) {
+		refused = r.interpret(refused, refusals)
+		g, matters := refused.leastGrant(), r.matters(refused)
+		line, isAdvised := r.line(refused)
+		isNews := matters && !slices.Contains(least, g) && !slices.Contains(lines, line)
+		if !isNews && !r.All {
 			continue
 		}
-		if lines = append(lines, r.line(refused)); r.matters(refused) && refused.Reason == "" && !refused.Final {
+		lines = append(lines, line)
+		if matters && isAdvised && refused.Reason == "" {
 			least = append(least, g)
 		}
 	}
@@ -68,9 +71,7 @@ func (r Report) Lines(refusals []Refusal) []string {
 
 // matters reports whether a refusal may be the cause of a failure, or have changed a success.
 func (r Report) matters(refused Refusal) bool {
-	// Programs list the folders above a project in search of settings.
-	isAbove := refused.Action == Read && refused.Subject != r.Dir && paths.Within(r.Dir, refused.Subject) && !r.inProject(refused.Subject)
-	if refused.Probe || isAbove {
+	if refused.Probe {
 		return false
 	}
 	return r.Failed || refused.Action == Read && (r.inProject(refused.Subject) || r.inHome(refused.Subject))
@@ -83,68 +84,30 @@ func (r Report) inHome(path string) bool { return isBelow(path, r.home) }
 // isBelow is paths.Within for a folder that may be unknown, or too wide to mean anything.
 func isBelow(path, folder string) bool { return len(folder) > 1 && paths.Within(path, folder) }
 
-func (r Report) line(refused Refusal) string {
-	line := "refused to " + string(refused.Action)
+// line words a refusal, and reports whether it advises a grant.
+func (r Report) line(refused Refusal) (line string, isAdvised bool) {
+	line = "refused to " + string(refused.Action)
 	if refused.Subject != "" {
 		line += " " + r.show(refused.Subject)
 	}
 	if refused.Reason != "" {
 		line += ", which " + refused.Reason
 	}
+	store, _ := r.advisor.StoreAt(refused.Subject)
 	switch {
 	case refused.Final:
-		return line + "; no grant allows it"
+		return line + "; no grant allows it", false
+	case refused.Reason == "" && r.advisor.HoldsCredentials(refused.Subject):
+		return line + ", which may hold credentials", false
+	case r.Wording == Keys && refused.Action == Write && refused.Subject == store.Path:
+		// What a hook wrote there would run in every other project.
+		return line + ", which all your projects share; run " + store.Fetch + " first", false
 	case refused.Action == Socket:
-		return line + "; allow a host with " + r.word(refused.leastGrant()) + ", or a server of its own with " + r.word(grant{key: listenKey})
-	}
-	return line + "; allow it with " + r.word(refused.leastGrant())
-}
-
-// foresee widens the least grants to what a program is known to ask for next, since
-// most stop at their first refusal, and sums up a list that is too long to show.
-func (r Report) foresee(least []grant) []grant {
-	var enough []grant
-	add := func(kind grants.Kind, value string) { enough = append(enough, grant{kind.String(), value}) }
-	readsProject := r.tool() != nil || isNpm(r.Program) || len(least) > shownRefusals
-	for _, g := range least {
-		isRead, isWrite := g.key == grants.Read.String(), g.key == grants.Write.String()
-		switch cache := r.cacheAround(g.value); {
-		case g.value == anyHost:
-		case cache != "" && (isWrite || isRead && r.Held.Allows(grants.Write, g.value)):
-			add(grants.Read, cache)
-			add(grants.Write, cache)
-		case isRead && readsProject && isBelow(g.value, r.Dir) && r.Dir != r.home:
-			add(grants.Read, r.Dir)
-		default:
-			enough = append(enough, g)
+		line += "; allow a host with " + r.word(refused.leastGrant()) + ", or a server of its own with " + r.word(grant{key: listenKey})
+		if fetch := r.advisor.Fetch(r.Program); fetch != "" {
+			line += "; if a package is missing, run " + fetch + " first"
 		}
+		return line, true
 	}
-	// With a cache of its own, as a runner's hook has, a tool needs none of the user's.
-	if r.Wording == Flags && slices.ContainsFunc(least, func(g grant) bool { return filepath.IsAbs(g.value) }) {
-		enough = append(enough, r.toolGrants()...)
-	}
-	var needed []grant
-	for i, g := range enough {
-		isWider := func(other grant) bool { return other != g && other.covers(g) }
-		if !slices.Contains(enough[:i], g) && !slices.ContainsFunc(enough, isWider) {
-			needed = append(needed, g)
-		}
-	}
-	return needed
-}
-
-// cacheAround returns the folder around path whose files a program writes and then reads back, or "".
-func (r Report) cacheAround(path string) string {
-	for _, folder := range [...]string{"/dev/shm", paths.Join(r.home, npmCache)} {
-		if paths.Within(path, folder) {
-			return folder
-		}
-	}
-	caches := r.home + "/.cache/"
-	below, ok := strings.CutPrefix(path, caches)
-	if !ok {
-		return ""
-	}
-	name, _, _ := strings.Cut(below, "/")
-	return caches + name
+	return line + "; allow it with " + r.word(refused.leastGrant()), true
 }

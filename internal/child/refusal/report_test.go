@@ -13,6 +13,9 @@ const home, project = "/no/home", "/no/home/project"
 
 func linesFor(t *testing.T, report Report, refusals ...Refusal) []string {
 	t.Setenv("HOME", home)
+	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_CACHE_HOME", "CARGO_HOME", "GOENV", "GOPATH", "GOMODCACHE"} {
+		t.Setenv(name, "")
+	}
 	var list List
 	for _, refused := range refusals {
 		list.Add(refused)
@@ -78,18 +81,57 @@ func TestNpmIsQuietUnlessItMayFetchPackages(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, report := range []Report{{Program: "/bin/npm", Held: online}, {Program: "/bin/cat", Failed: true}} {
-		if got := linesFor(t, report, settings); len(got) != 1 {
-			t.Errorf("%s: got %q", report.Program, got)
-		}
+	want := []string{"refused to read ~/.npmrc, which may hold credentials"}
+	if got := linesFor(t, Report{Program: "/bin/npm", Held: online, Failed: true}, settings); !slices.Equal(got, want) {
+		t.Errorf("with a network: got %q", got)
 	}
 }
 
 func TestWhatIsReadBackGetsBothGrantsAtOnce(t *testing.T) {
-	for subject, folder := range map[string]string{"/dev/shm/sem.x": "/dev/shm", home + "/.npm/_cacache": "~/.npm"} {
-		got := linesFor(t, Report{Failed: true}, Refusal{Action: Write, Subject: subject})
-		if want := "to get further, add --allow-read " + folder + " --allow-write " + folder; !slices.Contains(got, want) {
-			t.Errorf("got %q", got)
+	got := linesFor(t, Report{Failed: true}, Refusal{Action: Write, Subject: home + "/.npm/_cacache"})
+	if want := "to get further, add --allow-read ~/.npm --allow-write ~/.npm"; !slices.Contains(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestNoGrantOnCredentialsIsAdvised(t *testing.T) {
+	for _, name := range []string{".npmrc", ".netrc", ".ssh/id_ed25519", ".cargo/credentials.toml", ".git-credentials", ".aws/credentials"} {
+		for _, report := range []Report{{Failed: true}, {Failed: true, All: true, Wording: Keys}} {
+			other := Refusal{Action: Read, Subject: "/srv/data"}
+			for _, line := range linesFor(t, report, Refusal{Action: Read, Subject: home + "/" + name}, other) {
+				_, advice, _ := strings.Cut(strings.Replace(line, "to get further,", ";", 1), ";")
+				if strings.Contains(advice, name) {
+					t.Errorf("got %q", line)
+				}
+			}
+		}
+	}
+}
+
+func TestAdviceNamesOnlyWhatCouldBeTheCause(t *testing.T) {
+	read := func(path string) Refusal { return Refusal{Action: Read, Subject: path} }
+	write := func(path string) Refusal { return Refusal{Action: Write, Subject: path} }
+	const modules = home + "/go/pkg/mod"
+	for name, c := range map[string]struct {
+		program  string
+		refusals []Refusal
+		want     []string
+	}{
+		"a linter's search for settings": {"/opt/lint/node_modules/.bin/commitlint", []Refusal{
+			read(home + "/.npmrc"), read("/opt/lint"), read("/etc/gitconfig"), read(home + "/.gitignore"), read(home + "/.git/info/exclude"),
+		}, nil},
+		"cargo's locks": {"/bin/cargo", []Refusal{
+			write(home + "/.cargo/.package-cache"), write(home + "/.cargo/.global-cache"), read(home + "/.cargo/.global-cache"),
+		}, nil},
+		"go mod tidy": {"/bin/go", []Refusal{write(home + "/go"), write(modules + "/cache/lock"), write(project + "/go.mod")}, []string{
+			`refused to write go.mod; allow it with write = "go.mod"`, `to get further, add write = ["go.mod", "go.sum"]`,
+		}},
+		"missing modules": {"/bin/go", []Refusal{write(modules + "/cache/download/a"), write(modules + "/cache/download/b/@v/v1.lock")}, []string{
+			"refused to write ~/go/pkg/mod, which all your projects share; run go mod download first",
+		}},
+	} {
+		if got := linesFor(t, Report{Wording: Keys, Failed: true, Program: c.program}, c.refusals...); !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
 }
