@@ -23,7 +23,9 @@ func LoadConfig(name string) (Config, error) {
 	}
 	var config Config
 	fields := config.Spec.TopLevel()
-	fields["agents"], fields["hook"] = tomlfile.Ignore, tomlfile.Ignore
+	for _, key := range []string{"agents", "hook", "include", "override", "stage_fixes"} {
+		fields[key] = tomlfile.Ignore
+	}
 	if err := file.Decode(tomlfile.Table(fields)); err != nil {
 		return Config{}, err
 	}

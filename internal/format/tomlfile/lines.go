@@ -9,43 +9,80 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-// maxKeyDepth is as deep as our keys go, as in capabilities.optional.fs.read.
-const maxKeyDepth = 4
+// maxKeyDepth is as deep as the keys go that we read, as in repos.0.hooks.0.files.
+const maxKeyDepth = 5
 
-// keyLines returns the line on which each key first appears.
+// A lineFinder notes the line on which each key first appears.
+type lineFinder struct {
+	text  []byte
+	lines map[string]int // by dotted path
+	// line is that of the byte at offset, which only moves forward.
+	line   int
+	offset uint32
+}
+
 func keyLines(text []byte) map[string]int {
-	lines, arrayLengths := map[string]int{}, map[string]int{}
+	f := lineFinder{text: text, lines: map[string]int{}, line: 1}
+	arrayLengths := map[string]int{}
 	var header []string
 	var parser unstable.Parser
-	line, counted := 1, uint32(0)
 	for parser.Reset(text); parser.NextExpression(); {
 		expr := parser.Expression()
-		var path []string
 		if expr.Kind == unstable.KeyValue {
-			path = slices.Clone(header)
+			f.noteKeyValue(header, expr)
+			continue
 		}
-		for keys := expr.Key(); keys.Next() && len(path) < maxKeyDepth; {
-			key := keys.Node()
-			line += bytes.Count(text[counted:key.Raw.Offset], []byte("\n"))
-			counted = key.Raw.Offset
-			path = append(path, string(key.Data))
-			dotted := strings.Join(path, ".")
-			if lines[dotted] == 0 {
-				lines[dotted] = line
-			}
+		header = nil
+		for keys := expr.Key(); keys.Next() && len(header) < maxKeyDepth; {
+			header = append(header, string(keys.Node().Data))
+			dotted := f.note(header, keys.Node())
 			if expr.Kind == unstable.ArrayTable && keys.IsLast() {
-				lines[dotted+"."+strconv.Itoa(arrayLengths[dotted])] = line
 				arrayLengths[dotted]++
 			}
 			if length := arrayLengths[dotted]; length > 0 {
-				path = append(path, strconv.Itoa(length-1))
+				header = append(header, strconv.Itoa(length-1))
+				f.note(header, keys.Node())
 			}
 		}
-		if expr.Kind != unstable.KeyValue {
-			header = path
+	}
+	return f.lines
+}
+
+// note gives a path the line of a key, unless it has one, and returns it with dots.
+func (f *lineFinder) note(path []string, key *unstable.Node) string {
+	f.line += bytes.Count(f.text[f.offset:key.Raw.Offset], []byte("\n"))
+	f.offset = key.Raw.Offset
+	dotted := strings.Join(path, ".")
+	if f.lines[dotted] == 0 {
+		f.lines[dotted] = f.line
+	}
+	return dotted
+}
+
+func (f *lineFinder) noteKeyValue(table []string, pair *unstable.Node) {
+	path := slices.Clip(table)
+	for keys := pair.Key(); keys.Next(); {
+		if len(path) >= maxKeyDepth {
+			return
+		}
+		f.note(path, keys.Node()) // An inline table is on the line of its first key.
+		path = append(path, string(keys.Node().Data))
+		f.note(path, keys.Node())
+	}
+	f.noteInside(path, pair.Value())
+}
+
+// noteInside notes the keys of the inline tables in a value.
+func (f *lineFinder) noteInside(path []string, value *unstable.Node) {
+	index := 0
+	for children := value.Children(); len(path) < maxKeyDepth && children.Next(); index++ {
+		switch child := children.Node(); child.Kind {
+		case unstable.KeyValue:
+			f.noteKeyValue(path, child)
+		case unstable.InlineTable:
+			f.noteInside(append(slices.Clip(path), strconv.Itoa(index)), child)
 		}
 	}
-	return lines
 }
 
 // Line returns the line of a key, or of the inline table or list that holds it.

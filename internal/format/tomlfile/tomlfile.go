@@ -39,6 +39,7 @@ func Read(what, path string) (File, error) {
 
 // Parse is Read for a text that is at hand. Errors call it by that name.
 func Parse(name string, text []byte) (File, error) {
+	text = bytes.TrimPrefix(text, []byte("\ufeff"))
 	f := File{name: term.Quote(name), text: text, root: map[string]any{}}
 	if err := toml.Unmarshal(text, &f.root); err != nil {
 		where := f.name
@@ -70,7 +71,7 @@ func read(path string) ([]byte, error) {
 	case bytes.IndexByte(text, 0) >= 0:
 		return nil, errors.New("it holds NUL bytes, as UTF-16 text does; save it as UTF-8")
 	}
-	return bytes.TrimPrefix(text, []byte("\ufeff")), nil
+	return text, nil
 }
 
 // Decode gives the top level to decode. An error starts with the file, the line and the dotted key.

@@ -5,7 +5,9 @@
 package filetype
 
 import (
+	"io"
 	"io/fs"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -34,6 +36,16 @@ type File struct {
 
 // HeadSize is how much of a file's content can bear on its types.
 const HeadSize = 8 << 10
+
+// ReadHead returns the first HeadSize bytes of a file on disk.
+func ReadHead(name string) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, HeadSize))
+}
 
 // Has reports whether the file is of a type.
 func (f File) Has(typ string) (bool, error) {
@@ -91,7 +103,7 @@ func typesOfName(name string) []string {
 // typesOfScript returns the types of the interpreter that a script names. A version
 // that the table lacks is cut short until it is known: python3.12 is python3.
 func typesOfScript(content []byte) []string {
-	command := Shebang(content)
+	command := shebang(content)
 	if len(command) == 0 {
 		return nil
 	}

@@ -7,8 +7,8 @@ import (
 	"airsl/internal/lib/shlex"
 )
 
-// Shebang returns the command that a script's "#!" line names, without "/usr/bin/env", or nil.
-func Shebang(content []byte) []string {
+// shebang returns the command that a script's "#!" line names, without "/usr/bin/env", or nil.
+func shebang(content []byte) []string {
 	first, rest, _ := strings.Cut(string(content[:min(len(content), HeadSize)]), "\n")
 	command, _ := splitShebang(first)
 	if len(command) == 0 || command[0] != "/usr/bin/env" {

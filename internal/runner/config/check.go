@@ -29,11 +29,11 @@ func (c Config) Check() error {
 // CheckHook is Check for one hook.
 func (c Config) CheckHook(h Hook) error {
 	if h.Kind == Script {
-		if err := checkScript(paths.Join(c.Dir, h.Script)); err != nil {
+		if err := checkScript(paths.Join(c.CodeFolder(h), h.Script)); err != nil {
 			return err
 		}
 	}
-	if dir := paths.Join(c.Dir, h.Dir); h.Dir != "" && !paths.IsFolder(dir) {
+	if dir := paths.Join(c.HomeOf(h), h.Dir); h.Dir != "" && !paths.IsFolder(dir) {
 		return fmt.Errorf("dir: %s is not a folder", term.Quote(dir))
 	}
 	_, err := c.Policy(h)
@@ -45,7 +45,7 @@ func (c Config) Policy(h Hook) (preset.Policy, error) {
 	if h.Kind == Tool { // A run spells out a tool's own places, such as $GOROOT.
 		h.Spec.Read = slices.DeleteFunc(slices.Clone(h.Spec.Read), func(path string) bool { return strings.HasPrefix(path, "$") })
 	}
-	return h.Spec.ResolveFrom(grants.Origin{Dir: c.Dir, ScriptDir: c.Dir})
+	return h.Spec.ResolveFrom(grants.Origin{Dir: c.HomeOf(h), ScriptDir: c.HomeOf(h)})
 }
 
 func checkScript(path string) error {

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 
-	"airsl/internal/format/tomlfile"
 	"airsl/internal/hosts"
 	"airsl/internal/paths"
 	"airsl/internal/term"
@@ -17,33 +15,22 @@ import (
 // DefaultName is the config file that commands look for.
 const DefaultName = "airsl.toml"
 
-// A Config is a config file.
+// A Config is a config file, with the hooks of all that it draws on.
 type Config struct {
-	Path string // absolute, in Dir
-	Dir  string // the real folder that the file was named in
+	Path string // absolute
+	Dir  string // the real folder that its paths start at
 	Text []byte
 	// Agents lists those that agent:KIND means. It is nil, and not just empty, if the file does not say.
 	Agents []hosts.Name
 	Spec   preset.Spec // the top level
 	Hooks  []Hook
-}
 
-// Load reads a config file. An error in it gives the file and the line.
-func Load(path string) (Config, error) {
-	file, err := tomlfile.Read("the config file", path)
-	if err != nil {
-		return Config{}, err
-	}
-	return decode(file, path)
-}
-
-// Parse is Load for a text that is not, or is no longer, in the file at path.
-func Parse(path string, text []byte) (Config, error) {
-	file, err := tomlfile.Parse(path, text)
-	if err != nil {
-		return Config{}, err
-	}
-	return decode(file, path)
+	// Inputs are all else that its hooks were read from.
+	Inputs Inputs
+	// Stages are the events on which airsl takes pre-commit's place, even if no hook runs on them.
+	Stages []Event
+	// Warnings tell of what is allowed in its files, but is likely a mistake.
+	Warnings []string
 }
 
 // Locate returns a config file's absolute path, in its real folder. The file need not exist.
@@ -53,52 +40,23 @@ func Locate(path string) (string, error) {
 	return filepath.Join(dir, name), err
 }
 
-func decode(file tomlfile.File, path string) (Config, error) {
-	path, err := Locate(path)
-	if err != nil {
-		return Config{}, err
-	}
-	c := Config{Path: path, Dir: filepath.Dir(path), Text: file.Text()}
-
-	// The hooks come second, since they build on the top level.
-	fields := c.Spec.TopLevel()
-	fields["agents"], fields["hook"] = c.decodeAgents, tomlfile.Ignore
-	if err := file.Decode(tomlfile.Table(fields)); err != nil {
-		return Config{}, err
-	}
-	for key := range fields {
-		fields[key] = tomlfile.Ignore
-	}
-	entries := 0
-	fields["hook"] = tomlfile.Tables(func(table any) error {
-		hooks, err := c.decodeHooks(table, file.Line("hook", strconv.Itoa(entries)))
-		c.Hooks = append(c.Hooks, hooks...)
-		entries++
-		return err
-	})
-	if err := file.Decode(tomlfile.Table(fields)); err != nil {
-		return Config{}, err
-	}
-	return c, nil
-}
-
-func (c *Config) decodeAgents(value any) error {
-	var names []string
-	err := tomlfile.Strings(&names)(value)
-	c.Agents = []hosts.Name{}
-	for _, name := range names {
-		agent, unknown := term.OneOf("agent", name, hosts.Agents()...)
-		c.Agents, err = append(c.Agents, agent), cmp.Or(err, unknown)
-	}
-	return err
-}
-
-// On returns the hooks that serve an event, in the file's order.
+// On returns the hooks that serve an event, in their order.
 func (c Config) On(event Event) []Hook {
 	return slices.DeleteFunc(slices.Clone(c.Hooks), func(h Hook) bool { return !h.RunsOn(event) })
 }
 
+// HomeOf returns the folder that a hook's relative paths start at.
+func (c Config) HomeOf(h Hook) string { return filepath.Join(c.Dir, h.Home) }
+
+// CodeFolder returns the folder that the path of a hook's script or program starts at.
+func (c Config) CodeFolder(h Hook) string {
+	if h.Repo.HoldsCode {
+		return h.Repo.Dir
+	}
+	return c.HomeOf(h)
+}
+
 // Fault returns err with the file and the line of the hook that caused it.
 func (c Config) Fault(h Hook, err error) error {
-	return fmt.Errorf("%s:%d: %w", term.Quote(filepath.Base(c.Path)), h.Line, err)
+	return fmt.Errorf("%s:%d: %w", term.Quote(cmp.Or(h.File, filepath.Base(c.Path))), h.Line, err)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -26,6 +27,11 @@ func (c *Config) decodeHooks(table any, line int) ([]Hook, error) {
 	if err := own.checkSource(written); err != nil {
 		return nil, err
 	}
+	if len(own.use) > 0 && own.Repo.URL != "" {
+		own.Name = cmp.Or(own.Name, own.use[0])
+		return own.manifestHooks(), own.setEvents(c.Agents)
+	}
+	own.Repo.HoldsCode = own.Repo.URL != ""
 	entries := make([]entry, 0, max(len(own.use), 1))
 	if own.use == nil {
 		own.Kind = Script
@@ -70,7 +76,31 @@ func (e *entry) checkSource(written map[string]any) error {
 	case e.use == nil && e.on == nil:
 		return errors.New(`"on" is missing; name an event, such as on = "git:pre-commit"`)
 	}
+	return e.checkRepo(written)
+}
+
+func (e *entry) checkRepo(written map[string]any) error {
+	switch {
+	case written["repo"] == nil && written["rev"] == nil:
+		return nil
+	case e.Repo.URL == "":
+		return tomlfile.InKey("rev", errors.New(`it needs a "repo"`))
+	case e.Repo.Rev == "":
+		return tomlfile.InKey("repo", errors.New(`it needs a "rev", which is a tag or a commit`))
+	case e.Run != nil:
+		return tomlfile.InKey("run", errors.New(`a repository's hook is an id in "use", or a Lua "script"`))
+	case e.Script != "" && !filepath.IsLocal(e.Script):
+		return tomlfile.InKey("script", errors.New("the path leads out of the repository"))
+	}
 	return nil
+}
+
+// manifestHooks returns a hook for each id in "use". It says only where to find the rest.
+func (e *entry) manifestHooks() (hooks []Hook) {
+	for _, id := range e.use {
+		hooks = append(hooks, Hook{Kind: Unavailable, Line: e.Line, Repo: e.Repo, PreCommit: PreCommit{ID: id}})
+	}
+	return hooks
 }
 
 // Default returns a catalogue entry as this config would have it from "use" alone, without its events.
@@ -88,7 +118,7 @@ func (c *Config) fromCatalogue(name string, args []string) (entry, error) {
 	if err := found.CheckArgs(args); err != nil {
 		return entry{}, tomlfile.InKey("args", err)
 	}
-	e := entry{Hook: Hook{Name: name, Use: name, Get: found.Get, Whole: found.Whole, Filtered: found.Filtered, PassFiles: true}}
+	e := entry{Hook: Hook{Name: name, Use: name, Get: found.Get, Whole: found.Whole, Filtered: found.Filtered, History: found.History, PassFiles: true}}
 	defaults, err := e.decode(found.Keys)
 	if err != nil {
 		return entry{}, fmt.Errorf("the catalogue's %s: %w", name, err)
@@ -106,19 +136,24 @@ func (c *Config) fromCatalogue(name string, args []string) (entry, error) {
 }
 
 // finish fills in the name and the events.
-func (e entry) finish(agents []hosts.Name) (h Hook, err error) {
-	h = e.Hook
-	h.Name = cmp.Or(h.Name, h.defaultName())
-	if h.On, err = expand(e.on, agents); err != nil {
-		return h, tomlfile.InKey("on", err)
+func (e entry) finish(agents []hosts.Name) (Hook, error) {
+	e.Name = cmp.Or(e.Name, e.defaultName())
+	err := e.setEvents(agents)
+	return e.Hook, err
+}
+
+// setEvents spells out "on".
+func (e *entry) setEvents(agents []hosts.Name) (err error) {
+	if e.On, err = expand(e.on, agents); err != nil {
+		return tomlfile.InKey("on", err)
 	}
-	if h.RunsOn(Event{hosts.Git, "push-to-checkout"}) {
-		return h, tomlfile.InKey("on", errPushToCheckout)
+	if e.RunsOn(Event{hosts.Git, "push-to-checkout"}) {
+		return tomlfile.InKey("on", errPushToCheckout)
 	}
-	if len(h.On) == 0 && len(e.on) > 0 && agents == nil {
-		return h, fmt.Errorf(`%s would never run, since it is for agents and the file names none; put a line such as agents = ["claude"] at the top`, term.Line(h.Name))
+	if len(e.On) == 0 && len(e.on) > 0 && agents == nil {
+		return fmt.Errorf(`%s would never run, since it is for agents and the file names none; put a line such as agents = ["claude"] at the top`, term.Line(e.Name))
 	}
-	return h, nil
+	return nil
 }
 
 var errPushToCheckout = errors.New("git:push-to-checkout replaces git's own update of the work tree, which would go stale; " +
@@ -153,7 +188,21 @@ func refuseIdleKeys(entries []entry, written map[string]any) error {
 // whyIdle describes the hook if the key can do nothing for it, and else returns "".
 func (e entry) whyIdle(key string) string {
 	switch key {
-	case "files", "exclude", "files_regex", "exclude_regex", "fix", "pass_files":
+	case "packages", "language_version":
+		return "a hook that installs nothing"
+	case "install_net":
+		if e.Repo.URL == "" {
+			return "a hook that fetches nothing"
+		}
+	case "verbose":
+		if !e.IsProgram() {
+			return "a script, whose output is always shown"
+		}
+	case "fail_fast":
+		if !e.mayRunOn(func(event Event) bool { return !event.FromAgent() }) {
+			return "a hook that only agents run"
+		}
+	case "files", "exclude", "files_regex", "exclude_regex", "types", "types_or", "exclude_types", "fix", "pass_files":
 		fixesMessage := key == "fix" && e.mayRunOn(Event.HasMessage)
 		if !e.mayRunOn(Event.HasFiles) && !fixesMessage {
 			return "a hook whose events bring no files"

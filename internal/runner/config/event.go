@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"airsl/internal/hosts"
+	"airsl/internal/runner/config/precommit"
 	"airsl/internal/term"
 )
 
@@ -15,13 +16,25 @@ type Event struct {
 	Name string
 }
 
-func (e Event) String() string { return string(e.Host) + ":" + e.Name }
+// Manual returns the event that only "airsl hook manual" starts. It has a commit's files.
+func Manual() Event { return Event{hosts.Git, precommit.Manual} }
+
+func (e Event) String() string {
+	if e == Manual() {
+		return e.Name
+	}
+	return string(e.Host) + ":" + e.Name
+}
 
 // MarshalText returns HOST:EVENT.
 func (e Event) MarshalText() ([]byte, error) { return []byte(e.String()), nil }
 
 // UnmarshalText parses HOST:EVENT. An agent's event may be one that airsl does not know yet.
 func (e *Event) UnmarshalText(text []byte) error {
+	if string(text) == precommit.Manual {
+		*e = Manual()
+		return nil
+	}
 	name, event, _ := strings.Cut(string(text), ":")
 	if event == "" {
 		return fmt.Errorf("%q: want a host, a colon and an event, such as git:pre-commit", text)
@@ -44,7 +57,7 @@ func (e Event) Kind() hosts.Kind { return e.Host.KindOf(e.Name) }
 func (e Event) FromAgent() bool { return e.Host.IsAgent() }
 
 // isKnown reports whether airsl knows the event. Agents gain events faster than it learns them.
-func (e Event) isKnown() bool { return slices.Contains(e.Host.Events(), e.Name) }
+func (e Event) isKnown() bool { return e == Manual() || slices.Contains(e.Host.Events(), e.Name) }
 
 // MayGate reports whether a deny may stop an agent's action.
 func (e Event) MayGate() bool { return e.FromAgent() && e.Host.Gates(e.Name) }
@@ -52,7 +65,7 @@ func (e Event) MayGate() bool { return e.FromAgent() && e.Host.Gates(e.Name) }
 // HasFiles reports whether the event gives its hooks files.
 func (e Event) HasFiles() bool {
 	if e.Host == hosts.Git {
-		return e.Name == "pre-commit" || e.Name == "pre-merge-commit" || e.Name == "pre-push"
+		return slices.Contains([]string{"pre-commit", "pre-merge-commit", "pre-push", precommit.Manual}, e.Name)
 	}
 	return e.Kind() == hosts.AfterTool
 }

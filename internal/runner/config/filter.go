@@ -5,21 +5,39 @@ import (
 	"slices"
 	"strings"
 
+	"airsl/internal/lib/filetype"
 	"airsl/internal/lib/glob"
 	"airsl/internal/lib/regex"
+	"airsl/internal/runner/config/precommit"
 )
 
-// A Filter chooses a hook's files, by their paths from the config's folder.
+// A Filter chooses a hook's files, by their paths from its home.
 //
 // A glob with no slash matches at any depth. One whose last part has no wildcard, such as
 // "vendor" or "web/dist/", also matches all that is in a folder of that name.
 type Filter struct {
 	Files, Exclude           []string
 	FilesRegex, ExcludeRegex string
+
+	Types filetype.Selector
+	// Scopes are the patterns of one of pre-commit's configs, and of the hook in it.
+	Scopes []precommit.Scope
+	// Orphans are the folders, each with a final slash, whose own configs keep their files to themselves.
+	Orphans []string
+}
+
+// Admits applies what Compile's test leaves out: the parts that may read the file, or fail.
+func (f Filter) Admits(file filetype.File) (bool, error) {
+	if slices.ContainsFunc(f.Orphans, func(folder string) bool { return strings.HasPrefix(file.Path, folder) }) {
+		return false, nil
+	}
+	return precommit.Takes(file, f.Types, f.Scopes...)
 }
 
 // Selects reports whether the filter asks for certain files, so that its hook is skipped without any.
-func (f Filter) Selects() bool { return len(f.Files) > 0 || f.FilesRegex != "" }
+func (f Filter) Selects() bool {
+	return len(f.Files)+len(f.Types.All)+len(f.Types.Any) > 0 || f.FilesRegex != ""
+}
 
 type matcher func(path string) bool
 

@@ -25,15 +25,15 @@ func refuseForeignKeys(written map[string]any) error {
 // adviceFor says what takes the place of a key of pre-commit, lefthook or an agent's settings.
 func adviceFor(key string) string {
 	switch key {
-	case "id", "repo", "repos", "rev", "uses":
+	case "id", "repos", "uses":
 		return `write use = "NAME" for a hook of the catalogue, which airsl list shows, or "run" for a program`
 	case "entry", "command", "commands", "cmd", "runner":
 		return `write run = ["program", "argument"]`
 	case "stages", "stage", "event", "events":
 		return `write on = "git:pre-commit", or a list of such events`
-	case "glob", "globs", "include", "types", "types_or", "file_types":
+	case "glob", "globs", "include", "file_types":
 		return `write files = "*.py", or a list of globs`
-	case "exclude_types", "ignore":
+	case "ignore":
 		return `write exclude = "*.py", or a list of globs`
 	case "pass_filenames":
 		return `write "pass_files"`
@@ -47,12 +47,14 @@ func adviceFor(key string) string {
 		return `write "name"`
 	case "always_run":
 		return `a hook with no "files" always runs`
-	case "language", "language_version", "additional_dependencies":
-		return "it installs no tools, and finds them in the project or on PATH"
-	case "parallel", "piped", "priority", "require_serial", "fail_fast":
+	case "additional_dependencies":
+		return `write "packages"`
+	case "language":
+		return `a repository's manifest names the language; for a tool of the project or on PATH, write "run"`
+	case "parallel", "piped", "priority", "require_serial":
 		return "fixers that share a file run in the config's order, and all else in parallel"
 	case "skip", "only", "tags":
-		return `choose events with "on", or skip a hook once with SKIP=NAME`
+		return `choose events with "on", skip a hook once with SKIP=NAME, or write skip = true under [override.NAME]`
 	}
 	return ""
 }

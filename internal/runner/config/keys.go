@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"encoding"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"airsl/grants"
 	"airsl/internal/format/tomlfile"
 	"airsl/internal/hosts"
+	"airsl/internal/lib/filetype"
 	"airsl/internal/term"
 	"airsl/preset"
 )
@@ -37,6 +39,7 @@ type (
 	words     []string // a list only, so that no one takes it for shell text
 	moreArgs  []string // words that follow the catalogue's
 	moreGlobs []string // globs that add to the catalogue's, which an empty list drops
+	types     []string // types of file
 )
 
 func keys() []key {
@@ -47,6 +50,16 @@ func keys() []key {
 			field: func(e *entry) any { return &e.Script }},
 		{name: "run", help: "A program and its arguments, as a list. It is never given to a shell.",
 			field: func(e *entry) any { return (*words)(&e.Run) }, check: checkRun},
+		{name: "repo", help: "A git repository that holds the hook. Then use is an id in its manifest, or script a path in it.",
+			field: func(e *entry) any { return &e.Repo.URL }},
+		{name: "rev", help: "The repository's tag or commit.",
+			field: func(e *entry) any { return &e.Repo.Rev }},
+		{name: "packages", help: "More packages to install with a repository's or an included hook.",
+			field: func(e *entry) any { return (*moreArgs)(&e.Environment.Packages) }},
+		{name: "language_version", help: "The Python, Node or Go to install a repository's or an included hook with.",
+			field: func(e *entry) any { return &e.Environment.Version }},
+		{name: "install_net", help: "More hosts that the hook's install may reach.",
+			field: func(e *entry) any { return &e.InstallNet }, check: func(e *entry) error { return grants.Validate(grants.Net, e.InstallNet) }},
 		{name: "name", help: "The name in reports, SKIP and --only. By default the catalogue's, the script's or the program's.",
 			field: func(e *entry) any { return &e.Name }},
 		{name: "on", help: "The events: HOST:EVENT, or agent:KIND for that kind of event on each of agents.",
@@ -61,6 +74,12 @@ func keys() []key {
 			field: func(e *entry) any { return &e.Filter.FilesRegex }, check: func(e *entry) error { return checkRegex(e.Filter.FilesRegex) }},
 		{name: "exclude_regex", help: "A regex of paths to leave out.",
 			field: func(e *entry) any { return &e.Filter.ExcludeRegex }, check: func(e *entry) error { return checkRegex(e.Filter.ExcludeRegex) }},
+		{name: "types", help: "Types that a file must all have, such as python or text.",
+			field: func(e *entry) any { return (*types)(&e.Filter.Types.All) }},
+		{name: "types_or", help: "Types of which a file must have one.",
+			field: func(e *entry) any { return (*types)(&e.Filter.Types.Any) }},
+		{name: "exclude_types", help: "Types of files to leave out.",
+			field: func(e *entry) any { return (*types)(&e.Filter.Types.None) }},
 		{name: "pass_files", help: "false leaves the file names off a program's command line.",
 			field: func(e *entry) any { return &e.PassFiles }},
 		{name: "dir", help: "The folder to run in. The hook gets only the files below it, named from there.",
@@ -69,6 +88,10 @@ func keys() []key {
 			field: func(e *entry) any { return &e.Set }, check: checkVariables},
 		{name: "fix", help: "The hook may rewrite the files that it is given, and no others.",
 			field: func(e *entry) any { return &e.Fix }},
+		{name: "fail_fast", help: "If the hook fails, the hooks after it are skipped.",
+			field: func(e *entry) any { return &e.FailFast }},
+		{name: "verbose", help: "Show a program's output even if it passes.",
+			field: func(e *entry) any { return &e.Verbose }},
 		{name: "match", help: "The agent's tools that the hook is for: names between bars, or a regex.",
 			field: func(e *entry) any { return &e.Match }, check: func(e *entry) error { return hosts.CheckMatcher(e.Match) }},
 		{name: "on_error", help: "If the hook itself fails, closed denies the action and open lets it pass.",
@@ -126,15 +149,18 @@ func decodeField(field, value any) error {
 			return errors.New("an argument can't hold a NUL byte")
 		}
 		return nil
+	case *types:
+		return cmp.Or(tomlfile.Strings((*[]string)(field))(value), filetype.Check(*field...))
 	case *moreArgs:
 		var more words
 		err := decodeField(&more, value)
-		*field = append(*field, more...)
+		*field = slices.Concat(*field, moreArgs(more))
 		return err
 	case *moreGlobs:
 		var more []string
 		err := decodeField(&more, value)
-		if *field = append(*field, more...); len(more) == 0 {
+		*field = slices.Concat(*field, more)
+		if len(more) == 0 {
 			*field = nil
 		}
 		return err

@@ -13,10 +13,14 @@ const (
 	Script
 	// Program is a program that the user's own entry starts.
 	Program
+	// Applet is one of the programs that pre-commit has built in, as airsl provides it.
+	Applet
+	// Unavailable is a hook that can't run, and so fails. Hook.Obstacle says why.
+	Unavailable
 )
 
 // IsProgram reports whether a hook of this kind starts a program. Any other runs Lua.
-func (k Kind) IsProgram() bool { return k == Tool || k == Program }
+func (k Kind) IsProgram() bool { return k == Tool || k == Program || k == Applet }
 
 // FromCatalogue reports whether a hook of this kind is an entry of the catalogue.
 func (k Kind) FromCatalogue() bool { return k == Builtin || k == Tool }

@@ -1,11 +1,13 @@
 package config
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"airsl/hooks/catalogue"
 	"airsl/internal/hosts"
+	"airsl/internal/lib/filetype"
 	"airsl/internal/term"
 	"airsl/preset"
 )
@@ -19,8 +21,8 @@ func Schema() any {
 	for _, k := range keys() {
 		schema := schemaOf(k.field(new(entry)))
 		switch k.name {
-		case "use":
-			schema = oneOrMore(object{"enum": catalogue.Names()})
+		case "use": // Beside "repo" it may be any id.
+			schema = oneOrMore(object{"anyOf": []object{{"enum": catalogue.Names()}, {"type": "string"}}})
 		case "on":
 			schema = oneOrMore(eventSchema())
 		}
@@ -29,7 +31,16 @@ func Schema() any {
 	entry := table(hook)
 	entry["oneOf"] = []object{{"required": []string{"use"}}, {"required": []string{"script", "on"}}, {"required": []string{"run", "on"}}}
 
+	overriding := maps.Clone(hook)
+	for _, key := range sourceKeys() {
+		delete(overriding, key)
+	}
+	overriding["skip"] = described(schemaOf(new(bool)), "Leave the hook out.")
+
 	top := policySchemas(preset.PolicyKeys)
+	top["include"] = described(schemaOf(new([]string)), "Configs whose hooks run too: pre-commit's, prek's or airsl's. A path or a glob, from this file's folder.")
+	top["override"] = described(object{"type": "object", "additionalProperties": table(overriding)}, "Keys for the hooks with that name, id or alias.")
+	top["stage_fixes"] = described(schemaOf(new(bool)), "Stage what pre-commit's hooks change, and let the commit go on.")
 	top["agents"] = described(oneOrMore(object{"enum": hosts.Agents()}), "The agents that agent:KIND means.")
 	top["grants"] = described(table(policySchemas(preset.GrantKeys)), "Grants for every hook.")
 	top["limits"] = described(table(policySchemas(preset.CeilingKeys)), "Limits for every hook that sets none of its own.")
@@ -59,6 +70,8 @@ func schemaOf(field any) object {
 		return text
 	case *[]string, *moreGlobs:
 		return oneOrMore(text)
+	case *types:
+		return oneOrMore(object{"enum": filetype.Names()})
 	case *words, *moreArgs:
 		return object{"type": "array", "items": text}
 	case *map[string]string:
@@ -74,7 +87,7 @@ func schemaOf(field any) object {
 
 // eventSchema offers the known events, and accepts any other of an agent's.
 func eventSchema() object {
-	var known []string
+	known := []string{Manual().String()}
 	for _, kind := range hosts.AgentKinds() {
 		known = append(known, anyAgent+string(kind))
 	}

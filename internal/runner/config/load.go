@@ -1,0 +1,248 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"airsl/internal/format/tomlfile"
+	"airsl/internal/paths"
+	"airsl/internal/runner/config/precommit"
+	"airsl/internal/term"
+)
+
+// PersonalName is the personal config's name, in airsl's folder in the repository.
+const PersonalName = "local.toml"
+
+// A Loader reads configs. It never fetches.
+type Loader struct {
+	// Root is the top of the project. Its airsl.toml gets the personal config's hooks, and need not exist.
+	Root string
+	// Personal is the path of the personal config, which need not exist, or "".
+	Personal string
+	// Stages are the events on which pre-commit's hooks run, besides those that their configs name.
+	Stages []string
+	// Find returns a hook's repository. If it fails, or is nil, the hook is Unavailable.
+	Find func(Hook) (Fetched, error)
+}
+
+// Load reads a config file, as if no repository had been fetched and there were no personal config.
+func Load(path string) (Config, error) {
+	c, err := Loader{}.Load(path)
+	for _, h := range c.Hooks {
+		isPlain := h.File+h.Repo.URL == "" && h.Filter.Types.IsZero() && !h.FailFast && !h.Verbose
+		if !isPlain {
+			return Config{}, c.Fault(h, errors.New("airsl can't yet run a hook that is included, or has repo, types, fail_fast or verbose"))
+		}
+	}
+	return c, err
+}
+
+// Load reads a config file, and all that it draws on. An error gives the file and the line.
+//
+// One of pre-commit's configs is read as a config that includes it, and so is a missing airsl.toml beside one.
+func (l Loader) Load(name string) (Config, error) {
+	path, err := Locate(name)
+	if err != nil {
+		return Config{}, err
+	}
+	c := Config{Path: path, Dir: filepath.Dir(path), Inputs: Inputs{Stages: l.Stages}}
+	if c.Inputs.Personal, err = l.readPersonal(); err != nil {
+		return Config{}, err
+	}
+	a := newAssembly(c, l.Root)
+	var toml tomlfile.File
+	switch {
+	case isPreCommits(path):
+		toml, err = a.includeOnly(l.Root)
+	case path == filepath.Join(l.Root, DefaultName) && !paths.Exists(path) && (Implied(l.Root) != "" || c.Inputs.Personal != nil):
+		toml, err = tomlfile.Parse(name, []byte(IncludeLine(Implied(l.Root))))
+	default:
+		toml, err = tomlfile.Read("the config file", name)
+	}
+	if err != nil {
+		return Config{}, err
+	}
+	return a.assemble(toml, machineReader{a.Dir, l.Find})
+}
+
+func (l Loader) readPersonal() ([]byte, error) {
+	if l.Personal == "" {
+		return nil, nil
+	}
+	text, err := readFile(l.Personal)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("can't read %s: %w", term.Quote(l.Personal), err)
+	}
+	return text, nil
+}
+
+// includeOnly returns a config that includes the file at a.Path. As with pre-commit's
+// own --config, its hooks run at the project's top, wherever the file is.
+func (a *assembly) includeOnly(root string) (tomlfile.File, error) {
+	text, err := readFile(a.Path)
+	if err != nil {
+		return tomlfile.File{}, fmt.Errorf("can't read the config file %s: %w", term.Quote(a.Path), err)
+	}
+	if root != "" {
+		a.Dir = root
+	}
+	a.named, _ = filepath.Rel(a.Dir, a.Path) // Both are absolute.
+	a.Inputs.Files[a.named] = text
+	return tomlfile.Parse(a.Path, nil)
+}
+
+// Parse is Load for a text that is not, or is no longer, in the file at path, and that draws on nothing.
+func Parse(path string, text []byte) (Config, error) { return Replay("", path, text, Inputs{}) }
+
+// Replay is Load for a text and inputs that were read earlier, in a project whose top is root.
+func Replay(root, path string, text []byte, inputs Inputs) (Config, error) {
+	toml, err := tomlfile.Parse(path, text)
+	if err != nil {
+		return Config{}, err
+	}
+	if path, err = Locate(path); err != nil {
+		return Config{}, err
+	}
+	c := Config{Path: path, Dir: filepath.Dir(path), Inputs: Inputs{Personal: inputs.Personal, Stages: inputs.Stages}}
+	return newAssembly(c, root).assemble(toml, inputs)
+}
+
+// Implied returns the name of pre-commit's or prek's config in a folder, or "".
+func Implied(dir string) string {
+	for _, name := range precommit.ConfigNames() {
+		if paths.Exists(filepath.Join(dir, name)) {
+			return name
+		}
+	}
+	return ""
+}
+
+// IncludeLine returns the line that includes one of the files that Implied names, and "" for none.
+func IncludeLine(name string) string {
+	if name == "" {
+		return ""
+	}
+	return fmt.Sprintf("include = %q\n", name)
+}
+
+// isPreCommits reports whether a file's name says that it is in pre-commit's or prek's format.
+func isPreCommits(path string) bool {
+	name := filepath.Base(path)
+	return strings.HasSuffix(name, ".yaml") || strings.HasSuffix(name, ".yml") || slices.Contains(precommit.ConfigNames(), name)
+}
+
+// An assembly is a Config while its hooks are being gathered.
+type assembly struct {
+	Config
+	reader     reader
+	candidates func() ([]string, error)
+	// isProjects says that it is the airsl.toml at the project's top.
+	isProjects bool
+	// named is one of pre-commit's configs that was given in the place of a config, or "".
+	named string
+
+	overrides  []override
+	overridden map[string]bool // the names of those that have found a hook
+	stageFixes bool
+	manifests  map[string]precommit.Manifest // like Inputs.Repos
+}
+
+func newAssembly(c Config, root string) *assembly {
+	c.Inputs.Files, c.Inputs.Repos = map[string][]byte{}, map[string]Fetched{}
+	return &assembly{
+		Config: c, isProjects: c.Path == filepath.Join(root, DefaultName),
+		overridden: map[string]bool{}, manifests: map[string]precommit.Manifest{},
+	}
+}
+
+// assemble gathers the hooks: those of the included files, the config's own, and then the personal ones.
+func (a *assembly) assemble(toml tomlfile.File, r reader) (Config, error) {
+	a.reader, a.candidates = r, sync.OnceValues(r.candidates)
+	own, err := decodeFile(toml)
+	if err != nil {
+		return Config{}, err
+	}
+	a.Text, a.Agents, a.Spec = toml.Text(), own.Agents, own.Spec
+	personal, err := a.decodePersonal()
+	if err != nil {
+		return Config{}, err
+	}
+	for _, f := range []*file{own, personal} {
+		a.overrides = append(a.overrides, f.overrides...)
+		if f.stageFixes != nil {
+			a.stageFixes = *f.stageFixes
+		}
+	}
+	if err := a.addIncluded(own, personal); err != nil {
+		return Config{}, err
+	}
+	if err := a.addOwn(own, "", ""); err != nil {
+		return Config{}, err
+	}
+	if err := a.addOwn(personal, PersonalName, ""); err != nil {
+		return Config{}, err
+	}
+	a.warnOfIdleOverrides(own)
+	if a.isProjects {
+		a.warnOfIdleOverrides(personal)
+	}
+	return a.Config, nil
+}
+
+// decodePersonal returns the personal config. Only the project's own config gets its hooks.
+func (a *assembly) decodePersonal() (*file, error) {
+	if a.Inputs.Personal == nil {
+		return new(file), nil
+	}
+	personal, err := parseFile(PersonalName, a.Inputs.Personal)
+	if err == nil && !a.isProjects {
+		personal.Hooks, personal.include = nil, nil
+	}
+	return personal, err
+}
+
+func parseFile(name string, text []byte) (*file, error) {
+	toml, err := tomlfile.Parse(name, text)
+	if err != nil {
+		return nil, err
+	}
+	return decodeFile(toml)
+}
+
+// addOwn adds the hooks of the [[hook]] entries of a file with that name and home.
+func (a *assembly) addOwn(f *file, name, home string) error {
+	for i, h := range f.Hooks {
+		h.File, h.Home = name, home
+		var err error
+		if h.FollowsPreCommit() {
+			err = a.addFromManifest(h, f.tables[i])
+		} else {
+			err = a.addEntry(h)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *assembly) addEntry(entry Hook) error {
+	h, isKept, err := a.applyOverrides(entry)
+	if err != nil || !isKept {
+		return err
+	}
+	if h.Repo.HoldsCode {
+		fetched, err := a.fetched(h)
+		h.Repo.Commit, h.Repo.Dir = fetched.Commit, fetched.Dir
+		if err != nil {
+			h.Kind, h.Obstacle = Unavailable, err.Error()
+		}
+	}
+	a.Hooks = append(a.Hooks, h)
+	return nil
+}
