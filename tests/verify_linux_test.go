@@ -34,7 +34,7 @@ func (w *world) verify(flags ...string) result {
 // inOneWorld is for what depends on neither the build nor the user.
 func inOneWorld(t *testing.T, test func(w *world)) {
 	inEveryWorld(t, func(w *world) {
-		if strings.HasSuffix(w.Name(), "static/user") {
+		if w.cgo == isRaceBuild() && strings.HasSuffix(w.Name(), "/user") {
 			test(w)
 		}
 	})

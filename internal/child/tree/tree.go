@@ -159,6 +159,8 @@ func (t *Tree) Close() (outOfMemory bool) {
 
 // reap collects the orphans that have ended.
 func (t *Tree) reap() {
+	t.mu.Lock() // the meter may be at its last look
+	defer t.mu.Unlock()
 	for _, m := range t.members {
 		for pid := 1; pid > 0; {
 			pid, _ = syscall.Wait4(m.id, nil, syscall.WNOHANG, nil)
