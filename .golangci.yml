@@ -65,6 +65,11 @@ linters:
           files: ["**/internal/toolchain/*.go", "!$test"]
           allow: [airsl/internal/paths]
           deny: [{ pkg: airsl/, desc: a toolchain only looks at the disk and at variables }]
+        language:
+          list-mode: lax
+          files: ["**/internal/toolchain/language/*.go", "!$test"]
+          allow: [airsl/internal/paths, airsl/internal/term, airsl/internal/toolchain$]
+          deny: [{ pkg: airsl/, desc: only the store decides what an install reaches }]
         kernel:
           list-mode: lax
           files: ["**/internal/kernel/**", "!$test"]
@@ -113,6 +118,11 @@ linters:
           files: ["**/internal/runner/snapshot/*.go", "!$test"]
           allow: [airsl/internal/git, airsl/internal/lib/disk, airsl/internal/paths, airsl/internal/term, airsl/internal/toolchain]
           deny: [{ pkg: airsl/, desc: the snapshot knows no hook and no grant }]
+        store:
+          list-mode: lax
+          files: ["**/internal/runner/store/**"]
+          allow: [airsl/internal/runner/store]
+          deny: [{ pkg: airsl/internal/runner, desc: the store knows no config and no hook }]
         below-commands:
           files: ["**/hostmods/**", "**/internal/**", "**/doctor/**", "**/launcher/*.go"]
           deny:

@@ -61,7 +61,8 @@ func New(t testing.TB) *Mirror {
 	return m
 }
 
-// Env returns the variables that point git, pip, uv, npm and go at m.
+// Env returns the variables that point git, pip, uv, npm and go at m. As their proxy it
+// refuses every tunnel, so a mistake reaches no real registry.
 func (m *Mirror) Env() []string {
 	return []string{
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url." + m.URL + gitPath + "/.insteadOf", "GIT_CONFIG_VALUE_0=" + Forge,
@@ -69,6 +70,7 @@ func (m *Mirror) Env() []string {
 		"UV_DEFAULT_INDEX=" + m.URL + PythonPath, "UV_PYTHON_DOWNLOADS=never",
 		"npm_config_registry=" + m.URL + NpmPath, "npm_config_audit=false", "npm_config_update_notifier=false",
 		"GOPROXY=" + m.URL + GoPath, "GOSUMDB=off", "GOTOOLCHAIN=local",
+		"HTTPS_PROXY=" + m.URL, "NO_PROXY=127.0.0.1",
 	}
 }
 
