@@ -16,6 +16,12 @@ type Change struct {
 	Object, PreviousObject string
 }
 
+// Clone returns the change with strings of its own.
+func (c Change) Clone() Change {
+	c.Path, c.Object, c.PreviousObject = strings.Clone(c.Path), strings.Clone(c.Object), strings.Clone(c.PreviousObject)
+	return c
+}
+
 // modes has the mode that git records for each Kind.
 var modes = [...]struct {
 	kind Kind

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 )
 
 // A Checkout is a work tree as the hook runner works on it. Its git processes are not
@@ -39,8 +38,6 @@ type direct struct {
 	dir string
 	env []string // on top of airsl's own
 }
-
-var gitProgram = sync.OnceValues(func() (string, error) { return exec.LookPath("git") })
 
 // command is not tied to a context: each of these ends soon, or when its pipes close.
 func (d direct) command(args []string) *exec.Cmd {

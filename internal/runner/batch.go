@@ -1,16 +1,12 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"slices"
-	"strings"
 	"time"
 
 	"airsl/hostmods"
 	"airsl/internal/git"
-	"airsl/internal/runner/config"
 	"airsl/internal/runner/files"
 	"airsl/internal/runner/worker"
 )
@@ -27,8 +23,8 @@ type batch struct {
 	knownTo *worker.Process
 
 	// The job that is running.
-	job  *job
-	part part
+	job   *job
+	fixes []files.Fix
 }
 
 func newBatch(ctx context.Context, e *executor, members []*files.File) *batch {
@@ -52,14 +48,12 @@ func (b *batch) run(process *worker.Process, j *job, own []*files.File) part {
 		order.Batch = b.infos
 		b.knownTo = process
 	}
-	b.job, b.part = j, part{}
+	b.job, b.fixes = j, nil
 	result, err := process.Run(b.ctx, order, b)
 	if err != nil {
 		result.Failure = err.Error()
 	}
-	result.Output += b.part.Output
-	result.Failure = cmp.Or(result.Failure, b.part.Failure)
-	return part{result, slices.Compact(b.part.fixed), time.Since(began)}
+	return part{result, b.fixes, time.Since(began)}
 }
 
 func (b *batch) Files() []git.File { return b.infos }
@@ -69,7 +63,7 @@ func (b *batch) Read(file int, piece hostmods.Piece) (text string, err error) {
 		return "", errNamesOnly
 	}
 	if piece.Previous {
-		_, text, err = b.e.files.Previous(b.ctx, b.files[file], piece.Offset, piece.Length)
+		_, text, err = b.e.files.Previous(b.files[file], piece.Offset, piece.Length)
 		return text, err
 	}
 	return b.e.files.Read(b.files[file], piece.Offset, piece.Length)
@@ -85,7 +79,7 @@ func (b *batch) AppendContent(to []byte, file int) ([]byte, error) {
 var errNamesOnly = errors.New("a catalogue check that sees all files at once gets only their names")
 
 func (b *batch) PreviousSize(file int) (int64, error) {
-	size, _, err := b.e.files.Previous(b.ctx, b.files[file], 0, 0)
+	size, _, err := b.e.files.Previous(b.files[file], 0, 0)
 	return size, err
 }
 
@@ -94,22 +88,10 @@ func (b *batch) Write(file int, content string) error {
 	if !b.job.Fixes || !f.Kind.IsFile() {
 		return hostmods.ErrNotAFixer
 	}
-	if same, err := b.e.files.Holds(f, content); same || err != nil {
-		return err
-	}
-	if b.job.Kind == config.Script { // the catalogue's fixers only ever touch blanks
-		if why := b.e.whyProtected(b.job, f); why != "" {
-			b.part.Output += withheld(f, why, b.e.files.Diff(b.ctx, f, strings.NewReader(content)))
-			b.part.Failure = fixWithheld
-			return nil // the script goes on to its other files
-		}
-	}
-	if err := b.e.files.Fix(f, content); err != nil {
-		return err
-	}
+	fixes, err := b.e.files.Write(b.ctx, f, content, b.e.protectedFrom(b.job))
 	b.infos[file].Size = f.Size
-	b.part.fixed = append(b.part.fixed, f)
-	return nil
+	b.fixes = append(b.fixes, fixes...) // one that is withheld fails the hook, but the script goes on
+	return err
 }
 
 func (b *batch) IsBrokenLink(file int) (bool, error) { return b.e.files.IsBrokenLink(b.files[file]) }

@@ -39,19 +39,21 @@ func (w workspace) listFiles(ctx context.Context, choice Choice, stdin string) (
 		return files.FromDisk(ctx, w.Root, w.checkout, func(ctx context.Context) ([]git.Change, error) {
 			return w.checkout.TrackedFiles(ctx)
 		})
-	case choice.From != "":
-		return files.FromGit(ctx, w.checkout, files.Commits, func(ctx context.Context) ([]git.Change, error) {
-			return w.checkout.ChangesBetween(ctx, choice.From, cmp.Or(choice.To, "HEAD"))
-		})
-	case w.Event.Name == "pre-push":
-		return files.FromGit(ctx, w.checkout, files.Commits, func(ctx context.Context) ([]git.Change, error) {
-			return w.pushedChanges(ctx, stdin)
-		})
+	case choice.From != "", w.Event.Name == "pre-push":
+		commits, err := w.newCommits(ctx, choice, stdin)
+		if err != nil {
+			return nil, err
+		}
+		return files.FromCommits(ctx, w.checkout, commits)
 	}
-	return files.FromGit(ctx, w.checkout, files.Index, w.checkout.StagedChanges)
+	return files.FromIndex(ctx, w.checkout)
 }
 
-func (w workspace) pushedChanges(ctx context.Context, stdin string) ([]git.Change, error) {
+// newCommits returns the commits that --from chooses, or else those of the push.
+func (w workspace) newCommits(ctx context.Context, choice Choice, stdin string) (*git.Range, error) {
+	if choice.From != "" {
+		return w.checkout.Between(ctx, choice.From, cmp.Or(choice.To, "HEAD"))
+	}
 	if len(w.Args) == 0 {
 		return nil, errors.New("git names the remote and sends the refs of a push; to run these hooks by hand, add --from REF or --all-files")
 	}
@@ -59,7 +61,7 @@ func (w workspace) pushedChanges(ctx context.Context, stdin string) ([]git.Chang
 	if err != nil {
 		return nil, err
 	}
-	return w.checkout.PushedChanges(ctx, w.Args[0], pushes)
+	return w.checkout.Pushed(ctx, w.Args[0], pushes)
 }
 
 // namedFiles returns the files that --files names. A folder stands for the tracked files below it.

@@ -14,9 +14,12 @@ const maxCommandLine = 120 << 10
 
 // commands returns the runs of j's program that its files need.
 func (j *job) commands(base child.Command) (commands []child.Command) {
-	names := make([]string, len(j.files))
-	for i, f := range j.files {
-		names[i] = strings.TrimPrefix(f.Path, j.Prefix)
+	names := make([]string, 0, len(j.files)+len(j.deleted))
+	for _, f := range j.files {
+		names = append(names, strings.TrimPrefix(f.Path, j.Prefix))
+	}
+	for _, path := range j.deleted { // only a program that is given no names has any
+		names = append(names, strings.TrimPrefix(path, j.Prefix))
 	}
 	for _, call := range toolchain.Calls(j.Use, j.Args, j.Set, j.Folder, names) {
 		if !j.PassFiles {

@@ -69,12 +69,15 @@ func (e *executor) runStep(ctx context.Context, jobs []*job, progress observer) 
 		return
 	}
 	for _, j := range jobs {
+		j.dropRemoved(e.Event)
 		progress.started(j)
 	}
-	if jobs[0].IsShareable() {
-		e.runShared(ctx, jobs)
-	} else {
-		e.runAlone(ctx, jobs[0])
+	switch left := pending(jobs); {
+	case len(left) == 0:
+	case left[0].IsShareable():
+		e.runShared(ctx, left)
+	default:
+		e.runAlone(ctx, left[0])
 	}
 	if ctx.Err() != nil {
 		return

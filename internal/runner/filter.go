@@ -1,61 +1,82 @@
 package runner
 
 import (
+	"context"
+	"slices"
 	"strings"
 
 	"airsl/internal/git"
 	"airsl/internal/runner/config"
 	"airsl/internal/runner/files"
-	"airsl/internal/runner/report"
 )
 
 // shareOut gives each job its share of an event's files, and skips those that are left with nothing to do.
-func shareOut(set *files.Set, event config.Event, jobs []*job) error {
+func shareOut(ctx context.Context, set *files.Set, event config.Event, jobs []*job) error {
 	if !event.HasFiles() {
 		return nil
 	}
+	var taken []*files.File
 	for _, j := range pending(jobs) {
-		if err := j.takeFiles(set); err != nil {
+		candidates := set.Files
+		if j.History {
+			var err error
+			if candidates, err = set.History(ctx); err != nil {
+				return err
+			}
+		}
+		if err := j.takeFiles(candidates, set.Deleted); err != nil {
 			return err
 		}
-		if j.files == nil && j.needsFiles(event) {
-			j.skip("no files")
-		}
+		j.skipIfIdle(event)
+		taken = append(taken, j.files...)
 	}
-	return nil
+	return set.Load(ctx, taken)
 }
 
-func (j *job) takeFiles(set *files.Set) error {
+// takeFiles gives j the files that it works on. A program that finds its files itself also
+// learns of those that are deleted, since the others may need them.
+func (j *job) takeFiles(candidates []*files.File, deleted []string) error {
 	matches, err := j.Filter.Compile()
 	if err != nil {
 		return err
 	}
-	candidates := set.Files
-	if j.IsProgram() && !j.Fixes {
-		candidates = set.OnDisk
+	wants := func(path string) bool {
+		name, belowConfig := strings.CutPrefix(path, j.BasePrefix)
+		return belowConfig && strings.HasPrefix(path, j.Prefix) && matches(name)
 	}
 	for _, f := range candidates {
-		name, belowConfig := strings.CutPrefix(f.Path, j.BasePrefix)
-		inFolder := belowConfig && strings.HasPrefix(f.Path, j.Prefix)
-		if inFolder && j.canTake(f) && matches(name) {
+		if j.canTake(f) && wants(f.Path) {
 			j.files = append(j.files, f)
 		}
 	}
-	if j.IsProgram() || j.Fixes {
-		j.files = files.OnePerPath(j.files)
-	}
-	if stale := files.CountStandIns(j.files); stale > 0 {
-		j.result.Note = "judged your working copy of " + report.Count(stale, "file") + ", not the committed one"
+	if j.IsProgram() && !j.PassFiles {
+		j.deleted = slices.DeleteFunc(slices.Clone(deleted), func(path string) bool { return !wants(path) })
 	}
 	return nil
+}
+
+// skipIfIdle skips a job that has nothing to do.
+func (j *job) skipIfIdle(event config.Event) {
+	if len(j.files)+len(j.deleted) == 0 && j.needsFiles(event) {
+		j.skip("no files")
+	}
+}
+
+// dropRemoved takes from j the files that an earlier fixer has removed, or made into something else.
+func (j *job) dropRemoved(event config.Event) {
+	count := len(j.files)
+	j.files = slices.DeleteFunc(j.files, func(f *files.File) bool { return !j.canTake(f) })
+	if len(j.files) < count && j.PassFiles {
+		j.skipIfIdle(event)
+	}
 }
 
 // canTake reports whether the hook can work on a file of that sort.
 func (j *job) canTake(f *files.File) bool {
 	switch {
-	case j.IsProgram() && !f.Kind.IsFile():
+	case f.Kind == "", j.IsProgram() && !f.Kind.IsFile():
 		return false
-	case j.Fixes && f.Has("working-tree-encoding"): // git would recode the fix a second time
+	case j.Fixes && f.IsRecoded(): // git would recode the fix a second time
 		return false
 	case !f.IsFiltered():
 		return true

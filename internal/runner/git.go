@@ -55,7 +55,7 @@ func Git(ctx context.Context, req Request, stdin *os.File, out io.Writer) (passe
 		return false, err
 	}
 	defer set.Close() //nolint:errcheck // all that can be left is a private folder in TMPDIR
-	if err := shareOut(set, req.Event, jobs); err != nil {
+	if err := shareOut(ctx, set, req.Event, jobs); err != nil {
 		return false, err
 	}
 	return runForGit(ctx, newExecutor(space, set, workers, in, req.Explain), jobs, out)
@@ -89,7 +89,7 @@ func runForGit(ctx context.Context, e *executor, jobs []*job, out io.Writer) (pa
 	defer page.Close()
 	defer context.AfterFunc(ctx, page.Abandon)()
 
-	e.run(ctx, pending(jobs), reporter{page})
+	e.runOnTips(ctx, pending(jobs), reporter{ctx, page, e.files})
 	if ctx.Err() != nil {
 		return false, context.Cause(ctx)
 	}
@@ -100,14 +100,22 @@ func runForGit(ctx context.Context, e *executor, jobs []*job, out io.Writer) (pa
 }
 
 // A reporter gives each job that ends its status, and shows it.
-type reporter struct{ page *report.Report }
+type reporter struct {
+	ctx   context.Context
+	page  *report.Report
+	files *files.Set
+}
 
 func (r reporter) started(j *job) { r.page.Start(&j.result) }
 
 func (r reporter) ended(j *job) {
 	j.say(j.verdict.Text)
+	for _, fix := range r.files.Summarize(r.ctx, j.fixes, report.MaxListed) {
+		j.result.Changes = append(j.result.Changes, report.Change(fix))
+	}
 	failsClosed := j.broken && j.OnError != preset.FailOpen
 	switch result := &j.result; {
+	case result.Status == report.Skipped:
 	case j.objects() || failsClosed:
 		result.Status = report.Failed
 		if result.Output == "" {
@@ -116,38 +124,10 @@ func (r reporter) ended(j *job) {
 	case j.broken:
 		result.Status = report.Ignored
 		result.Note = `on_error = "open"`
-	case len(result.Fixed) > 0:
+	case len(j.fixes) > 0:
 		result.Status = report.Fixed
 	default:
 		result.Status = report.Passed
 	}
 	r.page.Finish(&j.result)
-}
-
-// applyFixes applies what the fixers made, and reports whether the action may go on with that.
-func applyFixes(ctx context.Context, space workspace, set *files.Set, anyFailed bool, remark func(string)) (mayGoOn bool, err error) {
-	fixed := len(set.Fixed())
-	if fixed == 0 {
-		return true, nil
-	}
-	left, err := set.Apply(ctx)
-	if err != nil {
-		return false, fmt.Errorf("the fixes could not be staged: %w", err)
-	}
-	count := report.Count(fixed, "file")
-	switch {
-	case set.Origin != files.Index, anyFailed && !space.checkout.StagesForGood():
-		if fixed > len(left) {
-			remark("Fixed " + report.Count(fixed-len(left), "file") + " in the work tree. Nothing was staged or committed.")
-		}
-	case space.Event.Name == "pre-merge-commit": // git has made the merge's tree already
-		remark("Staged the fixes to " + count + ". Run git commit to finish the merge with them.")
-	default:
-		mayGoOn = true
-		remark("Staged the fixes to " + count + ".")
-	}
-	for _, file := range left {
-		remark(fmt.Sprintf("Left your copy of %s as it is: %v.", term.Quote(file.Path), file.Why))
-	}
-	return mayGoOn, nil
 }

@@ -14,6 +14,9 @@ import (
 type job struct {
 	*resolve.Hook
 	files []*files.File
+	// deleted are the paths of deleted files that concern it.
+	deleted []string
+	fixes   []files.Fix
 
 	// ended says that it ran to its end, before the event was cut short.
 	ended   bool
@@ -60,9 +63,14 @@ func (j *job) fail(why string) {
 	j.say(why)
 }
 
-func (j *job) noteFixes(fixed []*files.File) {
-	for _, f := range fixed {
-		j.result.Fixed = append(j.result.Fixed, f.Path)
+// noteFixes takes in the changes that the hook made. It fails for one that is withheld.
+func (j *job) noteFixes(fixes []files.Fix) {
+	for _, fix := range fixes {
+		if fix.Withheld != "" {
+			j.fail(fix.Withheld)
+		} else {
+			j.fixes = append(j.fixes, fix)
+		}
 	}
 }
 

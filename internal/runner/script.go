@@ -38,7 +38,7 @@ func (e *executor) order(j *job) worker.Job {
 // A part is what came of one run of a script, on one batch.
 type part struct {
 	worker.Result
-	fixed   []*files.File
+	fixes   []files.Fix
 	elapsed time.Duration
 }
 
@@ -55,6 +55,6 @@ func (j *job) add(p part) {
 		j.verdict = p.Verdict
 	}
 	j.foundProblems = j.foundProblems || p.FoundProblems
-	j.noteFixes(p.fixed)
+	j.noteFixes(p.fixes)
 	j.result.Elapsed += p.elapsed
 }

@@ -32,7 +32,7 @@ const (
 // runShared takes each batch of files through all the jobs in turn, so that a file is
 // read once. Batches go to as many workers as there are processors.
 func (e *executor) runShared(ctx context.Context, jobs []*job) {
-	shares := divide(e.files.Files, jobs)
+	shares := divide(e.files.All(), jobs)
 	for _, s := range shares {
 		s.batch = newBatch(ctx, e, s.files)
 		s.batch.namesOnly = s.namesOnly

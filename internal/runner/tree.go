@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -81,21 +80,13 @@ func (e *executor) mirrorFor(ctx context.Context, j *job, held grants.Set) (file
 }
 
 func (e *executor) takeFixes(ctx context.Context, j *job, tree *files.Tree) error {
-	var refusal error
-	fixed, err := tree.Collect(ctx, func(f *files.File, changed io.Reader) bool {
-		if !j.Fixes { // it would pass on content that is not what is committed
-			refusal = hostmods.ErrNotAFixer
-			return false
-		}
-		why := e.whyProtected(j, f)
-		if why != "" {
-			refusal = errors.New(fixWithheld)
-			j.say(withheld(f, why, e.files.Diff(ctx, f, changed)))
-		}
-		return why == ""
-	})
-	j.noteFixes(fixed)
-	return errors.Join(err, refusal)
+	changed, err := tree.Changed()
+	if len(changed) > 0 && !j.Fixes { // it would pass on content that is not what is committed
+		return errors.Join(err, hostmods.ErrNotAFixer)
+	}
+	fixes, takeErr := e.files.Take(ctx, files.Handover{Dir: tree.Root, Paths: changed, Protected: e.protectedFrom(j)})
+	j.noteFixes(fixes)
+	return errors.Join(err, takeErr)
 }
 
 // runOnMessage has a fixer edit a copy of the commit message. Most replace the file, which

@@ -125,7 +125,7 @@ func (t *turn) execute(ctx context.Context, hooks []*resolve.Hook) []*job {
 	jobs := newJobs(slices.DeleteFunc(slices.Clone(hooks), isUnconcerned))
 	set, err := t.filesFor(ctx, jobs)
 	if err == nil {
-		err = shareOut(set, t.Event, jobs)
+		err = shareOut(ctx, set, t.Event, jobs)
 	}
 	jobs = pending(jobs)
 	if err == nil {
@@ -188,18 +188,21 @@ func (t *turn) applyFixes(ctx context.Context) {
 	if t.edited == nil {
 		return
 	}
-	left, err := t.edited.Apply(context.WithoutCancel(ctx))
+	outcome, err := t.edited.Apply(context.WithoutCancel(ctx))
 	if err != nil {
 		t.said.fail("airsl: "+err.Error(), false)
 		return
 	}
 	for _, j := range t.ran {
-		for _, path := range j.result.Fixed {
-			isLeft := func(file files.Unapplied) bool { return file.Path == path }
-			if !slices.ContainsFunc(left, isLeft) {
-				t.said.inform(fmt.Sprintf("%s changed %s.", j.Title, term.Quote(path)))
+		for _, fix := range t.edited.Summarize(ctx, j.fixes, 0) {
+			isLeft := func(file files.Unapplied) bool { return file.Path == fix.Path }
+			if !slices.ContainsFunc(outcome.Left, isLeft) {
+				t.said.inform(fmt.Sprintf("%s changed %s.", j.Title, term.Quote(fix.Path)))
 			}
 		}
+	}
+	if outcome.IsDoubtful {
+		t.said.inform(doubtfulFixes)
 	}
 }
 

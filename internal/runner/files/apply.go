@@ -32,6 +32,8 @@ type Outcome struct {
 	InWorkTree, Unstaged int
 	// IsDoubtful says that a working file was changed by a fixer that failed.
 	IsDoubtful bool
+	// LacksFixes says that some fix is not staged, so what was judged does not have it.
+	LacksFixes bool
 	// CommitsNothing says that the fixes undid all that was staged.
 	CommitsNothing bool
 	Left           []Unapplied
@@ -49,9 +51,9 @@ type rewrite struct {
 	file *File
 }
 
-// Conclude brings the fixes into the index, if the content came from there, and into the working files.
+// Apply brings the fixes into the index, if the content came from there, and into the working files.
 // What they replace is in the journal of package undo first. After an error, nothing has changed.
-func (s *Set) Conclude(ctx context.Context) (Outcome, error) {
+func (s *Set) Apply(ctx context.Context) (Outcome, error) {
 	if s.Origin == Index {
 		if err := s.checkIndex(ctx); err != nil {
 			return Outcome{}, err
@@ -67,18 +69,13 @@ func (s *Set) Conclude(ctx context.Context) (Outcome, error) {
 	return outcome, err
 }
 
-// Apply is Conclude, for a caller that needs only the files that were left.
-func (s *Set) Apply(ctx context.Context) ([]Unapplied, error) {
-	outcome, err := s.Conclude(ctx)
-	return outcome.Left, err
-}
-
 func (s *Set) apply(ctx context.Context) (outcome Outcome, err error) {
 	fixed := s.fixedByPath()
 	restagings, err := s.restagings(ctx, fixed)
 	if err != nil {
 		return outcome, err
 	}
+	outcome.LacksFixes = slices.ContainsFunc(fixed, func(f *File) bool { return !s.stages(f) })
 	var rewrites []rewrite
 	for _, f := range fixed {
 		switch r, why := s.rewriteOf(ctx, f); {

@@ -1,7 +1,6 @@
 package files
 
 import (
-	"context"
 	"errors"
 	"io"
 	"slices"
@@ -31,7 +30,7 @@ func (s *Set) AppendContent(to []byte, f *File) ([]byte, error) {
 }
 
 // Previous returns the size of f before the change, or -1 if there was none, and a piece of it.
-func (s *Set) Previous(_ context.Context, f *File, offset, length int64) (size int64, piece string, err error) {
+func (s *Set) Previous(f *File, offset, length int64) (size int64, piece string, err error) {
 	if f.PreviousObject == "" {
 		return -1, "", nil
 	}

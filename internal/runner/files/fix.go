@@ -48,9 +48,6 @@ func (s *Set) ChangedSince(revision Revision) ([]*File, Revision) {
 	return filter(s.fixed, func(f *File) bool { return f.revision > revision && s.fileAt(f.Path) == f }), s.revision
 }
 
-// Fixed returns the files that hooks have changed.
-func (s *Set) Fixed() []*File { return s.fixed }
-
 // IsStaged reports whether f's fixes are for the index too, and not only for the working file.
 func (f *File) IsStaged() bool { return !f.isUnstaged }
 
@@ -160,21 +157,4 @@ func (s *Set) keepsData(fix Fix) (keeps bool) {
 		return err
 	})
 	return keeps && err == nil
-}
-
-func unprotected(string) string { return "" }
-
-// Holds reports whether text is f's content.
-func (s *Set) Holds(f *File, text string) (bool, error) { return s.holds(f, sectionOfText(text)) }
-
-// Fix makes text the content of f.
-func (s *Set) Fix(f *File, text string) error {
-	_, err := s.Write(context.Background(), f, text, unprotected)
-	return err
-}
-
-// Diff returns the hunks that turn f's content into changed.
-func (s *Set) Diff(ctx context.Context, f *File, changed io.Reader) string {
-	text, _ := io.ReadAll(changed)
-	return s.diff(ctx, Fix{file: f, before: f.newest, after: version{kind: f.Kind, content: sectionOf(text)}})
 }

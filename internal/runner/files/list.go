@@ -12,28 +12,20 @@ import (
 	"airsl/internal/term"
 )
 
-// A Listing returns an event's changes, sorted by path.
+// A Listing returns an event's changes.
 type Listing func(context.Context) ([]git.Change, error)
 
-// FromGit returns the Set of changes whose content is in the index or in commits.
-func FromGit(ctx context.Context, checkout *git.Checkout, origin Origin, listing Listing) (*Set, error) {
-	s := newSet(checkout.Repo.WorkTree, checkout, origin)
+// FromIndex returns the Set of what the next commit changes.
+func FromIndex(ctx context.Context, checkout *git.Checkout) (*Set, error) {
+	s := newSet(checkout.Repo.WorkTree, checkout, Index)
 	var err error
-	if origin == Index {
-		s.index, err = watchIndex(checkout.IndexFile())
+	if s.index, err = watchIndex(checkout.IndexFile()); err != nil {
+		return nil, err
 	}
-	if err == nil {
-		s.Files, s.Deleted, err = s.list(ctx, listing)
-	}
-	if err == nil {
-		err = s.Load(ctx, s.Files)
-	}
-	if err != nil {
+	if s.Files, s.Deleted, err = s.list(ctx, checkout.StagedChanges); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	if s.OnDisk = s.Files; origin == Commits {
-		s.OnDisk = s.workingCopies()
-	}
+	s.current = s.Files
 	return s, nil
 }
 
@@ -46,7 +38,7 @@ func FromDisk(ctx context.Context, root string, checkout *git.Checkout, listing 
 		err = s.Load(ctx, listed)
 	}
 	s.Files = filter(listed, func(f *File) bool { return f.Kind != "" })
-	s.OnDisk = s.Files
+	s.current = s.Files
 	return s, err
 }
 
@@ -86,21 +78,6 @@ func (s *Set) attributes(listed func() ([]git.Change, error)) (map[string][]git.
 func newFile(change git.Change) *File {
 	listed := version{kind: change.Kind, object: change.Object}
 	return &File{Change: change, listed: listed, newest: listed}
-}
-
-// workingCopies returns s.Files as the work tree has them.
-func (s *Set) workingCopies() []*File {
-	var copies []*File
-	for _, f := range s.Files {
-		if f.differs {
-			// One that the work tree lacks, as on another branch, is judged as it was committed.
-			if standIn := (&File{Change: git.Change{File: f.File}, isStandIn: true}); s.examine(standIn) == nil && standIn.Kind != "" {
-				f = standIn
-			}
-		}
-		copies = append(copies, f)
-	}
-	return OnePerPath(copies)
 }
 
 // OnePerPath drops all but the first version of each file. Two pushed branches can each have their own.

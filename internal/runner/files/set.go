@@ -33,16 +33,17 @@ const (
 type Set struct {
 	Root   string // the real folder that the paths start at
 	Origin Origin
-	// Commit is the commit that programs judge now, under Commits.
-	Commit string
-	// Files are the files that the event adds or changes, sorted by path.
+	// Files are the files that the event adds or changes, sorted by path. In a push, a
+	// path comes once for each of its versions.
 	Files []*File
 	// Deleted are the paths that it deletes.
 	Deleted []string
-	// OnDisk are what a program that only checks is given. They are Files, except that under
-	// Commits a working copy that differs stands in for its file.
-	OnDisk []*File
+	// Under Commits, Tips are the commits that programs judge in turn, and Commit is the current one.
+	Tips   []Tip
+	Commit string
 
+	commits  *git.Range    // nil unless the Origin is Commits
+	history  []*File       // nil until asked for
 	checkout *git.Checkout // nil outside a repository
 	began    int64         // as paths.Now gives it
 	index    *indexWatch   // nil unless the Origin is Index
@@ -51,7 +52,8 @@ type Set struct {
 	blobs    blobs
 
 	mu       sync.Mutex
-	byPath   map[string]*File    // the files that a path stands for; nil until a program changes one
+	current  []*File             // the files that programs judge now
+	byPath   map[string]*File    // those, and the others that a program has changed; nil until needed
 	tracked  map[string]git.Blob // all that the index or the Commit holds; nil until needed
 	fixed    []*File
 	revision Revision
@@ -72,9 +74,8 @@ type File struct {
 
 	isLoaded bool
 	// differs says that the work tree does not hold the bytes that were listed.
-	differs   bool
-	isStandIn bool
-	stamp     disk.Stamp // of the working file, when the file was loaded
+	differs bool
+	stamp   disk.Stamp // of the working file, when the file was loaded
 }
 
 // A version is one state of a file. Unless the Origin is WorkTree, its bytes are as git stores them.
@@ -128,11 +129,6 @@ func (f *File) IsRecoded() bool { return f.Has("working-tree-encoding") }
 
 // NeedsTree reports whether a program that reads f in the work tree would see the wrong content.
 func (f *File) NeedsTree() bool { return f.differs || f.revision > 0 }
-
-// CountStandIns returns how many of files are working copies that differ from what was committed.
-func CountStandIns(files []*File) int {
-	return len(filter(files, func(f *File) bool { return f.isStandIn }))
-}
 
 // IsBrokenLink reports whether the symlink f leads nowhere.
 func (s *Set) IsBrokenLink(f *File) (bool, error) {

@@ -175,8 +175,8 @@ func (s *Set) filesAt(ctx context.Context, names []string) ([]*File, error) {
 // fileAt returns the file that a path stands for, or nil if the Set has none yet. The caller holds s.mu.
 func (s *Set) fileAt(name string) *File {
 	if s.byPath == nil {
-		s.byPath = make(map[string]*File, len(s.Files))
-		for _, f := range slices.Backward(s.Files) {
+		s.byPath = make(map[string]*File, len(s.current))
+		for _, f := range s.current {
 			s.byPath[f.Path] = f
 		}
 	}

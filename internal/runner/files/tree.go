@@ -119,11 +119,7 @@ func (t *Tree) writeCopies(ctx context.Context) error {
 			converted = append(converted, f)
 			continue
 		}
-		v := f.newest
-		if f.isStandIn {
-			v.content = t.set.onDisk(f)
-		}
-		if err := t.set.writeAt(filepath.Join(t.Root, f.Path), f, v); err != nil {
+		if err := t.set.writeAt(filepath.Join(t.Root, f.Path), f, f.newest); err != nil {
 			return err
 		}
 	}
@@ -171,26 +167,17 @@ func (t *Tree) withCopy(f *File, use func(file disk.ExactFile, object string) er
 	return use(file, object)
 }
 
-// Collect takes what the program changed as fixes, and returns those files. It first asks
-// accept, with the changed content.
-func (t *Tree) Collect(ctx context.Context, accept func(f *File, changed io.Reader) bool) (fixed []*File, err error) {
-	var names []string
+// Changed returns the paths of the files that the program has changed.
+func (t *Tree) Changed() (names []string, err error) {
 	for i, f := range t.files {
-		err = errors.Join(err, t.withCopy(f, func(file disk.ExactFile, object string) error {
-			if object == t.given[i] || !accept(f, file.Reader()) {
-				return nil
+		err = errors.Join(err, t.withCopy(f, func(_ disk.ExactFile, object string) error {
+			if object != t.given[i] {
+				names = append(names, f.Path)
 			}
-			names = append(names, f.Path)
 			return nil
 		}))
 	}
-	fixes, takeErr := t.set.Take(ctx, Handover{Dir: t.Root, Paths: names, Protected: unprotected})
-	for _, fix := range fixes {
-		if fix.Withheld == "" {
-			fixed = append(fixed, fix.file)
-		}
-	}
-	return fixed, errors.Join(err, takeErr)
+	return names, err
 }
 
 // Deliver copies the files that the program made in the tree to the work tree, where held lets it write.

@@ -34,8 +34,14 @@ type Result struct {
 	Elapsed time.Duration
 	Note    string
 	Output  string
-	// Fixed are the paths of the files that it changed.
-	Fixed []string
+	Changes []Change
+}
+
+// A Change is what a hook did to one file.
+type Change struct {
+	Path, Verb string
+	// Detail may be empty.
+	Detail string
 }
 
 // A Report prints results as they come in. It is safe for concurrent use.
@@ -123,8 +129,8 @@ func (r *Report) flush(more string) {
 // indent puts what belongs to a hook under its title.
 const indent = "       "
 
-// maxListed is as many fixed files as are named for one hook.
-const maxListed = 20
+// MaxListed is as many changed files as are named for one hook.
+const MaxListed = 20
 
 func (r *Report) describe(text *strings.Builder, result *Result) {
 	text.WriteString(r.line(result) + "\n")
@@ -136,10 +142,14 @@ func (r *Report) describe(text *strings.Builder, result *Result) {
 			text.WriteString(line)
 		}
 	}
-	for _, path := range result.Fixed[:min(len(result.Fixed), maxListed)] {
-		text.WriteString(indent + r.styles.Faint.Render("fixed") + " " + term.Line(path) + "\n")
+	for _, change := range result.Changes[:min(len(result.Changes), MaxListed)] {
+		text.WriteString(indent + r.styles.Faint.Render(change.Verb) + " " + term.Line(change.Path))
+		if change.Detail != "" {
+			text.WriteString("  " + r.styles.Faint.Render(change.Detail))
+		}
+		text.WriteString("\n")
 	}
-	if more := len(result.Fixed) - maxListed; more > 0 {
+	if more := len(result.Changes) - MaxListed; more > 0 {
 		text.WriteString(indent + r.styles.Faint.Render("and "+Count(more, "more file")) + "\n")
 	}
 }

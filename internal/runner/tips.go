@@ -1,0 +1,70 @@
+package runner
+
+import (
+	"context"
+
+	"airsl/internal/runner/files"
+	"airsl/internal/runner/report"
+	"airsl/internal/runner/worker"
+	"airsl/internal/term"
+)
+
+// runOnTips runs the jobs. A checkout holds one commit at a time, so where a push has several
+// tips, each program runs once for each. A script runs once, with every version of its files.
+func (e *executor) runOnTips(ctx context.Context, jobs []*job, progress observer) {
+	if len(e.files.Tips) <= 1 {
+		e.run(ctx, jobs, progress)
+		return
+	}
+	for _, j := range jobs {
+		progress.started(j)
+	}
+	for i, tip := range e.files.Tips {
+		e.runOnTip(ctx, jobs, tip, i == 0)
+	}
+	if ctx.Err() != nil {
+		return
+	}
+	for _, j := range jobs {
+		progress.ended(j)
+	}
+}
+
+func (e *executor) runOnTip(ctx context.Context, jobs []*job, tip files.Tip, withScripts bool) {
+	var round []*job
+	runs := map[*job]*job{} // each program's job for this tip
+	for _, j := range jobs {
+		switch {
+		case j.IsProgram():
+			run := newJob(j.Hook)
+			if err := run.takeFiles(tip.Files, tip.Deleted); err != nil {
+				j.fail(err.Error())
+				continue
+			}
+			run.skipIfIdle(e.Event)
+			runs[j], round = run, append(round, run)
+		case withScripts:
+			round = append(round, j)
+		}
+	}
+	if round = pending(round); len(round) == 0 {
+		return
+	}
+	e.files.Turn(tip)
+	e.run(ctx, round, unobserved{})
+	for j, run := range runs {
+		if run.result.Status != report.Skipped {
+			j.addRun(run, tip.Ref)
+		}
+	}
+}
+
+// addRun takes into j what came of its hook on one ref.
+func (j *job) addRun(run *job, ref string) {
+	if run.result.Output != "" || run.objects() {
+		j.say("on " + term.Quote(ref) + ":")
+	}
+	result := worker.Result{Verdict: run.verdict, FoundProblems: run.foundProblems, Output: run.result.Output}
+	j.add(part{result, run.fixes, run.result.Elapsed})
+	j.broken = j.broken || run.broken
+}
