@@ -123,6 +123,22 @@ linters:
           files: ["**/internal/runner/store/**"]
           allow: [airsl/internal/runner/store]
           deny: [{ pkg: airsl/internal/runner, desc: the store knows no config and no hook }]
+        resolve:
+          list-mode: lax
+          files: ["**/internal/runner/{resolve,code,cache}/*.go", "!$test"]
+          deny:
+            - { pkg: airsl/internal/runner/approval, desc: a hook is resolved before it is judged }
+            - { pkg: airsl/internal/runner/worker, desc: resolving runs nothing }
+        approval:
+          files: ["**/internal/runner/approval/*.go", "!$test"]
+          deny:
+            - { pkg: airsl/internal/toolchain, desc: the approval judges a resolved hook and looks up no program }
+            - { pkg: airsl/internal/child, desc: the approval runs nothing }
+        worker:
+          files: ["**/internal/runner/worker/*.go", "**/launcher/*.go", "!$test"]
+          deny:
+            - { pkg: airsl/internal/runner/config, desc: a worker gets a hook that is resolved already }
+            - { pkg: airsl/internal/runner/resolve, desc: a worker gets a hook that is resolved already }
         below-commands:
           files: ["**/hostmods/**", "**/internal/**", "**/doctor/**", "**/launcher/*.go"]
           deny:
