@@ -22,20 +22,20 @@ func TestARepositoryIsInstalledOnce(t *testing.T) {
 	forEach(t, func(m *machine, i installer) {
 		spec := i.fromRepo(m, "")
 		_, err := m.open().FindEnvironment(spec)
-		wantEqual(m.T, "before the install", err, ErrMissing)
+		wantEqual(m, "before the install", err, ErrMissing)
 		env := m.install(spec)
-		wantEqual(m.T, "the tool's output", m.output(env, "tool"), "1.0.0")
+		wantEqual(m, "the tool's output", m.output(env, "tool"), "1.0.0")
 
 		m.Requests()
 		m.said = nil
 		found, err := m.open().FindEnvironment(spec)
-		check(m.T, err)
-		wantEqual(m.T, "the folder", found.Dir, m.install(spec).Dir)
-		wantEqual(m.T, "requests and progress lines", len(m.Requests())+len(m.said), 0)
-		wantEqual(m.T, "the scratch folder is left", paths.Exists(filepath.Dir(env.Dir)+"/scratch"), false)
+		check(m, err)
+		wantEqual(m, "the folder", found.Dir, m.install(spec).Dir)
+		wantEqual(m, "requests and progress lines", len(m.Requests())+len(m.said), 0)
+		wantEqual(m, "the scratch folder is left", paths.Exists(filepath.Dir(env.Dir)+"/scratch"), false)
 		if i.language == "python" {
 			compiled, _ := fs.Glob(os.DirFS(env.Dir), "lib/*/site-packages/__pycache__/tool.*.pyc")
-			wantEqual(m.T, "compiled modules", len(compiled) > 0, true)
+			wantEqual(m, "compiled modules", len(compiled) > 0, true)
 		}
 	}, uv, pip, npm)
 }
@@ -121,14 +121,14 @@ func TestAnInstallScriptReachesNothingOutside(t *testing.T) {
 		script := map[string]string{"python": pythonSnooper, "node": nodeSnooper}[i.language]
 		err := m.installError(i.fromRepo(m, fmt.Sprintf(script, reads, writes, port)))
 
-		wantError(m.T, err, "got own", "denied read", "denied write", "denied connect",
+		wantError(m, err, "got own", "denied read", "denied write", "denied connect",
 			"refused to read "+m.project+"/canary", `allow it with install_net = "localhost:`+port+`"`)
-		wantEqual(m.T, "things that it got, in "+err.Error(), strings.Count(err.Error(), "got "), 1)
-		wantEqual(m.T, "visits", visits.Load(), 0)
+		wantEqual(m, "things that it got, in "+err.Error(), strings.Count(err.Error(), "got "), 1)
+		wantEqual(m, "visits", visits.Load(), 0)
 		for _, path := range outside {
-			wantEqual(m.T, path+" exists", paths.Exists(path), false)
+			wantEqual(m, path+" exists", paths.Exists(path), false)
 		}
-		wantEqual(m.T, "what is left", len(m.entries(environmentsFolder)), 0)
+		wantEqual(m, "what is left", len(m.entries(environmentsFolder)), 0)
 	}, uv, pip, npm)
 }
 

@@ -29,7 +29,7 @@ func TestMain(m *testing.M) {
 
 // A machine is a user with a home folder, a project and a mirror, and no variable of the real user's.
 type machine struct {
-	*testing.T
+	testing.TB
 	*mirror.Mirror
 	home, project string
 	bin           string // first on PATH
@@ -37,13 +37,13 @@ type machine struct {
 }
 
 // newMachine puts the named programs on PATH, with the system's own.
-func newMachine(t *testing.T, programs ...string) *machine {
+func newMachine(t testing.TB, programs ...string) *machine {
 	if !kernel.Probe().ProbeWarden().HasWarden() {
 		t.Skip("an install takes a kernel that can have a warden")
 	}
 	top, err := filepath.EvalSymlinks(t.TempDir())
 	check(t, err)
-	m := &machine{T: t, Mirror: mirror.New(t), home: top + "/it's a home", project: top + "/project", bin: top + "/bin"}
+	m := &machine{TB: t, Mirror: mirror.New(t), home: top + "/it's a home", project: top + "/project", bin: top + "/bin"}
 	check(t, os.Mkdir(m.home, 0o755), os.Mkdir(m.project, 0o755), os.Mkdir(m.bin, 0o755))
 	for _, name := range append(programs, "git") {
 		check(t, os.Symlink(findProgram(t, name), m.bin+"/"+name))
@@ -58,7 +58,7 @@ func newMachine(t *testing.T, programs ...string) *machine {
 	return m
 }
 
-func findProgram(t *testing.T, name string) string {
+func findProgram(t testing.TB, name string) string {
 	if name == "python3" || name == "uv" {
 		return need.ProgramIn(t, "AIRSL_TEST_PYTHON", name)
 	}
@@ -81,13 +81,13 @@ func (m *machine) unset(names ...string) {
 
 func (m *machine) write(path, text string) {
 	m.Helper()
-	check(m.T, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o755))
+	check(m, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o755))
 }
 
 func (m *machine) options() Options {
 	m.Helper()
 	lock, err := ReadLock(m.project)
-	check(m.T, err)
+	check(m, err)
 	return Options{Project: m.project, Lock: lock, Progress: func(line string) { m.said = append(m.said, line) }}
 }
 
@@ -95,17 +95,17 @@ func (m *machine) options() Options {
 func (m *machine) open() *Store {
 	m.Helper()
 	s, err := Open(m.options())
-	check(m.T, err)
+	check(m, err)
 	return s
 }
 
 // forget stands for another machine, with an empty store.
-func (m *machine) forget() { check(m.T, os.RemoveAll(m.open().dir)) }
+func (m *machine) forget() { check(m, os.RemoveAll(m.open().dir)) }
 
 func (m *machine) fetch(url, rev string) Repo {
 	m.Helper()
 	repo, err := m.open().Repo(m.Context(), Source{URL: url, Rev: rev})
-	check(m.T, err)
+	check(m, err)
 	return repo
 }
 
@@ -117,7 +117,7 @@ func (m *machine) fetchError(url, rev string) error {
 func (m *machine) install(spec Spec) Environment {
 	m.Helper()
 	env, err := m.open().Environment(m.Context(), spec)
-	check(m.T, err)
+	check(m, err)
 	return env
 }
 
@@ -159,7 +159,7 @@ func check(t testing.TB, errs ...error) {
 	}
 }
 
-func wantError(t *testing.T, err error, parts ...string) {
+func wantError(t testing.TB, err error, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if err == nil || !strings.Contains(err.Error(), part) {
@@ -168,7 +168,7 @@ func wantError(t *testing.T, err error, parts ...string) {
 	}
 }
 
-func wantEqual[T comparable](t *testing.T, what string, got, want T) {
+func wantEqual[T comparable](t testing.TB, what string, got, want T) {
 	t.Helper()
 	if got != want {
 		t.Errorf("%s: got %v, want %v", what, got, want)

@@ -169,12 +169,12 @@ func TestAFolderOfWheelsNeedsNoIndex(t *testing.T) {
 
 func TestAConfigMayNameAnIndex(t *testing.T) {
 	forEach(t, func(m *machine, i installer) {
-		named := mirror.New(m.T)
+		named := mirror.New(m)
 		named.Sdist(i.library("2.0.0"))
 		named.Wheel(i.tool)
 		spec := Spec{Language: "python", Packages: []string{"--index-url", named.URL + mirror.PythonPath, "tool"}}
-		wantEqual(m.T, "the hosts to approve", strings.Join(spec.Hosts(), " "), strings.TrimPrefix(named.URL, "http://"))
-		wantEqual(m.T, "the output", m.output(m.install(spec), "tool"), "2.0.0")
+		wantEqual(m, "the hosts to approve", strings.Join(spec.Hosts(), " "), strings.TrimPrefix(named.URL, "http://"))
+		wantEqual(m, "the output", m.output(m.install(spec), "tool"), "2.0.0")
 	}, uv, pip)
 }
 
