@@ -30,28 +30,33 @@ type world struct {
 // inEveryWorld runs test with and without cgo, and as root and nobody if it can.
 func inEveryWorld(t *testing.T, test func(w *world)) {
 	for _, name := range []string{"static/user", "static/root", "cgo/user", "cgo/root"} {
-		t.Run(name, func(t *testing.T) {
-			w := &world{T: t, airsl: airsl, cgo: strings.HasPrefix(name, "cgo")}
-			switch asRoot, isRoot := strings.HasSuffix(name, "root"), os.Geteuid() == 0; {
-			case isRaceBuild() && !w.cgo:
-				t.Skip("the race detector needs cgo")
-			case asRoot && !isRoot:
-				t.Skip("not running as root")
-			case !asRoot && isRoot:
-				w.user = &syscall.Credential{Uid: nobodyID, Gid: nobodyID}
-			}
-			if w.cgo {
-				needProgram(t, "cc")
-				w.airsl = w.built(buildWithCgo)
-			}
-			w.dir = scratch(t, map[string]string{"home/.keep": "", "tmp/.keep": "", "work/.keep": ""})
-			w.check(os.Chmod(filepath.Dir(w.dir), 0o755))
-			w.env = []string{"PATH=/usr/bin:/bin", "HOME=" + w.path("home"), "TMPDIR=" + w.path("tmp"), "GIT_CONFIG_NOSYSTEM=1"}
-			w.env = append(w.env, raceEnv()...)
-			w.write(nil)
-			test(w)
-		})
+		inWorld(t, name, test)
 	}
+}
+
+// inWorld runs test in one of those.
+func inWorld(t *testing.T, name string, test func(w *world)) {
+	t.Run(name, func(t *testing.T) {
+		w := &world{T: t, airsl: airsl, cgo: strings.HasPrefix(name, "cgo")}
+		switch asRoot, isRoot := strings.HasSuffix(name, "root"), os.Geteuid() == 0; {
+		case isRaceBuild() && !w.cgo:
+			t.Skip("the race detector needs cgo")
+		case asRoot && !isRoot:
+			t.Skip("not running as root")
+		case !asRoot && isRoot:
+			w.user = &syscall.Credential{Uid: nobodyID, Gid: nobodyID}
+		}
+		if w.cgo {
+			needProgram(t, "cc")
+			w.airsl = w.built(buildWithCgo)
+		}
+		w.dir = scratch(t, map[string]string{"home/.keep": "", "tmp/.keep": "", "work/.keep": ""})
+		w.check(os.Chmod(filepath.Dir(w.dir), 0o755))
+		w.env = []string{"PATH=/usr/bin:/bin", "HOME=" + w.path("home"), "TMPDIR=" + w.path("tmp"), "GIT_CONFIG_NOSYSTEM=1"}
+		w.env = append(w.env, raceEnv()...)
+		w.write(nil)
+		test(w)
+	})
 }
 
 // A feature is something of the kernel's that a test depends on.

@@ -52,10 +52,10 @@ func environment(b *kernel.Baseline, cmd Command, temp string) []string {
 	for _, entry := range cmd.Env {
 		name, value, _ := strings.Cut(entry, "=")
 		granted := cmd.Grants.Allows(grants.Env, name)
+		present[name] = true
 		switch {
 		case name == "TMPDIR" || withGit && git.IsRepoVariable(name):
 			// These are airsl's to supply, unless the script chose a value.
-			present[name] = true
 			if granted && value != os.Getenv(name) {
 				env = append(env, entry)
 			}

@@ -10,7 +10,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"airsl/grants"
-	"airsl/internal/git"
 	"airsl/internal/paths"
 	"airsl/internal/toolchain"
 )
@@ -52,10 +51,6 @@ type ProgramRules struct {
 func SurveyBaseline(set grants.Set) *Baseline { return surveyorHere(set).baseline(set) }
 
 func (s *Surveyor) baseline(set grants.Set) *Baseline {
-	if s.view == nil {
-		site := toolchain.Here()
-		*s = *NewSurveyor(site, git.Find(site.Dir, os.Getenv))
-	}
 	b := &Baseline{System: systemRules(), TempParent: TempParent()}
 	if usesNetwork(set) {
 		b.Network = networkRules()

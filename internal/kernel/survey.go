@@ -48,8 +48,8 @@ func (s *Surveyor) In(site toolchain.Site) *Surveyor {
 // and so need not wait for the search for a repository.
 func surveyorHere(set grants.Set) *Surveyor {
 	if !set.Holds(grants.Exec) || set.IsUnrestricted() {
-		dir, _ := unix.Getwd()
-		return &Surveyor{site: toolchain.Site{Dir: dir}}
+		dir, _ := unix.Getwd() // without one, no grant lies in it
+		return NewSurveyor(toolchain.Site{Dir: dir}, git.Repo{})
 	}
 	site := toolchain.Here()
 	return NewSurveyor(site, git.Find(site.Dir, os.Getenv))

@@ -136,12 +136,12 @@ func ReadsWholeProject(program string) bool {
 	return name == "go" || name == "cargo" || isPackageManagerOfNode(name)
 }
 
-// WrittenWith returns the file that a tool writes after the one at file, or "".
-func WrittenWith(file string) string {
-	if dir, name := path.Split(file); name == "go.mod" {
-		return dir + "go.sum"
+// WrittenTogether returns the files that a tool writes along with file, itself included, or nil.
+func WrittenTogether(file string) []string {
+	if dir, name := path.Split(file); name == "go.mod" || name == "go.sum" {
+		return []string{dir + "go.mod", dir + "go.sum"}
 	}
-	return ""
+	return nil
 }
 
 // realPath returns "" for a path that is not absolute, as one below a missing home folder.

@@ -14,7 +14,7 @@ import (
 
 var golang = ecosystem{
 	tools: []tool{
-		{names: []string{"go", "gofmt", "goimports", "gofumpt", "staticcheck", "govulncheck", "revive", "gosec"}},
+		{names: []string{"go", "goimports", "gofumpt", "staticcheck", "govulncheck", "revive", "gosec"}},
 		{names: []string{"golangci-lint"}, reads: []string{"$PARENTS/.golangci.*", "$HOME/.golangci.yml", "$HOME/.golangci.yaml"}},
 	},
 	starts:    []string{"go"},
@@ -44,15 +44,27 @@ func adjustGo(needs *Needs, site Site, words []string) {
 	if goSetting("GOTMPDIR") != "" { // the user's own can't be written
 		set["GOTMPDIR"] = "$CACHE"
 	}
-	// Given one main package, "go build" leaves a program in the project. An -o of the user's wins over this one.
-	if slices.Contains(words, "build") && !site.mayWrite(".") {
-		set["GOFLAGS"] = strings.TrimSpace("-o=" + os.DevNull + " " + goSetting("GOFLAGS"))
+	if flag := flagToWriteNothing(site, words); flag != "" {
+		set["GOFLAGS"] = strings.TrimSpace(flag + " " + goSetting("GOFLAGS"))
 	}
 	for _, name := range slices.Sorted(maps.Keys(set)) {
 		if set[name] != "" {
 			needs.Set = append(needs.Set, name+"="+set[name])
 		}
 	}
+}
+
+// flagToWriteNothing returns the flag that makes a check of a command whose output can't be written, or "".
+func flagToWriteNothing(site Site, words []string) string {
+	// -diff means something else to other commands, so no shell line may get it.
+	isTidy := len(words) >= 3 && slices.Equal(words[:3], []string{"go", "mod", "tidy"})
+	switch {
+	case isTidy && !site.Fixes && !site.mayWrite("go.mod"): // it opens go.mod for writing even if that is tidy
+		return "-diff"
+	case slices.Contains(words, "build") && !site.mayWrite("."): // an -o of the user's wins over this one
+		return "-o=" + os.DevNull
+	}
+	return ""
 }
 
 func goHabits() habits {

@@ -21,6 +21,8 @@ type Site struct {
 	Untrusted []string
 	// Writable are the real paths that it may write. A tool's output stays where it is if they cover that.
 	Writable []string
+	// Fixes says that it may also change the files that it is given.
+	Fixes bool
 }
 
 // Here returns the Site of this process.

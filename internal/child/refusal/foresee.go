@@ -36,14 +36,20 @@ func writeGrant(path string) grant { return grant{grants.Write.String(), path} }
 func (r Report) widen(g grant, readsProject bool) []grant {
 	isRead, isWrite := g == readGrant(g.value), g == writeGrant(g.value)
 	readsBack := isRead && r.Held.Allows(grants.Write, g.value)
-	cache, next := r.advisor.CacheAround(g.value), toolchain.WrittenWith(g.value)
+	cache, together := r.advisor.CacheAround(g.value), toolchain.WrittenTogether(g.value)
 	switch {
 	case g.value == anyHost:
 		return nil
 	case cache != "" && (isWrite || readsBack):
 		return []grant{readGrant(cache), writeGrant(cache)}
-	case isWrite && next != "" && !r.Held.Allows(grants.Write, next):
-		return []grant{g, writeGrant(next)}
+	case isWrite && together != nil:
+		var lacking []grant
+		for _, file := range together {
+			if !r.Held.Allows(grants.Write, file) {
+				lacking = append(lacking, writeGrant(file))
+			}
+		}
+		return lacking
 	case isRead && readsProject && isBelow(g.value, r.Dir) && r.Dir != r.home:
 		return []grant{readGrant(r.Dir)}
 	}

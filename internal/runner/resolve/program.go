@@ -14,6 +14,7 @@ import (
 	"airsl/internal/runner/config"
 	"airsl/internal/term"
 	"airsl/internal/toolchain"
+	"airsl/preset"
 )
 
 // resolveProgram finds a hook's program, and adds to held what the program gets with no grant.
@@ -49,6 +50,7 @@ func (r *Resolver) resolveProgram(h *Hook, held grants.Request, mayRun func(stri
 // needs returns what the toolchains of a hook's programs use.
 func (r *Resolver) needs(h *Hook, argv []string) toolchain.Needs {
 	site := r.site(h.Folder)
+	site.Writable, site.Fixes = writable(h), h.Fixes
 	needs := site.HookNeeds(argv, h.Executable)
 	for _, name := range h.Spec.Exec {
 		if program := site.LookPath(name); program != "" {
@@ -63,6 +65,19 @@ func (r *Resolver) needs(h *Hook, argv []string) toolchain.Needs {
 	isUnknownPlace := func(path string) bool { return !filepath.IsAbs(path) }
 	needs.Read = slices.DeleteFunc(needs.Read, isUnknownPlace)
 	return needs
+}
+
+// writable returns the real paths that h may write.
+func writable(h *Hook) (places []string) {
+	if h.Spec.Preset == preset.Trusted {
+		return []string{"/"}
+	}
+	for _, target := range h.Targets {
+		if target.Key == grants.Write.String() {
+			places = append(places, target.Real)
+		}
+	}
+	return places
 }
 
 // readableProject returns the folder that a program may read by default. A repository of

@@ -28,15 +28,15 @@ grants add to those, and your other [keys](config.md) replace them. ´airsl list
 `
 
 const toolsIntroduction = `
-airsl installs no tool. It looks in the project's ´node_modules/.bin´ and ´.venv/bin´, and then on ´PATH´.
+airsl installs no tool. It looks [where the tool's ecosystem puts it](program-hooks.md#where-it-is-found), and then on ´PATH´.
 
-A tool reads your own settings for it, and writes only to a cache of its own. Its defaults name those places like this:
+A tool reads your own settings for it, and writes only to a cache of its own, [as it would from a ´run´ entry](program-hooks.md#what-a-known-tool-gets).
+A ´read´ grant that you add to a tool may start with one of these:
 
 | name | place |
 |---|---|
-| ´$CACHE´ | the hook's private cache folder |
 | ´$PARENTS´ | each folder above the project |
-| ´$HOME´, ´$XDG_CONFIG_HOME´, ´$RUSTUP_HOME´, ´$GOENV´, ´$GOROOT´, ´$GOMODCACHE´ | what that variable names, or else the tool's default. ´go env -w´ counts too |
+| ´$HOME´, ´$XDG_CONFIG_HOME´, ´$RUSTUP_HOME´, ´$CARGO_HOME´, ´$GOENV´, ´$GOROOT´, ´$GOMODCACHE´ | what that variable names, or else the tool's default. ´go env -w´ counts too |
 
 A tool has no network, so run ´go mod download´ first if a module is missing.
 `
