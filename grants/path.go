@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"airsl/internal/paths"
+	"airsl/internal/protected"
 	"airsl/internal/term"
 )
 
@@ -46,7 +47,7 @@ func (s Set) CheckTree(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return resolved, s.checkProtected(resolved, (*Protection).below)
+	return resolved, s.checkProtected(resolved, (*protected.Files).Below)
 }
 
 // CheckRemoval is CheckTree for removing one file or empty folder. It lets git clear away a worktree
@@ -56,11 +57,11 @@ func (s Set) CheckRemoval(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return resolved, s.checkProtected(resolved, func(p *Protection, target string) []Place {
-		if p.holderOfNew(target) != "" {
+	return resolved, s.checkProtected(resolved, func(p *protected.Files, target string) []protected.Place {
+		if p.HolderOfNew(target) != "" {
 			return nil
 		}
-		return p.below(target)
+		return p.Below(target)
 	})
 }
 
@@ -76,7 +77,7 @@ func (s Set) Guess(kind Kind, name string) (string, bool) {
 		return "", false
 	}
 	abs = path.Clean(abs)
-	return abs, s.Allows(kind, abs) && (kind != Write || s.checkProtected(abs, (*Protection).around) == nil)
+	return abs, s.Allows(kind, abs) && (kind != Write || s.checkProtected(abs, (*protected.Files).Around) == nil)
 }
 
 func (s Set) checkResolved(kind Kind, name string, resolve func(string) (string, error)) (string, error) {
@@ -97,7 +98,7 @@ func (s Set) checkResolved(kind Kind, name string, resolve func(string) (string,
 	case err != nil:
 		return "", &fs.PathError{Op: "resolve", Path: name, Err: err}
 	case kind == Write:
-		return resolved, s.checkProtected(resolved, (*Protection).around)
+		return resolved, s.checkProtected(resolved, (*protected.Files).Around)
 	}
 	return resolved, nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"airsl/internal/paths"
+	"airsl/internal/protected/survey"
 	"airsl/internal/term"
 )
 
@@ -102,7 +103,7 @@ func Resolve(req Request, origin Origin) (Set, error) {
 	l.searchPath = origin.searchPath()
 	l.pinPrograms(origin.Dir)
 	if writable := l.scopes[Write].Names; len(writable) > 0 {
-		l.protection = SurveyProtection(writable...)
+		l.protection = survey.Run("", writable...)
 	}
 	return Set{[]*layer{l}}, nil
 }
@@ -133,7 +134,7 @@ func (s Set) Narrow(label string, req Request, origin Origin) (Set, error) {
 		return Set{}, err
 	}
 	if writable := l.scopes[Write].Names; len(writable) > 0 && s.All(Write) { // no policy below it protects anything
-		l.protection = SurveyProtection(writable...)
+		l.protection = survey.Run("", writable...)
 	}
 	return s.push(l)
 }

@@ -1,6 +1,10 @@
 package grants
 
-import "slices"
+import (
+	"slices"
+
+	"airsl/internal/protected"
+)
 
 // Resolved is a policy's Set as plain data, so that one process can resolve a policy and
 // another hold it without looking anything up again. The zero Resolved grants nothing.
@@ -20,7 +24,7 @@ type Resolved struct {
 	// Path is the search path for any other program.
 	Path []string
 	// Protection is nil if nothing may be written.
-	Protection *Protection
+	Protection *protected.Files
 }
 
 // A Scope is what is granted of one kind.

@@ -5,6 +5,8 @@ package grants
 import (
 	"slices"
 	"strings"
+
+	"airsl/internal/protected"
 )
 
 // A Set is an immutable amount of authority. The zero Set grants nothing.
@@ -25,7 +27,7 @@ type layer struct {
 
 	pinned     map[string]string // a policy's programs as written → absolute path, "" if missing
 	searchPath []string          // where a policy finds any other program; nil for this process's PATH
-	protection *Protection       // set in the outermost layer that has write grants
+	protection *protected.Files  // set in the outermost layer that has write grants
 }
 
 var (

@@ -1,4 +1,4 @@
-package grants
+package survey
 
 import (
 	"encoding/json"
@@ -143,4 +143,11 @@ func requiredModules(source string) iter.Seq[string] {
 			}
 		}
 	}
+}
+
+// agentSettings match the files, in a project or the home folder, whose commands may name scripts.
+var agentSettings = [...]string{
+	".claude/settings.json", ".claude/settings.local.json", ".codex/hooks.json",
+	".cursor/hooks.json", ".gemini/settings.json", ".qwen/settings.json",
+	".github/copilot/settings*.json", ".github/hooks/*.json", ".copilot/settings.json", ".copilot/hooks/*.json",
 }

@@ -1,8 +1,11 @@
-package grants
+// Package survey finds, at launch, the protected files that no name gives away: those that git's
+// config, an installed hook, an approval or an agent's settings point to. It reads, and runs no hook.
+package survey
 
 import (
 	"io/fs"
 	"os"
+	"os/exec"
 	"path"
 	"slices"
 	"strings"
@@ -10,15 +13,16 @@ import (
 
 	"airsl/internal/git"
 	"airsl/internal/paths"
+	"airsl/internal/protected"
 )
 
-// SurveyProtection finds the protected places of the user, and of the repositories that
+// Run finds the protected places of the user, and of the repositories that
 // enclose the working folder or one of the real paths, which are the write grants. Call it
 // before the process is confined.
-func SurveyProtection(starts ...string) *Protection {
-	s := survey{Protection: &Protection{Launch: paths.Now()}, seen: map[string]bool{}}
+func Run(_ string, starts ...string) *protected.Files {
+	s := survey{Files: &protected.Files{Launch: paths.Now()}, seen: map[string]bool{}}
 	s.Home, _ = paths.Real(os.Getenv("HOME"))
-	s.git = LookPath("git")
+	s.git, _ = exec.LookPath("git")
 	granted := starts
 	cwd, err := syscall.Getwd()
 	if err == nil {
@@ -36,33 +40,25 @@ func SurveyProtection(starts ...string) *Protection {
 		}
 	}
 	for _, grant := range granted {
-		s.addVacancy(grant)
+		s.AddGrant(grant)
 	}
 	if s.GitDirs == nil { // a repository's configuration includes the user's
 		s.addConfigured(git.LoadConfig(git.Repo{}, s.git), nil)
 	}
-	here := []string{s.projectAround(cwd)}
+	here := []string{s.ProjectAround(cwd)}
 	if here[0] == "" {
-		s.Folder, here[0] = cwd, cwd
+		s.WorkingDir, here[0] = cwd, cwd
 	}
-	s.addApprovals(StateDir(), nil)
+	s.addApprovals(paths.StateDir(), nil)
 	s.addSettings(cwd, []string{cwd})
 	s.addSettings(s.Home, here)
-	return s.Protection
+	return s.Files
 }
 
-// StateDir returns the folder of airsl's approvals for projects that are no repository.
-func StateDir() string {
-	if state := os.Getenv("XDG_STATE_HOME"); path.IsAbs(state) {
-		return state + "/airsl"
-	}
-	return os.Getenv("HOME") + "/.local/state/airsl"
-}
-
-// A survey fills in a Protection. Where its methods take tops, those are the
+// A survey fills in the Files. Where its methods take tops, those are the
 // folders that a relative path starts from.
 type survey struct {
-	*Protection
+	*protected.Files
 	git  string // the program
 	seen map[string]bool
 }
@@ -105,7 +101,7 @@ func (s survey) realStart(name string) string {
 
 func (s survey) addReal(entry, reason string) {
 	if s.isNew("place", entry) {
-		s.Places = append(s.Places, Place{entry, reason})
+		s.Places = append(s.Places, protected.Place{Path: entry, Reason: reason})
 	}
 }
 
@@ -114,7 +110,7 @@ func (s survey) addLinked(dir, reason string) (files []string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		name := dir + "/" + entry.Name()
-		if entry.Type() == fs.ModeSymlink && !paths.IsOneOf(entry.Name(), workAreas[:]...) {
+		if entry.Type() == fs.ModeSymlink && !protected.IsWorkArea(entry.Name()) {
 			files = append(files, s.add(name, nil, reason)...)
 		} else if entry.Type().IsRegular() {
 			files = append(files, name)
@@ -131,15 +127,15 @@ func (s survey) addRepository(repo git.Repo) {
 	s.Projects = append(s.Projects, tops...)
 	for _, top := range tops {
 		if pointer := paths.Join(top, ".git"); pointer != repo.CommonDir {
-			s.addReal(pointer, obeyedByGit)
+			s.addReal(pointer, protected.ObeyedByGit)
 		}
 	}
 	for _, dir := range slices.Compact([]string{repo.GitDir, repo.CommonDir}) {
 		s.GitDirs = append(s.GitDirs, dir)
 		for _, entry := range git.ObeyedEntries(dir) {
-			s.addReal(entry, obeyedByGit)
+			s.addReal(entry, protected.ObeyedByGit)
 			if _, err := os.Readlink(entry); err == nil {
-				s.add(entry, nil, obeyedByGit)
+				s.add(entry, nil, protected.ObeyedByGit)
 			}
 		}
 	}
@@ -154,7 +150,7 @@ func (s survey) addRepository(repo git.Repo) {
 
 func (s survey) addConfigured(config git.Config, tops []string) {
 	for _, name := range slices.Concat(config.Sources, config.Templates) {
-		s.add(name, tops, obeyedByGit)
+		s.add(name, tops, protected.ObeyedByGit)
 	}
 	for _, dir := range config.HookDirs {
 		s.addHooks(dir, tops)
@@ -166,8 +162,8 @@ func (s survey) addConfigured(config git.Config, tops []string) {
 
 // addHooks protects a folder of git hooks, and the scripts that they give to airsl.
 func (s survey) addHooks(name string, tops []string) {
-	for _, dir := range s.add(name, tops, obeyedByGit) {
-		for _, hook := range s.addLinked(dir, obeyedByGit) {
+	for _, dir := range s.add(name, tops, protected.ObeyedByGit) {
+		for _, hook := range s.addLinked(dir, protected.ObeyedByGit) {
 			if strings.HasSuffix(hook, ".sample") {
 				continue
 			}
@@ -182,12 +178,12 @@ func (s survey) addHooks(name string, tops []string) {
 
 // addApprovals protects a folder of approvals, and the configs, scripts and modules that it lists.
 func (s survey) addApprovals(dir string, tops []string) {
-	s.add(dir, nil, obeyedByAirsl)
+	s.add(dir, nil, protected.ObeyedByAirsl)
 	lists, _ := os.ReadDir(dir + "/protected")
 	for _, list := range lists {
 		for name := range strings.SplitSeq(paths.ReadText(dir+"/protected/"+list.Name()), "\x00") {
 			if name != "" {
-				s.add(name, tops, obeyedByAirsl)
+				s.add(name, tops, protected.ObeyedByAirsl)
 			}
 		}
 	}
@@ -202,21 +198,14 @@ func (s survey) addSettings(dir string, tops []string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		name := paths.Join(dir, entry.Name())
-		for _, item := range list {
-			if item.parent == entry.Name() {
-				s.add(name+"/"+item.name, nil, item.reason)
-			}
-		}
 		s.addAgentScripts(dir, entry.Name(), tops)
-		item, ok := lookUp(name)
-		if !ok {
-			continue
-		}
-		if entry.Type() == fs.ModeSymlink {
-			s.add(name, nil, item.reason)
-		}
-		if !entry.Type().IsRegular() {
-			s.addLinked(name, item.reason)
+		for _, place := range protected.ListedAt(name) {
+			if place.Path != name || entry.Type() == fs.ModeSymlink {
+				s.add(place.Path, nil, place.Reason)
+			}
+			if place.Path == name && !entry.Type().IsRegular() {
+				s.addLinked(name, place.Reason)
+			}
 		}
 	}
 }
@@ -239,7 +228,7 @@ func (s survey) addAgentScripts(dir, entry string, tops []string) {
 // addScripts protects the scripts that a shell line runs, and their Lua modules.
 func (s survey) addScripts(line string, tops []string) {
 	for _, name := range scriptsIn(line, s.Home) {
-		for _, script := range s.add(name, tops, runByHook) {
+		for _, script := range s.add(name, tops, protected.RunByHook) {
 			if strings.HasSuffix(script, ".lua") {
 				s.addModules(script, path.Dir(script))
 			}
@@ -253,30 +242,9 @@ func (s survey) addModules(file, root string) {
 	}
 	for base := range requiredModules(paths.ReadText(file)) {
 		for _, candidate := range [...]string{base + ".lua", base + "/init.lua"} {
-			for _, module := range s.add(candidate, []string{root}, runByHook) {
+			for _, module := range s.add(candidate, []string{root}, protected.RunByHook) {
 				s.addModules(module, root)
 			}
 		}
 	}
-}
-
-// listedAtTops returns the places that the list protects in the top folder of each project, and at home.
-func (p *Protection) listedAtTops() []Place {
-	var places []Place
-	for _, top := range append(slices.Clip(p.Projects), p.Home, p.Folder) {
-		if top == "" {
-			continue
-		}
-		for _, item := range list {
-			places = append(places, Place{path.Join(top, item.parent, item.name), item.reason})
-		}
-		for _, stem := range lefthookStems {
-			for _, ending := range lefthookEndings {
-				if name := path.Join(top, stem+ending); paths.Exists(name) {
-					places = append(places, Place{name, obeyedByManager})
-				}
-			}
-		}
-	}
-	return places
 }

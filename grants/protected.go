@@ -9,33 +9,33 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"airsl/internal/git"
 	"airsl/internal/paths"
+	"airsl/internal/protected"
 )
 
 // Protected returns the places that s would let be written if they were not protected,
 // sorted. Some may not exist. Names on the list are protected deeper in a project
 // too, but only those in its top folder are returned.
-func (s Set) Protected() []Place {
-	var places []Place
+func (s Set) Protected() []protected.Place {
+	var places []protected.Place
 	for _, l := range s.stack() {
 		if l.protection == nil {
 			continue
 		}
-		for _, place := range slices.Concat(l.protection.Places, l.protection.listedAtTops()) {
-			if s.Allows(Write, place.Path) && s.checkProtected(place.Path, (*Protection).around) != nil {
+		for _, place := range slices.Concat(l.protection.Places, l.protection.ListedAtTops()) {
+			if s.Allows(Write, place.Path) && s.checkProtected(place.Path, (*protected.Files).Around) != nil {
 				places = append(places, place)
 			}
 		}
 	}
-	slices.SortStableFunc(places, func(a, b Place) int { return strings.Compare(a.Path, b.Path) })
-	return slices.CompactFunc(places, func(a, b Place) bool { return a.Path == b.Path })
+	slices.SortStableFunc(places, func(a, b protected.Place) int { return strings.Compare(a.Path, b.Path) })
+	return slices.CompactFunc(places, func(a, b protected.Place) bool { return a.Path == b.Path })
 }
 
 // WithPrivate returns s with read and write on these real folders, which are for a hook's
 // own use. Nothing in them is protected, but if s may write elsewhere, no git folder
-// can be made in those that are also lasting, as a cache is and TMPDIR is not.
-func (s Set) WithPrivate(folders, lasting []string) Set {
+// can be made in those that are also caches, which outlast the call as TMPDIR does not.
+func (s Set) WithPrivate(folders, caches []string) Set {
 	layers := slices.Clone(s.stack())
 	for i, l := range layers {
 		if l.unrestricted {
@@ -49,7 +49,7 @@ func (s Set) WithPrivate(folders, lasting []string) Set {
 		if l.protection != nil {
 			protection := *l.protection
 			protection.Private = slices.Concat(protection.Private, folders)
-			protection.Lasting = slices.Concat(protection.Lasting, lasting)
+			protection.Caches = slices.Concat(protection.Caches, caches)
 			wider.protection = &protection
 		}
 		layers[i] = &wider
@@ -58,17 +58,17 @@ func (s Set) WithPrivate(folders, lasting []string) Set {
 }
 
 // checkProtected refuses a write to target that touches a protected place which no grant names.
-func (s Set) checkProtected(target string, touched func(*Protection, string) []Place) error {
+func (s Set) checkProtected(target string, touched func(*protected.Files, string) []protected.Place) error {
 	for _, l := range s.stack() {
 		if l.protection == nil {
 			continue
 		}
 		for _, place := range touched(l.protection, target) {
-			if l.names(place, target) || l.protection.isVacant(place.Path) {
+			if l.names(place, target) || l.protection.IsInNewGitDir(place.Path) {
 				continue
 			}
 			d := Set{[]*layer{l}}.deny(l, Write, target) // a handle on the place does not count as naming it
-			if holder := l.protection.holderOfNew(target); holder != "" {
+			if holder := l.protection.HolderOfNew(target); holder != "" {
 				d.Subject = holder // git may choose another name next time
 			} else if !paths.Within(target, place.Path) {
 				d.Subject = place.Path
@@ -82,7 +82,7 @@ func (s Set) checkProtected(target string, touched func(*Protection, string) []P
 
 // names reports whether l has a write grant that covers target in place: on a part
 // of the place, on the place itself, or on a protected folder that holds it.
-func (l *layer) names(place Place, target string) bool {
+func (l *layer) names(place protected.Place, target string) bool {
 	return slices.ContainsFunc(l.scopes[Write].Names, func(grant string) bool {
 		switch {
 		case grant == place.Path:
@@ -91,8 +91,8 @@ func (l *layer) names(place Place, target string) bool {
 			return paths.Within(target, grant)
 		}
 		// git's own folder is not enough: "git add" needs that, and must not get the hooks with it.
-		isGrant := func(outer Place) bool { return outer.Path == grant }
-		return paths.Within(place.Path, grant) && !isDotGit(grant) && slices.ContainsFunc(l.protection.around(grant), isGrant)
+		isGrant := func(outer protected.Place) bool { return outer.Path == grant }
+		return paths.Within(place.Path, grant) && !protected.IsDotGit(grant) && slices.ContainsFunc(l.protection.Around(grant), isGrant)
 	})
 }
 
@@ -138,19 +138,5 @@ func (s Set) checkEntriesCarried(folder *os.File, from, to string) (subfolders [
 }
 
 func (s Set) checkEntryCarried(from, to string, isLink bool) error {
-	completes := git.CompletesGitDir(from)
-	if _, listed := lookUp(from); !listed && !completes && !isLink && !isDotGit(from) {
-		return nil
-	}
-	return s.checkProtected(to, func(p *Protection, _ string) []Place {
-		places := append(p.around(from), p.around(to)...)
-		if isLink {
-			places = append(places, p.below(to)...)
-		}
-		// Its siblings are not at the destination yet, so around can't see this.
-		if dir := to[:strings.LastIndexByte(to, '/')]; completes && p.mayHideGitDir(dir) {
-			places = append(places, Place{to, makesGitDir})
-		}
-		return places
-	})
+	return s.checkProtected(to, func(files *protected.Files, _ string) []protected.Place { return files.Carried(from, to, isLink) })
 }

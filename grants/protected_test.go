@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"airsl/internal/paths"
+	"airsl/internal/protected"
+	"airsl/internal/protected/survey"
 )
 
 func TestGitIsGuardedUnlessNamed(t *testing.T) {
@@ -108,7 +110,7 @@ func inProject(t *testing.T, entries ...string) string {
 // wantProtected checks each of the names under a write grant on root, and with no grant.
 func wantProtected(t *testing.T, root, reason, names string) {
 	t.Helper()
-	set, protection := must(Resolve(Request{Write: []string{root}}, Origin{})), SurveyProtection()
+	set, protection := must(Resolve(Request{Write: []string{root}}, Origin{})), survey.Run("")
 	for name := range strings.FieldsSeq(names) {
 		wantError(t, name, errorOf(set.CheckPath(Write, name)), reason)
 		if got := protection.Why(must(paths.Real(name))); got != reason {
@@ -119,14 +121,14 @@ func wantProtected(t *testing.T, root, reason, names string) {
 
 func TestTheListIsProtected(t *testing.T) {
 	root := inProject(t, "home/.claude/settings.json -> ../dotfiles/claude.json", "repo/.gemini -> conf/gemini", "repo/.vscode -> conf/editor", "repo/airsl.toml -> conf/hooks.toml")
-	wantProtected(t, root, obeyedByAgent, `
+	wantProtected(t, root, protected.ObeyedByAgent, `
 		.claude .claude/settings.json .claude/settings.local.json .CLAUDE/Settings.json web/.claude/hooks/x .codex/config.toml
 		.codex/rules/x .cursor/hooks.json .qwen/settings.json .github/hooks/x.json .mcp.json conf/gemini/settings.json conf/editor/mcp.json
 		.claude/worktrees/a/.claude/settings.json ../home/.claude.json ../home/.copilot/hooks/x ../home/dotfiles/claude.json`)
-	wantProtected(t, root, obeyedByManager, `
+	wantProtected(t, root, protected.ObeyedByManager, `
 		.husky/pre-commit web/.husky/x lefthook.yml .lefthook-local.toml .lefthook/pre-commit/x .pre-commit-config.yaml
 		../home/.config/husky/init.sh`)
-	wantProtected(t, root, obeyedByAirsl, "web/airsl.toml ../other/airsl.toml conf/hooks.toml ../home/.local/state/airsl/x")
+	wantProtected(t, root, protected.ObeyedByAirsl, "web/airsl.toml ../other/airsl.toml conf/hooks.toml ../home/.local/state/airsl/x")
 	wantProtected(t, root, "", `
 		src/a.go .github/workflows/ci.yml src/hooks/x config conf/other lefthook.md .cursor/rules/a.mdc .claude/worktrees/a/src/a.go
 		../home/.claude/plans/a.md node_modules/x/.husky/pre-commit ../home/go/pkg/mod/x/.pre-commit-config.yaml`)
@@ -136,11 +138,11 @@ func TestTheListIsProtected(t *testing.T) {
 		wantError(t, name, errorOf(set.CheckTree(name)), "only a write grant that names it")
 	}
 	set = must(Resolve(Request{Write: []string{".", ".claude", ".mcp.json", "../home/.claude"}}, Origin{}))
-	for name, want := range map[string]string{".claude/settings.json": "", ".mcp.json": "", ".codex/hooks.json": obeyedByAgent} {
+	for name, want := range map[string]string{".claude/settings.json": "", ".mcp.json": "", ".codex/hooks.json": protected.ObeyedByAgent} {
 		wantError(t, name, errorOf(set.CheckPath(Write, name)), want)
 	}
 	listed := set.Protected()
-	if !slices.Contains(listed, Place{root + "/repo/.git/hooks", obeyedByGit}) || slices.Contains(listed, Place{root + "/repo/.claude", obeyedByAgent}) {
+	if !slices.Contains(listed, protected.Place{Path: root + "/repo/.git/hooks", Reason: protected.ObeyedByGit}) || slices.Contains(listed, protected.Place{Path: root + "/repo/.claude", Reason: protected.ObeyedByAgent}) {
 		t.Errorf("Protected gives %v", listed)
 	}
 }
@@ -159,11 +161,11 @@ func TestWhatHooksRunIsProtected(t *testing.T) {
 			{"command" : "\"$CLAUDE_PROJECT_DIR\"/tools/check && uv run ~/fmt.py src"}]}`,
 		`repo/.github/hooks/team.json = {"hooks": {"preToolUse": [{"type": "command", "bash": "./tools/copilot.sh"}]}}`,
 	)
-	wantProtected(t, root, runByHook, `
+	wantProtected(t, root, protected.RunByHook, `
 		tools/lint tools/b ../linked/tools/lint old.toml old/it's.lua old/lib/a.lua old/b.lua old/b/init.lua old/guard tools/check ../home/fmt.py
 		policy.toml by-hand.lua tools/copilot.sh`)
-	wantProtected(t, root, obeyedByAirsl, "conf.toml guards/a.lua ../linked/guards/a.lua ../plain/b.lua")
-	wantProtected(t, root, obeyedByGit, ".git/airsl/approved")
+	wantProtected(t, root, protected.ObeyedByAirsl, "conf.toml guards/a.lua ../linked/guards/a.lua ../plain/b.lua")
+	wantProtected(t, root, protected.ObeyedByGit, ".git/airsl/approved")
 	wantProtected(t, root, "", "report.txt log/x.sh src/a made.lua guards/other.lua old/c.lua tools/other")
 }
 
@@ -173,32 +175,32 @@ func TestNoOrderOfStepsMakesAGitFolder(t *testing.T) {
 		"repo/fixture/HEAD", "repo/fixture/objects/", "repo/fixture/refs/",
 		"out/bare/deep/HEAD", "out/bare/deep/commondir", "out/agent/deep/.claude/settings.json", "out/link/.github -> x", "out/plain/HEAD",
 	)
-	wantProtected(t, root, makesGitDir, "a/refs a/refs/heads/x a/commondir b/objects c/HEAD d/HEAD src/.git/objects")
-	wantProtected(t, root, obeyedByGit, "src/.git fixture/config fixture/hooks/x")
+	wantProtected(t, root, protected.MakesGitDir, "a/refs a/refs/heads/x a/commondir b/objects c/HEAD d/HEAD src/.git/objects")
+	wantProtected(t, root, protected.ObeyedByGit, "src/.git fixture/config fixture/hooks/x")
 	wantProtected(t, root, "", "e/HEAD e/objects a/config a/objects/x fixture/objects/ab/cd ../out/new/.git/config")
 
 	set := must(Resolve(Request{Read: []string{root}, Write: []string{root}}, Origin{}))
-	for from, want := range map[string]string{"bare": makesGitDir, "agent": obeyedByAgent, "link": obeyedByAgent, "plain": ""} {
+	for from, want := range map[string]string{"bare": protected.MakesGitDir, "agent": protected.ObeyedByAgent, "link": protected.ObeyedByAgent, "plain": ""} {
 		wantError(t, from, set.CheckMove(root+"/out/"+from, root+"/repo/moved"), want)
 	}
 
 	private := set.WithPrivate([]string{root + "/repo/tmp", root + "/repo/fixture"}, nil)
 	wantError(t, "a private folder", errorOf(private.CheckTree("tmp/r/.git/config")), "")
 	wantError(t, "into one", private.CheckMove(root+"/out/bare", root+"/repo/tmp/x"), "")
-	wantError(t, "out of one", private.CheckMove(root+"/repo/fixture", root+"/repo/moved"), makesGitDir)
+	wantError(t, "out of one", private.CheckMove(root+"/repo/fixture", root+"/repo/moved"), protected.MakesGitDir)
 }
 
-func TestALastingFolderGetsNoGitFolder(t *testing.T) {
+func TestACacheGetsNoGitFolder(t *testing.T) {
 	root := inProject(t, slices.Concat(repository("cache/old"), repository("tmp/r"), []string{"cache/a/HEAD", "cache/a/objects/"})...)
 	own := []string{root + "/cache", root + "/tmp"}
 	writer := must(Resolve(Request{Write: []string{"."}}, Origin{})).WithPrivate(own, own[:1])
 	for name, want := range map[string]string{
-		"cache/a/refs": makesLastingGitDir, "cache/a/commondir": makesLastingGitDir, "cache/old/.git/config": makesLastingGitDir,
+		"cache/a/refs": protected.MakesCachedGitDir, "cache/a/commondir": protected.MakesCachedGitDir, "cache/old/.git/config": protected.MakesCachedGitDir,
 		"cache/a/config": "", "cache/b/.pre-commit-config.yaml": "", "tmp/r/.git/config": "",
 	} {
 		wantError(t, name, errorOf(writer.CheckPath(Write, "../"+name)), want)
 	}
-	wantError(t, "moving one in", writer.CheckMove(root+"/tmp/r", root+"/cache/r"), makesGitDir)
+	wantError(t, "moving one in", writer.CheckMove(root+"/tmp/r", root+"/cache/r"), protected.MakesGitDir)
 	wantError(t, "with no write grant", errorOf(Set{}.WithPrivate(own, own[:1]).CheckPath(Write, "../cache/a/refs")), "")
 }
 
@@ -207,13 +209,13 @@ func TestAGrantCoversOnlyNewGitFoldersWhole(t *testing.T) {
 	set := must(Resolve(Request{Write: []string{".", ".git", "old/.git", "new/.git", ".git/worktrees", ".git/worktrees/old", ".git/modules/a"}}, Origin{}))
 	for name, want := range map[string]string{
 		"new/.git/config": "", ".git/worktrees/new/commondir": "", ".git/modules/a/hooks/x": "",
-		".git/config": obeyedByGit, "old/.git/config": obeyedByGit, ".git/modules/b/config": obeyedByGit,
-		".git/worktrees/old/commondir": obeyedByGit, ".git/worktrees/OLD/config.worktree": obeyedByGit, "new/.mcp.json": obeyedByAgent,
+		".git/config": protected.ObeyedByGit, "old/.git/config": protected.ObeyedByGit, ".git/modules/b/config": protected.ObeyedByGit,
+		".git/worktrees/old/commondir": protected.ObeyedByGit, ".git/worktrees/OLD/config.worktree": protected.ObeyedByGit, "new/.mcp.json": protected.ObeyedByAgent,
 	} {
 		wantError(t, name, errorOf(set.CheckPath(Write, name)), want)
 	}
-	wantError(t, "removing one", errorOf(must(Resolve(Request{Write: []string{"."}}, Origin{})).CheckRemoval(".git/worktrees/old/commondir")), obeyedByGit)
-	wantError(t, "a detour", set.CheckMove(root+"/repo/.git/worktrees/old", root+"/repo/.git/worktrees/new"), obeyedByGit)
+	wantError(t, "removing one", errorOf(must(Resolve(Request{Write: []string{"."}}, Origin{})).CheckRemoval(".git/worktrees/old/commondir")), protected.ObeyedByGit)
+	wantError(t, "a detour", set.CheckMove(root+"/repo/.git/worktrees/old", root+"/repo/.git/worktrees/new"), protected.ObeyedByGit)
 }
 
 func TestOtherRepositoriesAreProtectedUnlessNew(t *testing.T) {
@@ -222,8 +224,8 @@ func TestOtherRepositoriesAreProtectedUnlessNew(t *testing.T) {
 		runtime.Gosched()
 	}
 	set := must(Resolve(Request{Write: []string{root}}, Origin{}))
-	wantError(t, "old", errorOf(set.CheckPath(Write, "../projects/old/.git/hooks/x")), obeyedByGit)
-	wantError(t, "old", errorOf(set.CheckPath(Write, "../projects/old/.mcp.json")), obeyedByAgent)
+	wantError(t, "old", errorOf(set.CheckPath(Write, "../projects/old/.git/hooks/x")), protected.ObeyedByGit)
+	wantError(t, "old", errorOf(set.CheckPath(Write, "../projects/old/.mcp.json")), protected.ObeyedByAgent)
 	wantError(t, "making one", os.MkdirAll("../projects/new/.git", 0o755), "")
 	if birth, _ := paths.Birth("../projects/new/.git"); birth == 0 {
 		t.Skip("this file system keeps no birth times")
@@ -234,11 +236,11 @@ func TestOtherRepositoriesAreProtectedUnlessNew(t *testing.T) {
 func BenchmarkProtection(b *testing.B) {
 	b.Run("survey", func(b *testing.B) {
 		for b.Loop() {
-			SurveyProtection()
+			survey.Run("")
 		}
 	})
 	b.Run("check", func(b *testing.B) {
-		protection, target := SurveyProtection(), must(paths.Real("some/deep/file.go"))
+		protection, target := survey.Run(""), must(paths.Real("some/deep/file.go"))
 		for b.Loop() {
 			protection.Why(target)
 		}
