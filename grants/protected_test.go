@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"airsl/internal/hosts"
 	"airsl/internal/paths"
 	"airsl/internal/protected"
 	"airsl/internal/protected/survey"
@@ -167,6 +168,33 @@ func TestWhatHooksRunIsProtected(t *testing.T) {
 	wantProtected(t, root, protected.ObeyedByAirsl, "conf.toml guards/a.lua ../linked/guards/a.lua ../plain/b.lua")
 	wantProtected(t, root, protected.ObeyedByGit, ".git/airsl/approved")
 	wantProtected(t, root, "", "report.txt log/x.sh src/a made.lua guards/other.lua old/c.lua tools/other")
+}
+
+func TestCommandsAreReadAsTheirHostsReadThem(t *testing.T) {
+	root := inProject(t,
+		"repo/.gemini/settings.json = \uFEFF{ // the team's\r\n\"hooks\": [{\"comm\\u0061nd\": /* first */ \"cd tools && sh -c 'node check'\",},],\r\n"+
+			"// \"command\": \"./commented\"\r\n\"note\": \"command\", \"./key\": 1, \"bash\": \"./not-geminis\"}",
+		"repo/.git/hooks/pre-push = #!/bin/sh\nscript=guards/push.lua\nif ! airsl run \\\n  \"$script\"; then exit 1; fi\n# airsl run commented.lua\n./lint.sh",
+		"repo/.git/hooks/pre-merge-commit = airsl hook --config=merge.toml git:pre-merge-commit\nfi",
+		"repo/guards/push.lua = pcall(require, [[long]]) -- require 'comment'\nprint('require \"text\"')",
+	)
+	wantProtected(t, root, protected.RunByHook, "tools/check guards/push.lua guards/long.lua merge.toml")
+	wantProtected(t, root, "", "commented key not-geminis commented.lua lint.sh guards/comment.lua guards/text.lua")
+}
+
+func TestEveryAgentsSettingsAreProtected(t *testing.T) {
+	root := inProject(t)
+	for _, agent := range hosts.Agents() {
+		files := strings.Join(agent.Settings().AllFiles(), " ")
+		wantProtected(t, root, protected.ObeyedByAgent, strings.ReplaceAll(files, "*", "x"))
+	}
+}
+
+func TestTheSurveyStartsAtTheOriginsFolder(t *testing.T) {
+	root := inProject(t, "repo/.git/config = [core]\nhooksPath = tools")
+	t.Chdir("/")
+	set := must(Resolve(Request{Write: []string{root}}, Origin{Dir: root + "/repo"}))
+	wantError(t, "a hook", errorOf(set.CheckPath(Write, root+"/repo/tools/pre-commit")), protected.ObeyedByGit)
 }
 
 func TestNoOrderOfStepsMakesAGitFolder(t *testing.T) {

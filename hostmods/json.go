@@ -4,6 +4,7 @@ import (
 	"errors"
 	"unsafe"
 
+	"airsl/internal/format/jsonc"
 	"airsl/internal/lua"
 	"airsl/internal/lua/luadata"
 )
@@ -84,6 +85,6 @@ var jsonCheckParams = []Param{documentParam, {Name: "allow", Optional: true, Typ
 
 func jsonCheck(c *Call) (lua.Value, error) {
 	allow := c.Table(2)
-	dialect := luadata.JSONDialect{Comments: allow.Field("comments").Truthy(), NonFinite: allow.Field("non_finite").Truthy()}
+	dialect := jsonc.Dialect{Comments: allow.Field("comments").Truthy(), NonFinite: allow.Field("non_finite").Truthy()}
 	return checkDocument(c, func(source luadata.Source) error { return luadata.CheckJSON(c.Thread, source, dialect) })
 }

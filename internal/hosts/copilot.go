@@ -14,6 +14,7 @@ var copilot = agent{
 	name: Copilot, projectVariable: "COPILOT_PROJECT_DIR", exitCodeLabel: " completed with exit code ", matcher: wholeRegex,
 	settings: Settings{
 		File: ".github/copilot/settings.local.json", TeamFile: ".github/copilot/settings.json", Flat: true, TimeoutUnit: time.Second,
+		OtherFiles: []string{".github/hooks/*.json", ".copilot/settings.json", ".copilot/hooks/*.json"}, OtherCommandKey: "bash",
 	},
 	events: []contract{
 		{event: "PreToolUse", kind: BeforeTool, failureDenies: true, deny: toolDeny, ask: toolAsk, allow: toolAllow, rewrite: toolRewrite, inform: addContext},

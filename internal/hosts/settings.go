@@ -8,6 +8,10 @@ type Settings struct {
 	File string
 	// TeamFile is set where File is one user's own, and stays out of git. It is the one to commit.
 	TeamFile string
+	// OtherFiles are globs for more files, in a project or the home folder, from which the agent takes hooks.
+	OtherFiles []string
+	// OtherCommandKey is a key that holds a handler's command, as "command" does.
+	OtherCommandKey string
 	// FromMainWorktree says that a linked worktree also gets the main one's File.
 	FromMainWorktree bool
 	// Flat says that a list holds handlers, and not groups of them.
@@ -18,6 +22,20 @@ type Settings struct {
 	FailClosedKey string
 	// Limits tells users when the agent runs no hook.
 	Limits []string
+}
+
+// AllFiles returns globs for each file, in a project or the home folder, from which the agent takes hooks.
+func (s Settings) AllFiles() []string {
+	files := append([]string{s.File}, s.OtherFiles...)
+	if s.TeamFile != "" {
+		files = append(files, s.TeamFile)
+	}
+	return files
+}
+
+// IsCommandKey reports whether the value of a key is a shell command.
+func (s Settings) IsCommandKey(key string) bool {
+	return key != "" && (key == "command" || key == s.OtherCommandKey)
 }
 
 // Settings returns how n is told to run a hook. It is zero for git.

@@ -1,61 +1,135 @@
 package survey
 
 import (
-	"encoding/json"
-	"iter"
 	"path"
 	"slices"
 	"strings"
 
+	"airsl/internal/lib/shell"
+	"airsl/internal/lua/syntax"
 	"airsl/internal/paths"
+	"airsl/internal/protected"
 )
 
-// This file finds the scripts that a hook's command runs. It reads text and runs
-// nothing, so a name that is computed at run time escapes it.
+// This file finds the scripts that a hook's command runs. A name that is computed at run time escapes it.
 
-// installMark starts a line of an installed hook that runs one script. Its value is the
+// installMark is a variable of an installed command that runs one script. Its value is the
 // config, and the script comes last.
-const installMark = "AIRSL_INSTALLED_FROM="
+const installMark = "AIRSL_INSTALLED_FROM"
 
-// startsAirsl reports whether a line of a git hook may give airsl a script or a config.
-func startsAirsl(line string) bool {
-	return strings.Contains(line, installMark) ||
-		strings.Contains(line, "airsl") && (strings.Contains(line, ".lua") || strings.Contains(line, "--config"))
+// addScripts protects the scripts that shell text runs.
+func (s survey) addScripts(text string, tops []string) {
+	for _, command := range s.commandsIn(text) {
+		s.addScriptsOf(command, tops)
+	}
 }
 
-// scriptsIn returns the paths of the scripts that a shell line names, and of their configs.
-func scriptsIn(line, home string) []string {
-	var scripts []string
-	for _, words := range simpleCommands(line) {
-		if config, ok := strings.CutPrefix(words[0], installMark); ok {
-			words = slices.DeleteFunc(words, func(word string) bool { return word == "$@" })
-			scripts = append(scripts, config, words[len(words)-1])
+// addAirslScripts protects the scripts and configs that a git hook gives to airsl.
+func (s survey) addAirslScripts(hook string, tops []string) {
+	text := paths.ReadText(hook)
+	if !strings.Contains(strings.ToLower(text), "airsl") {
+		return
+	}
+	for _, command := range s.commandsIn(text) {
+		if startsAirsl(command) {
+			s.addScriptsOf(command, tops)
+		}
+	}
+}
+
+func (s survey) addScriptsOf(command shell.Command, tops []string) {
+	for _, word := range scriptWords(command) {
+		name, isKnown := pathOf(word, command.Dir)
+		if !isKnown {
 			continue
 		}
-		scripts = append(scripts, scriptsAmong(words, home)...)
-	}
-	return scripts
-}
-
-func scriptsAmong(words []string, home string) (scripts []string) {
-	program := "exec" // the last word that was no option
-	for i, word := range words {
-		option := words[max(i-1, 0)]
-		isProgram := program == "exec" || path.Base(program) == "env"
-		switch {
-		case strings.HasPrefix(word, "-"), isProgram && strings.Contains(word, "="):
-			continue
-		case isInterpreter(program) && option == "-c":
-			scripts = append(scripts, scriptsIn(word, home)...)
-		case option == "-m", strings.HasPrefix(option, "--allow-"):
-		case isProgram && strings.Contains(word, "/"), isInterpreter(program), hasScriptEnding(word), option == "--config":
-			if script, ok := expand(word, home); ok {
-				scripts = append(scripts, script)
+		for _, script := range s.add(name, tops, protected.RunByHook) {
+			if strings.HasSuffix(script, ".lua") {
+				s.addModules(script, path.Dir(script))
 			}
 		}
-		program = word
 	}
-	return scripts
+}
+
+// addModules protects the modules that a Lua file requires by a literal name, from below root.
+func (s survey) addModules(file, root string) {
+	if !s.isNew("module", file) {
+		return
+	}
+	for _, name := range syntax.StringsAfter("require", paths.ReadText(file)) {
+		base := strings.ReplaceAll(name, ".", "/")
+		if base == "" || path.IsAbs(base) {
+			continue
+		}
+		for _, candidate := range [...]string{base + ".lua", base + "/init.lua"} {
+			for _, module := range s.add(candidate, []string{root}, protected.RunByHook) {
+				s.addModules(module, root)
+			}
+		}
+	}
+}
+
+// commandsIn lists the commands of shell text. A shell runs the lines before
+// a mistake, so text with one is read line by line.
+func (s survey) commandsIn(text string) []shell.Command {
+	start := shell.Start{Env: map[string]string{"HOME": s.Home}}
+	commands, err := shell.Commands(text, start)
+	if err == nil {
+		return commands
+	}
+	for line := range strings.Lines(text) {
+		ofLine, _ := shell.Commands(line, start)
+		commands = append(commands, ofLine...)
+	}
+	return commands
+}
+
+func installedFrom(command shell.Command) (config string, isInstalled bool) {
+	for _, assignment := range command.Assignments {
+		if assignment.Name == installMark {
+			return assignment.Value(), true
+		}
+	}
+	return "", false
+}
+
+// startsAirsl goes by any word, since a variable or a launcher may stand where the program does.
+func startsAirsl(command shell.Command) bool {
+	_, isInstalled := installedFrom(command)
+	namesAirsl := func(word string) bool { return strings.Contains(strings.ToLower(word), "airsl") }
+	namesCode := func(word string) bool { return path.Ext(word) == ".lua" || strings.HasPrefix(word, "--config") }
+	return isInstalled || slices.ContainsFunc(command.Argv, namesAirsl) && slices.ContainsFunc(command.Argv, namesCode)
+}
+
+// scriptWords returns the words of a command that name a script or a config.
+func scriptWords(command shell.Command) (words []string) {
+	argv := slices.DeleteFunc(slices.Clone(command.Argv), func(word string) bool { return word == "$@" })
+	if len(argv) == 0 {
+		return nil
+	}
+	if config, isInstalled := installedFrom(command); isInstalled {
+		return []string{config, argv[len(argv)-1]}
+	}
+	if strings.Contains(argv[0], "/") || hasScriptEnding(argv[0]) {
+		words = append(words, argv[0])
+	}
+	awaitsScript := isInterpreter(argv[0])
+	for i, word := range argv[1:] {
+		previous := argv[i]
+		if config, isConfig := strings.CutPrefix(word, "--config="); isConfig {
+			words = append(words, config)
+		}
+		if strings.HasPrefix(word, "-") {
+			continue
+		}
+		isNoFile := previous == "-c" || previous == "-m" || strings.HasPrefix(previous, "--allow-")
+		isCode := awaitsScript || hasScriptEnding(word) || previous == "--config"
+		if isCode && !isNoFile {
+			words = append(words, word)
+		}
+		awaitsScript = isInterpreter(word)
+	}
+	return words
 }
 
 func hasScriptEnding(word string) bool {
@@ -63,91 +137,15 @@ func hasScriptEnding(word string) bool {
 }
 
 func isInterpreter(word string) bool {
-	return paths.IsOneOf(path.Base(word), "sh", "bash", "dash", "zsh", "source", "python", "python3", "node", "perl", "ruby")
+	return word == "." || paths.IsOneOf(path.Base(word), "sh", "bash", "dash", "zsh", "source", "python", "python3", "node", "perl", "ruby")
 }
 
-// expand gives the path that a word stands for. A leading variable other than HOME,
-// such as CLAUDE_PROJECT_DIR, is taken for the top of the project.
-func expand(word, home string) (string, bool) {
-	switch start, rest, _ := strings.Cut(word, "/"); {
-	case start == "~" || start == "$HOME" || start == "${HOME}":
-		word = home + "/" + rest
-	case strings.HasPrefix(start, "$"):
-		word = rest
+// pathOf returns the path that a word stands for in dir. An unknown start,
+// such as $CLAUDE_PROJECT_DIR, is taken for the top of the project.
+func pathOf(word, dir string) (name string, isKnown bool) {
+	name = paths.Join(dir, word)
+	if strings.HasPrefix(word, "$") || strings.HasPrefix(word, "`") {
+		_, name, _ = strings.Cut(word, "/")
 	}
-	return word, word != "" && !strings.ContainsAny(word, "*?")
-}
-
-// simpleCommands splits a shell line into the words of each command, without quotes
-// and redirections. A command substitution stays in its word, unread.
-func simpleCommands(line string) [][]string {
-	var commands [][]string
-	var words []string
-	var word []byte
-	var closer byte // ends the quotes or the substitution that the scan is in
-	redirected := false
-	for i, line := 0, line+"\n"; i < len(line); i++ {
-		switch c := line[i]; {
-		case c == '\\' && closer != '\'' && i+1 < len(line):
-			i++
-			word = append(word, line[i])
-		case closer != 0 && c == closer:
-			closer = 0
-		case closer != 0:
-			word = append(word, c)
-		case c == '\'' || c == '"':
-			closer = c
-		case c == '(' && i > 0 && line[i-1] == '$':
-			closer = ')'
-		case strings.IndexByte(" \t\r\n;&|()<>", c) < 0:
-			word = append(word, c)
-		default:
-			if len(word) > 0 && !redirected {
-				words = append(words, string(word))
-			}
-			redirected, word = c == '>' || c == '<' || redirected && len(word) == 0, word[:0]
-			if strings.IndexByte("\n;&|()", c) >= 0 && words != nil {
-				commands, words = append(commands, words), nil
-			}
-		}
-	}
-	return commands
-}
-
-// jsonCommands yields each string under the key "command", however deep. It does not
-// parse the rest, which may be large and, for some agents, hold comments.
-func jsonCommands(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		text := strings.ReplaceAll(text, `"bash"`, `"command"`) // Copilot's name for it
-		for _, after := range strings.Split(text, `"command"`)[1:] {
-			var command string
-			value, isKey := strings.CutPrefix(strings.TrimSpace(after), ":")
-			if isKey && json.NewDecoder(strings.NewReader(value)).Decode(&command) == nil && !yield(command) {
-				return
-			}
-		}
-	}
-}
-
-// requiredModules yields the path, without its ending, of each module that Lua source requires by a literal name.
-func requiredModules(source string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for _, after := range strings.Split(source, "require")[1:] {
-			after = strings.TrimLeft(after, " \t(,")
-			if after == "" || after[0] != '"' && after[0] != '\'' {
-				continue
-			}
-			name, _, _ := strings.Cut(after[1:], after[:1])
-			if base := strings.ReplaceAll(name, ".", "/"); base != "" && !path.IsAbs(base) && !yield(base) {
-				return
-			}
-		}
-	}
-}
-
-// agentSettings match the files, in a project or the home folder, whose commands may name scripts.
-var agentSettings = [...]string{
-	".claude/settings.json", ".claude/settings.local.json", ".codex/hooks.json",
-	".cursor/hooks.json", ".gemini/settings.json", ".qwen/settings.json",
-	".github/copilot/settings*.json", ".github/hooks/*.json", ".copilot/settings.json", ".copilot/hooks/*.json",
+	return name, word != "" && name != "" && !strings.ContainsAny(name, "*?")
 }

@@ -3,55 +3,49 @@
 package survey
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path"
 	"slices"
 	"strings"
-	"syscall"
 
 	"airsl/internal/git"
 	"airsl/internal/paths"
 	"airsl/internal/protected"
 )
 
-// Run finds the protected places of the user, and of the repositories that
-// enclose the working folder or one of the real paths, which are the write grants. Call it
-// before the process is confined.
-func Run(_ string, starts ...string) *protected.Files {
+// Run finds the protected places of the user, and of the repositories that enclose the folder dir
+// or one of the real paths that are writable. An empty dir is the working folder. Call it before
+// the process is confined.
+func Run(dir string, writable ...string) *protected.Files {
 	s := survey{Files: &protected.Files{Launch: paths.Now()}, seen: map[string]bool{}}
 	s.Home, _ = paths.Real(os.Getenv("HOME"))
 	s.git, _ = exec.LookPath("git")
-	granted := starts
-	cwd, err := syscall.Getwd()
+	dir, err := paths.Real(cmp.Or(dir, "."))
+	if err == nil && os.Getenv("GIT_DIR") != "" {
+		s.addRepository(git.Find(dir, os.Getenv))
+	}
+	for _, grant := range writable {
+		s.addEnclosing(grant)
+	}
 	if err == nil {
-		starts = append(slices.Clip(starts), cwd)
-		if os.Getenv("GIT_DIR") != "" {
-			s.addRepository(git.Find(cwd, os.Getenv))
-		}
+		s.addEnclosing(dir)
 	}
-	for _, dir := range starts {
-		for ; s.isNew("start", dir); dir = path.Dir(dir) {
-			if paths.Exists(paths.Join(dir, ".git")) {
-				s.Projects = append(s.Projects, dir)
-			}
-			s.addRepository(git.At(dir))
-		}
-	}
-	for _, grant := range granted {
+	for _, grant := range writable {
 		s.AddGrant(grant)
 	}
 	if s.GitDirs == nil { // a repository's configuration includes the user's
 		s.addConfigured(git.LoadConfig(git.Repo{}, s.git), nil)
 	}
-	here := []string{s.ProjectAround(cwd)}
-	if here[0] == "" {
-		s.WorkingDir, here[0] = cwd, cwd
+	top := s.ProjectAround(dir)
+	if top == "" {
+		s.WorkingDir, top = dir, dir
 	}
 	s.addApprovals(paths.StateDir(), nil)
-	s.addSettings(cwd, []string{cwd})
-	s.addSettings(s.Home, here)
+	s.addSettings(dir, []string{dir})
+	s.addSettings(s.Home, []string{top})
 	return s.Files
 }
 
@@ -81,7 +75,9 @@ func (s survey) add(name string, tops []string, reason string) []string {
 	for _, top := range tops {
 		target, err := paths.Trace(top, name, func(link string) { s.addReal(link, reason) })
 		// Hooks that are kept in the top folder don't make all of it off limits.
-		if err == nil && !slices.Contains(s.Projects, target) && !paths.Within(s.Home, target) && !paths.Within(target, "/dev") {
+		isTooWide := slices.Contains(s.Projects, target) || paths.Within(s.Home, target)
+		isDevice := paths.Within(target, "/dev")
+		if err == nil && !isTooWide && !isDevice {
 			s.addReal(target, reason)
 			found = append(found, target)
 		}
@@ -117,6 +113,16 @@ func (s survey) addLinked(dir, reason string) (files []string) {
 		}
 	}
 	return files
+}
+
+// addEnclosing adds each repository that the real path dir lies in.
+func (s survey) addEnclosing(dir string) {
+	for ; s.isNew("start", dir); dir = path.Dir(dir) {
+		if paths.Exists(paths.Join(dir, ".git")) {
+			s.Projects = append(s.Projects, dir)
+		}
+		s.addRepository(git.At(dir))
+	}
 }
 
 func (s survey) addRepository(repo git.Repo) {
@@ -164,13 +170,8 @@ func (s survey) addConfigured(config git.Config, tops []string) {
 func (s survey) addHooks(name string, tops []string) {
 	for _, dir := range s.add(name, tops, protected.ObeyedByGit) {
 		for _, hook := range s.addLinked(dir, protected.ObeyedByGit) {
-			if strings.HasSuffix(hook, ".sample") {
-				continue
-			}
-			for line := range strings.Lines(paths.ReadText(hook)) {
-				if startsAirsl(line) {
-					s.addScripts(line, tops)
-				}
+			if !strings.HasSuffix(hook, ".sample") {
+				s.addAirslScripts(hook, tops)
 			}
 		}
 	}
@@ -205,45 +206,6 @@ func (s survey) addSettings(dir string, tops []string) {
 			}
 			if place.Path == name && !entry.Type().IsRegular() {
 				s.addLinked(name, place.Reason)
-			}
-		}
-	}
-}
-
-// addAgentScripts protects the scripts that the settings in one entry of dir name.
-func (s survey) addAgentScripts(dir, entry string, tops []string) {
-	for _, pattern := range agentSettings {
-		if !strings.HasPrefix(pattern, entry+"/") {
-			continue
-		}
-		files, _ := fs.Glob(os.DirFS(dir), pattern) // only a bad pattern fails
-		for _, file := range files {
-			for command := range jsonCommands(paths.ReadText(paths.Join(dir, file))) {
-				s.addScripts(command, tops)
-			}
-		}
-	}
-}
-
-// addScripts protects the scripts that a shell line runs, and their Lua modules.
-func (s survey) addScripts(line string, tops []string) {
-	for _, name := range scriptsIn(line, s.Home) {
-		for _, script := range s.add(name, tops, protected.RunByHook) {
-			if strings.HasSuffix(script, ".lua") {
-				s.addModules(script, path.Dir(script))
-			}
-		}
-	}
-}
-
-func (s survey) addModules(file, root string) {
-	if !s.isNew("module", file) {
-		return
-	}
-	for base := range requiredModules(paths.ReadText(file)) {
-		for _, candidate := range [...]string{base + ".lua", base + "/init.lua"} {
-			for _, module := range s.add(candidate, []string{root}, protected.RunByHook) {
-				s.addModules(module, root)
 			}
 		}
 	}

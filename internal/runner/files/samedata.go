@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"airsl/internal/format/jsonc"
+
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v4"
-
-	"airsl/internal/lua/luadata"
 )
 
 // isSameData reports whether two texts of a JSON, TOML or YAML file parse, and to the same data.
@@ -48,7 +48,7 @@ func parseAlike[T any](a, b []byte, parse func([]byte) (T, error), equal func(T,
 
 // parseJSON returns the canonical text. It refuses a repeated key, on which readers disagree.
 func parseJSON(text []byte) ([]byte, error) {
-	value := jsontext.Value(luadata.WithoutComments(text))
+	value := jsontext.Value(jsonc.Dialect{Comments: true}.Standardize(bytes.Clone(text)))
 	err := value.Canonicalize(jsontext.CanonicalizeRawInts(false))
 	return value, err
 }
