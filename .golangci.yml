@@ -58,8 +58,18 @@ linters:
         grants:
           list-mode: lax
           files: ["**/grants/*.go", "!$test"]
-          allow: [airsl/internal/git, airsl/internal/paths, airsl/internal/term]
-          deny: [{ pkg: airsl/, desc: grants only asks where git keeps its files }]
+          allow: [airsl/internal/paths, airsl/internal/protected, airsl/internal/term]
+          deny: [{ pkg: airsl/, desc: grants only decides }]
+        protected:
+          list-mode: lax
+          files: ["**/internal/protected/*.go", "!$test"]
+          allow: [airsl/internal/git, airsl/internal/paths]
+          deny: [{ pkg: airsl/, desc: the list knows no grant and reads no settings }]
+        survey:
+          list-mode: lax
+          files: ["**/internal/protected/survey/*.go", "!$test"]
+          allow: [airsl/internal/format, airsl/internal/git, airsl/internal/hosts, airsl/internal/lib/shell, airsl/internal/lua/syntax, airsl/internal/paths, airsl/internal/protected]
+          deny: [{ pkg: airsl/, desc: the survey parses and runs nothing }]
         toolchain:
           list-mode: lax
           files: ["**/internal/toolchain/*.go", "!$test"]

@@ -29,18 +29,17 @@ func (s Set) Cutouts() Cutouts {
 	if s.All(Write) {
 		granted = []string{"/"}
 	}
+	var inGitDirs []string // the grants that hold obeyed entries, which must stay cut out
 	for _, l := range s.stack() {
 		if l.protection == nil {
 			continue
 		}
 		for _, grant := range granted {
-			c.Roots = append(c.Roots, grant)
-			for _, top := range append(slices.Clip(l.protection.Projects), l.protection.WorkingDir) {
-				if top != "" && (paths.Within(grant, top) || paths.Within(top, grant)) {
-					c.Roots = append(c.Roots, top)
-				}
-			}
-			if !protected.IsDotGit(grant) && l.protection.Why(grant) != "" && s.checkProtected(grant, (*protected.Files).Around) == nil {
+			c.Roots = append(c.Roots, rootsOf(grant, l.protection)...)
+			switch {
+			case l.protection.IsOrHoldsGitDirs(grant):
+				inGitDirs = append(inGitDirs, grant)
+			case l.protection.Around(grant) != nil && s.namesPlacesAround(grant):
 				c.Named = append(c.Named, grant)
 			}
 		}
@@ -51,8 +50,10 @@ func (s Set) Cutouts() Cutouts {
 		}
 	}
 	for _, place := range s.Protected() {
-		// An agent's folder is left to the patterns, which spare its work areas.
-		if !protected.HasWorkAreas(place.Path) || slices.Contains(c.Roots, place.Path) {
+		// The patterns can spare what a place can't: an agent's work areas, and a grant in a git folder.
+		hasWorkAreas := protected.HasWorkAreas(place.Path) && !slices.Contains(c.Roots, place.Path)
+		holdsGrant := slices.ContainsFunc(inGitDirs, func(grant string) bool { return paths.Within(grant, place.Path) })
+		if !hasWorkAreas && !holdsGrant {
 			c.Places = append(c.Places, place.Path)
 		}
 		for dir := path.Dir(place.Path); dir != "/" && s.Allows(Write, dir); dir = path.Dir(dir) {
@@ -65,6 +66,21 @@ func (s Set) Cutouts() Cutouts {
 	}
 	if c.Roots != nil {
 		c.Patterns = protected.Patterns()
+		if inGitDirs == nil {
+			c.Patterns = append(c.Patterns, protected.WholeGitDirs())
+		}
 	}
 	return c
+}
+
+// rootsOf returns a write grant, and the tops of the projects that it overlaps.
+func rootsOf(grant string, files *protected.Files) []string {
+	roots := []string{grant}
+	for _, top := range append(slices.Clip(files.Projects), files.WorkingDir) {
+		overlaps := paths.Within(grant, top) || paths.Within(top, grant)
+		if top != "" && overlaps {
+			roots = append(roots, top)
+		}
+	}
+	return roots
 }

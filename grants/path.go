@@ -77,7 +77,7 @@ func (s Set) Guess(kind Kind, name string) (string, bool) {
 		return "", false
 	}
 	abs = path.Clean(abs)
-	return abs, s.Allows(kind, abs) && (kind != Write || s.checkProtected(abs, (*protected.Files).Around) == nil)
+	return abs, s.Allows(kind, abs) && (kind != Write || s.namesPlacesAround(abs))
 }
 
 func (s Set) checkResolved(kind Kind, name string, resolve func(string) (string, error)) (string, error) {

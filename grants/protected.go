@@ -22,8 +22,8 @@ func (s Set) Protected() []protected.Place {
 		if l.protection == nil {
 			continue
 		}
-		for _, place := range slices.Concat(l.protection.Places, l.protection.ListedAtTops()) {
-			if s.Allows(Write, place.Path) && s.checkProtected(place.Path, (*protected.Files).Around) != nil {
+		for _, place := range l.protection.Known() {
+			if s.Allows(Write, place.Path) && !s.namesPlacesAround(place.Path) {
 				places = append(places, place)
 			}
 		}
@@ -57,6 +57,11 @@ func (s Set) WithPrivate(folders, caches []string) Set {
 	return Set{layers}
 }
 
+// namesPlacesAround reports whether a grant names each protected place around a real path.
+func (s Set) namesPlacesAround(target string) bool {
+	return s.checkProtected(target, (*protected.Files).Around) == nil
+}
+
 // checkProtected refuses a write to target that touches a protected place which no grant names.
 func (s Set) checkProtected(target string, touched func(*protected.Files, string) []protected.Place) error {
 	for _, l := range s.stack() {
@@ -64,25 +69,36 @@ func (s Set) checkProtected(target string, touched func(*protected.Files, string
 			continue
 		}
 		for _, place := range touched(l.protection, target) {
-			if l.names(place, target) || l.protection.IsInNewGitDir(place.Path) {
-				continue
+			if !l.names(place, target) && !l.protection.IsInNewGitDir(place.Path) {
+				return l.denyProtected(place, target)
 			}
-			d := Set{[]*layer{l}}.deny(l, Write, target) // a handle on the place does not count as naming it
-			if holder := l.protection.HolderOfNew(target); holder != "" {
-				d.Subject = holder // git may choose another name next time
-			} else if !paths.Within(target, place.Path) {
-				d.Subject = place.Path
-			}
-			d.Reason = place.Reason + ", so only a write grant that names it covers it"
-			return d
 		}
 	}
 	return nil
 }
 
+// denyProtected words the refusal, with the path that a grant would have to name as its subject.
+func (l *layer) denyProtected(place protected.Place, target string) *Denial {
+	d := Set{[]*layer{l}}.deny(l, Write, target) // a handle on the place does not count as naming it
+	switch holder := l.protection.HolderOfNew(target); {
+	case holder != "":
+		d.Subject = holder // git may choose another name next time
+	case place.Reason == protected.HoldsCommits, !paths.Within(target, place.Path):
+		d.Subject = place.Path
+	}
+	d.Reason = place.Reason + ", so only a write grant that names it covers it"
+	if place.Reason == protected.HoldsApprovals {
+		d.Reason, d.Final = place.Reason+", so no grant covers it", true
+	}
+	return d
+}
+
 // names reports whether l has a write grant that covers target in place: on a part
 // of the place, on the place itself, or on a protected folder that holds it.
 func (l *layer) names(place protected.Place, target string) bool {
+	if place.Reason == protected.HoldsApprovals {
+		return false
+	}
 	return slices.ContainsFunc(l.scopes[Write].Names, func(grant string) bool {
 		switch {
 		case grant == place.Path:
@@ -90,10 +106,16 @@ func (l *layer) names(place protected.Place, target string) bool {
 		case paths.Within(grant, place.Path):
 			return paths.Within(target, grant)
 		}
-		// git's own folder is not enough: "git add" needs that, and must not get the hooks with it.
-		isGrant := func(outer protected.Place) bool { return outer.Path == grant }
-		return paths.Within(place.Path, grant) && !protected.IsDotGit(grant) && slices.ContainsFunc(l.protection.Around(grant), isGrant)
+		return paths.Within(place.Path, grant) && l.isProtectedWhole(grant)
 	})
+}
+
+// isProtectedWhole reports whether a folder is itself a place, so that naming it names all the places in it.
+func (l *layer) isProtectedWhole(folder string) bool {
+	isThatPlace := func(place protected.Place) bool {
+		return place.Path == folder && place.Reason != protected.HoldsCommits
+	}
+	return !protected.IsDotGit(folder) && slices.ContainsFunc(l.protection.Around(folder), isThatPlace)
 }
 
 // checkCarried refuses to move a folder if something in it is protected where it is, or

@@ -2,6 +2,7 @@ package grants
 
 import (
 	"os"
+	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -36,9 +37,9 @@ func TestGitIsGuardedUnlessNamed(t *testing.T) {
 		{grants: []string{"repo"}, name: "repo/.global/x", want: guarded},
 		{grants: []string{"repo"}, name: "repo/shared.conf", want: guarded},
 		{grants: []string{"repo"}, name: "repo/.git/hooks/pre-push", want: guarded},
-		{grants: []string{"repo"}, name: "repo/.git/COMMIT_EDITMSG", tree: true},
-		{grants: []string{"repo"}, name: "repo/.git/refs/heads/config"},
-		{grants: []string{"repo"}, name: "repo/.git/worktrees/tree/COMMIT_EDITMSG"},
+		{grants: []string{"repo/.git"}, name: "repo/.git/COMMIT_EDITMSG", tree: true},
+		{grants: []string{"repo/.git"}, name: "repo/.git/refs/heads/config"},
+		{grants: []string{"repo/.git"}, name: "repo/.git/worktrees/tree/COMMIT_EDITMSG"},
 		{grants: []string{"repo"}, name: "repo/.git/hooks/pre-commit", want: guarded},
 		{grants: []string{"repo"}, name: "repo/.GIT/Hooks/pre-commit", want: guarded},
 		{grants: []string{"repo"}, name: "repo/alias/pre-commit", want: guarded},
@@ -51,7 +52,7 @@ func TestGitIsGuardedUnlessNamed(t *testing.T) {
 		{grants: []string{"repo"}, name: "repo", tree: true, want: guarded},
 		{grants: []string{"repo"}, name: "repo/.git", tree: true, want: guarded},
 		{grants: []string{"repo"}, name: "repo/tools", tree: true, want: guarded},
-		{grants: []string{"repo"}, name: "repo/.git/modules/a", tree: true, want: guarded},
+		{grants: []string{"repo/.git"}, name: "repo/.git/modules/a", tree: true, want: guarded},
 		{grants: []string{"repo/.git"}, name: "repo/.git/hooks/x", want: guarded},
 		{grants: []string{"repo/.git"}, name: "repo/.git", tree: true, want: guarded},
 		{grants: []string{"repo", "repo/.git/hooks"}, name: "repo/.git/hooks/x", tree: true},
@@ -67,11 +68,11 @@ func TestGitIsGuardedUnlessNamed(t *testing.T) {
 		{grants: []string{"scratch"}, name: "scratch/fixture/.git/config"},
 		{grants: []string{"repo"}, name: "repo/.git/rebase-merge/git-rebase-todo", want: guarded},
 		{grants: []string{"repo"}, name: "repo/.git/worktrees/tree/rebase-merge/git-rebase-todo", want: guarded},
-		{grants: []string{"repo"}, name: "repo/.git/worktrees/hooks/index"},
-		{grants: []string{"repo"}, name: "repo/.git/worktrees/tree/index.lock", tree: true},
-		{grants: []string{"repo"}, name: "repo/.git/worktrees/tree", tree: true, want: guarded},
-		{grants: []string{"repo"}, name: "repo/.git/HEAD", tree: true},
-		{grants: []string{"repo"}, name: "repo/.git/worktrees/tree/HEAD", tree: true},
+		{grants: []string{"repo/.git"}, name: "repo/.git/worktrees/hooks/index"},
+		{grants: []string{"repo/.git"}, name: "repo/.git/worktrees/tree/index.lock", tree: true},
+		{grants: []string{"repo/.git"}, name: "repo/.git/worktrees/tree", tree: true, want: guarded},
+		{grants: []string{"repo/.git"}, name: "repo/.git/HEAD", tree: true},
+		{grants: []string{"repo/.git"}, name: "repo/.git/worktrees/tree/HEAD", tree: true},
 	} {
 		set := must(Resolve(Request{Write: c.grants}, Origin{}))
 		err := errorOf(set.CheckPath(Write, c.name))
@@ -101,7 +102,7 @@ func repository(top string) []string {
 func inProject(t *testing.T, entries ...string) string {
 	root := scratch(t, slices.Concat(repository("repo"), entries, []string{"home/"})...)
 	t.Setenv("HOME", root+"/home")
-	for _, name := range []string{"XDG_STATE_HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_DIR"} {
+	for _, name := range []string{"XDG_STATE_HOME", "XDG_CACHE_HOME", "GIT_INDEX_FILE", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_DIR"} {
 		t.Setenv(name, "")
 	}
 	t.Chdir("repo")
@@ -120,6 +121,60 @@ func wantProtected(t *testing.T, root, reason, names string) {
 	}
 }
 
+func TestAGitFolderNeedsAGrantThatNamesIt(t *testing.T) {
+	root := inProject(t, slices.Concat(repository("repo/nested"), []string{
+		"repo/.git/worktrees/w/HEAD", "repo/.git/worktrees/w/commondir = ../..", "repo/.git/modules/m/HEAD", "repo/.git/modules/m/objects/",
+		"apart/.git = gitdir: store", "apart/store/HEAD", "apart/store/objects/",
+	})...)
+	t.Setenv("GIT_INDEX_FILE", "other-index")
+	for name, gitDir := range map[string]string{
+		".git/index": ".git", ".git/refs/heads/main": ".git", ".git/objects/ab/cd": ".git", ".git/info/attributes": ".git",
+		".git/worktrees/w/index": ".git", ".git/modules/m/index": ".git", "nested/.git/index": "nested/.git",
+		"../apart/store/index": "../apart/store", "other-index": "other-index",
+	} {
+		above := []string{root, ".", "../apart"}
+		set := must(Resolve(Request{Write: above}, Origin{}))
+		wantError(t, name, errorOf(set.CheckPath(Write, name)), protected.HoldsCommits)
+		wantError(t, name, errorOf(set.CheckPath(Write, name)), "--allow-write "+must(paths.Real(gitDir)))
+		for _, grant := range []string{gitDir, name} {
+			set = must(Resolve(Request{Write: append(above, grant)}, Origin{}))
+			wantError(t, name+" under "+grant, errorOf(set.CheckPath(Write, name)), "")
+		}
+	}
+	set := must(Resolve(Request{Write: []string{"../apart", "../apart/store"}}, Origin{}))
+	wantError(t, "a hook in a named git folder", errorOf(set.CheckPath(Write, "../apart/store/hooks/x")), protected.ObeyedByGit)
+	if why := survey.Run("").Why(root + "/repo/.git/COMMIT_EDITMSG"); why != "" {
+		t.Errorf("a commit's message %s", why)
+	}
+}
+
+func TestNoGrantCoversTheApprovals(t *testing.T) {
+	root := inProject(t)
+	for _, name := range []string{".git/airsl/approved", "../home/.local/state/airsl/projects"} {
+		for _, grant := range []string{root, ".git", path.Dir(name), name} {
+			set := must(Resolve(Request{Write: []string{root, grant}}, Origin{}))
+			wantError(t, name+" under "+grant, errorOf(set.CheckPath(Write, name)), "so no grant covers it")
+			wantError(t, "moving it under "+grant, errorOf(set.CheckTree(path.Dir(name))), "so no grant covers it")
+		}
+	}
+}
+
+func TestTheCacheNeedsAGrantThatNamesIt(t *testing.T) {
+	inProject(t)
+	cache := must(paths.CacheDir())
+	for _, above := range []string{"~", path.Dir(cache)} {
+		set := must(Resolve(Request{Write: []string{above, cache + "/snapshots/own"}}, Origin{}))
+		set = set.WithPrivate([]string{cache + "/hooks/own"}, nil)
+		for name, want := range map[string]string{
+			"/hooks/other/x.pyc": protected.LoadedByHooks, "/store/x": protected.LoadedByHooks, "/snapshots/other/x": protected.LoadedByHooks,
+			"/hooks/own/x.pyc": "", "/snapshots/own/x": "", "-neighbour/x": "",
+		} {
+			wantError(t, name, errorOf(set.CheckPath(Write, cache+name)), want)
+		}
+		wantError(t, "moving its parent", errorOf(set.CheckTree(path.Dir(cache))), protected.LoadedByHooks)
+	}
+}
+
 func TestTheListIsProtected(t *testing.T) {
 	root := inProject(t, "home/.claude/settings.json -> ../dotfiles/claude.json", "repo/.gemini -> conf/gemini", "repo/.vscode -> conf/editor", "repo/airsl.toml -> conf/hooks.toml")
 	wantProtected(t, root, protected.ObeyedByAgent, `
@@ -129,7 +184,7 @@ func TestTheListIsProtected(t *testing.T) {
 	wantProtected(t, root, protected.ObeyedByManager, `
 		.husky/pre-commit web/.husky/x lefthook.yml .lefthook-local.toml .lefthook/pre-commit/x .pre-commit-config.yaml
 		../home/.config/husky/init.sh`)
-	wantProtected(t, root, protected.ObeyedByAirsl, "web/airsl.toml ../other/airsl.toml conf/hooks.toml ../home/.local/state/airsl/x")
+	wantProtected(t, root, protected.ObeyedByAirsl, "web/airsl.toml ../other/airsl.toml conf/hooks.toml web/airsl.lock")
 	wantProtected(t, root, "", `
 		src/a.go .github/workflows/ci.yml src/hooks/x config conf/other lefthook.md .cursor/rules/a.mdc .claude/worktrees/a/src/a.go
 		../home/.claude/plans/a.md node_modules/x/.husky/pre-commit ../home/go/pkg/mod/x/.pre-commit-config.yaml`)
@@ -166,7 +221,6 @@ func TestWhatHooksRunIsProtected(t *testing.T) {
 		tools/lint tools/b ../linked/tools/lint old.toml old/it's.lua old/lib/a.lua old/b.lua old/b/init.lua old/guard tools/check ../home/fmt.py
 		policy.toml by-hand.lua tools/copilot.sh`)
 	wantProtected(t, root, protected.ObeyedByAirsl, "conf.toml guards/a.lua ../linked/guards/a.lua ../plain/b.lua")
-	wantProtected(t, root, protected.ObeyedByGit, ".git/airsl/approved")
 	wantProtected(t, root, "", "report.txt log/x.sh src/a made.lua guards/other.lua old/c.lua tools/other")
 }
 

@@ -55,7 +55,7 @@ func TestConfinedGitInsideAHook(t *testing.T) {
 		w.write(map[string]string{
 			"work/new/.keep": "",
 			"hook/pre-commit": fmt.Sprintf("#!/bin/sh\nexec %s --allow-exec git --allow-write %s --allow-write %s %s\n",
-				w.airsl, w.path("work/origin"), w.path("work/new"), w.path("hook/look.lua")),
+				w.airsl, w.path("work/origin/.git"), w.path("work/new"), w.path("hook/look.lua")),
 			"hook/look.lua": fmt.Sprintf(`
 				local function git(args, cwd)
 					local r = airsstack.proc.run({"git", table.unpack(args)}, {cwd = cwd})
@@ -89,12 +89,27 @@ func TestConfinedGitWritesWhereGranted(t *testing.T) {
 		w.write(map[string]string{"scratch/r/file": "x"})
 		for _, command := range []string{"init -q", "add file", "commit -qm one"} {
 			argv := append([]string{"git", "-C", w.path("scratch/r")}, strings.Fields(command)...)
-			w.expect(w.child("work/plain", "--allow-write "+w.path("scratch"), argv...), "")
+			w.expect(w.child("work/plain", "--allow-write "+w.path("scratch")+" --allow-write "+w.path("scratch/r/.git"), argv...), "")
 		}
 		if got := w.shell("scratch/r", "git log --format=%an:%s; cat file"); got != "Test:one\nx" {
 			w.Errorf("got %q", got)
 		}
 	})
+}
+
+func TestAHookThatWritesTheProjectCommitsNothingOfItsOwn(t *testing.T) {
+	needKernel(t, withWarden)
+	const plant = `echo 'import x' >planted; blob=$(git hash-object -w planted || git rev-parse :a.txt)
+		git update-index --add --cacheinfo "100644,$blob,.mcp.json"; cp planted .git/airsl/planted; true`
+	r := newStagedRepo(t, map[string]string{
+		"a.txt": "{}\n", "plant.sh": plant,
+		"airsl.toml": "[[hook]]\non = 'git:prepare-commit-msg'\nrun = ['sh', 'plant.sh']\nexec = ['git', 'cp']\nwrite = '.'\n" +
+			"[[hook]]\non = 'git:pre-commit'\nrun = ['sh', 'plant.sh']\nexec = ['git', 'cp']\nwrite = '.'\n",
+	})
+	r.sh("airsl install; git commit -qm one; test -f planted")
+	if tracked := r.git("ls-files"); strings.Contains(tracked, ".mcp.json") {
+		t.Errorf("the hook staged a file:\n%s", tracked)
+	}
 }
 
 func TestADotfilesRepositoryDoesNotOpenTheHomeFolder(t *testing.T) {
@@ -152,7 +167,7 @@ func TestTheFlagsInARefusalLetGitMakeAGitFolder(t *testing.T) {
 		w.shell("work", "git add top; git commit -qnm first")
 		for _, command := range []string{"git init -q sub", "git worktree add -q tree", "git worktree add -q second", "git init -q --bare bare"} {
 			flags, r := onProject, w.exec("work", onProject, strings.Fields(command)...)
-			for try := 0; try < 2 && r.code != 0; try++ { // a worktree has two protected places
+			for try := 0; try < 3 && r.code != 0; try++ { // a worktree needs its branch, its .git file and its git folder
 				for _, match := range hint.FindAllStringSubmatch(r.stderr, -1) {
 					flags += " " + match[1]
 				}

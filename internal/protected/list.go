@@ -21,10 +21,17 @@ const (
 	ObeyedByAgent     = "decides what a coding agent runs"
 	ObeyedByManager   = "decides what a hook manager runs"
 	RunByHook         = "is code that an installed hook runs"
+	LoadedByHooks     = "is in airsl's cache, from which other hooks load code"
+
+	// HoldsCommits is the reason of a whole git folder. To name one does not name the places in it:
+	// "git add" needs that grant, and must not get the hooks with it.
+	HoldsCommits = "holds what git commits"
+	// HoldsApprovals is the reason of the places that no grant covers, since grants are approved there.
+	HoldsApprovals = "holds what the user has approved"
 )
 
-// configName is protected wherever it lies.
-const configName = "airsl.toml"
+// airsl's own files are protected wherever they lie.
+const configName, lockName = "airsl.toml", "airsl.lock"
 
 // A listed is a file or folder that is protected at any depth of a project, and in the home folder.
 type listed struct {
@@ -39,6 +46,7 @@ func (l *listed) mayLieIn(dir string) bool {
 
 var list = [...]listed{
 	{name: configName, reason: ObeyedByAirsl},
+	{name: lockName, reason: ObeyedByAirsl},
 
 	{name: ".claude", reason: ObeyedByAgent, hasWorkAreas: true},
 	{name: ".codex", reason: ObeyedByAgent, hasWorkAreas: true},
@@ -78,8 +86,17 @@ var workAreas = [...]string{
 // packagesFolder holds other people's projects. They often ship files on the list, which nothing obeys there.
 const packagesFolder = "node_modules"
 
-// ListedAtTops returns the places that the list protects in the top folder of each project, and at home.
-func (f *Files) ListedAtTops() []Place {
+// Known returns the places that were found at launch, and those on the list in the top folder of each project.
+func (f *Files) Known() []Place {
+	places := slices.Concat(f.Places, f.listedAtTops())
+	for _, gitDir := range f.GitDirs {
+		places = append(places, Place{gitDir, HoldsCommits})
+	}
+	return places
+}
+
+// listedAtTops returns the places that the list protects in the top folder of each project, and at home.
+func (f *Files) listedAtTops() []Place {
 	var places []Place
 	for _, top := range append(slices.Clip(f.Projects), f.Home, f.WorkingDir) {
 		if top == "" {

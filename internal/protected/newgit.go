@@ -49,6 +49,11 @@ func (f *Files) IsInNewGitDir(place string) bool {
 	})
 }
 
+// IsOrHoldsGitDirs reports whether dir is a git folder, or the folder of one's worktrees or submodules.
+func (f *Files) IsOrHoldsGitDirs(dir string) bool {
+	return IsDotGit(dir) || paths.IsOneOf(dir, f.GitDirs...) || f.holderAround(dir) != ""
+}
+
 // holderAround returns the folder of worktrees or submodules that target is or lies in,
 // unless it lies in one of their git folders that is complete.
 func (f *Files) holderAround(target string) string {

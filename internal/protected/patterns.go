@@ -14,10 +14,14 @@ import (
 // a regular expression, in POSIX's extended syntax, for the part of a path that follows a root.
 type Pattern struct{ Match, Except []string }
 
+// A dot would not match a newline in a name.
+const anywhere, andBelow = "(/[^/]+)*/", "(/|$)"
+
+// WholeGitDirs returns the pattern for all that is in any .git folder.
+func WholeGitDirs() Pattern { return Pattern{Match: []string{anywhere + anyOf(".git") + andBelow}} }
+
 // Patterns returns the names on the list, for a sandbox that can only match a path.
 func Patterns() []Pattern {
-	// A dot would not match a newline in a name.
-	const anywhere, andBelow = "(/[^/]+)*/", "(/|$)"
 	var obeyed, agents []string
 	for _, entry := range git.ObeyedEntries("") {
 		obeyed = append(obeyed, path.Base(entry))
@@ -36,7 +40,7 @@ func Patterns() []Pattern {
 	return []Pattern{
 		{Match: []string{
 			dotGit + "$", dotGit + nested + "(/[^/]+)?$", dotGit + "(" + nested + "(/[^/]+)+)?/" + anyOf(obeyed...) + andBelow,
-			anywhere + anyOf(configName) + "$",
+			anywhere + anyOf(configName, lockName) + "$",
 		}},
 		// The last is an agent's folder in another's work area.
 		{Match: append(names, agent+"/[^/]+"+agent+andBelow), Except: []string{packages}},

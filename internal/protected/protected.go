@@ -46,7 +46,16 @@ type Place struct {
 	Reason string
 }
 
-// Why returns the reason why writing to a real path is protected, or "" if it is not.
+// InGitDir returns the place for an obeyed entry of a git folder.
+func InGitDir(entry string) Place {
+	if paths.IsOneOf(path.Base(entry), "airsl") {
+		return Place{entry, HoldsApprovals}
+	}
+	return Place{entry, ObeyedByGit}
+}
+
+// Why returns the reason why writing to a real path could change what runs, or "" if it could not. It leaves out
+// the rest of a git folder, since it is asked about an agent's edits and a hook's fixes, as of a commit's message.
 func (f *Files) Why(target string) string { return firstReason(f.Around(target)) }
 
 // WhyWhole is Why for moving or removing target with all that lies below it.
@@ -55,13 +64,15 @@ func (f *Files) WhyWhole(target string) string {
 }
 
 func firstReason(places []Place) string {
-	if len(places) == 0 {
-		return ""
+	for _, place := range places {
+		if place.Reason != HoldsCommits {
+			return place.Reason
+		}
 	}
-	return places[0].Reason
+	return ""
 }
 
-// Around returns the protected places that target is, or lies in. It touches the
+// Around returns the protected places that target is or lies in, and last its git folder. It touches the
 // disk only if a name on the way is a telling one.
 func (f *Files) Around(target string) []Place {
 	if f.isPrivate(target) {
@@ -73,19 +84,23 @@ func (f *Files) Around(target string) []Place {
 			found = append(found, place)
 		}
 	}
-	for _, gitDir := range f.gitDirsAround(target) {
+	gitDirs := f.gitDirsAround(target)
+	for _, gitDir := range gitDirs {
 		if gitDir == target && IsDotGit(target) {
 			found = append(found, Place{target, ObeyedByGit})
 		} else if IsDotGit(gitDir) && !paths.Exists(gitDir) {
 			found = append(found, Place{gitDir, MakesGitDir})
 		} else if entry := git.ObeyedAround(gitDir, target); entry != "" {
-			found = append(found, Place{entry, ObeyedByGit})
+			found = append(found, InGitDir(entry))
 		}
 	}
 	for entry := range paths.Descend("", target) {
 		if reason := f.byName(entry, target); reason != "" {
 			found = append(found, Place{entry, reason})
 		}
+	}
+	if len(gitDirs) > 0 { // the outermost holds those of its worktrees and submodules
+		found = append(found, Place{gitDirs[0], HoldsCommits})
 	}
 	return found
 }
@@ -148,7 +163,7 @@ func (f *Files) byName(entry, target string) string {
 	item, ok := lookUp(entry)
 	dir := path.Dir(entry)
 	switch {
-	case item.name == configName:
+	case item.name == configName, item.name == lockName:
 		return item.reason
 	case ok:
 		if item.parent != "" {

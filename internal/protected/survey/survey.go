@@ -44,6 +44,12 @@ func Run(dir string, writable ...string) *protected.Files {
 		s.WorkingDir, top = dir, dir
 	}
 	s.addApprovals(paths.StateDir(), nil)
+	if cache, err := paths.CacheDir(); err == nil {
+		s.add(cache, nil, protected.LoadedByHooks)
+	}
+	if index := os.Getenv("GIT_INDEX_FILE"); index != "" { // it need not be in the git folder
+		s.add(index, []string{top}, protected.HoldsCommits)
+	}
 	s.addSettings(dir, []string{dir})
 	s.addSettings(s.Home, []string{top})
 	return s.Files
@@ -139,9 +145,10 @@ func (s survey) addRepository(repo git.Repo) {
 	for _, dir := range slices.Compact([]string{repo.GitDir, repo.CommonDir}) {
 		s.GitDirs = append(s.GitDirs, dir)
 		for _, entry := range git.ObeyedEntries(dir) {
-			s.addReal(entry, protected.ObeyedByGit)
+			reason := protected.InGitDir(entry).Reason
+			s.addReal(entry, reason)
 			if _, err := os.Readlink(entry); err == nil {
-				s.add(entry, nil, protected.ObeyedByGit)
+				s.add(entry, nil, reason)
 			}
 		}
 	}
@@ -179,7 +186,7 @@ func (s survey) addHooks(name string, tops []string) {
 
 // addApprovals protects a folder of approvals, and the configs, scripts and modules that it lists.
 func (s survey) addApprovals(dir string, tops []string) {
-	s.add(dir, nil, protected.ObeyedByAirsl)
+	s.add(dir, nil, protected.HoldsApprovals)
 	lists, _ := os.ReadDir(dir + "/protected")
 	for _, list := range lists {
 		for name := range strings.SplitSeq(paths.ReadText(dir+"/protected/"+list.Name()), "\x00") {
