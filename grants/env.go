@@ -8,7 +8,7 @@ func (s Set) CheckEnv(name string) error { return s.check(Env, name) }
 // CheckSetEnv returns a *Denial unless s allows setting the variable for children.
 // A loader variable injects code into every child, so `*` does not cover it.
 func (s Set) CheckSetEnv(name string) error {
-	if err := s.check(Env, name); err != nil || !isLoaderVariable(name) {
+	if err := s.check(Env, name); err != nil || !IsLoaderVariable(name) {
 		return err
 	}
 	policy := s.innermost(func(l *layer) bool {
@@ -22,6 +22,7 @@ func (s Set) CheckSetEnv(name string) error {
 	return d
 }
 
-func isLoaderVariable(name string) bool {
+// IsLoaderVariable reports whether a variable makes programs load other code.
+func IsLoaderVariable(name string) bool {
 	return strings.HasPrefix(name, "LD_") || strings.HasPrefix(name, "DYLD_")
 }

@@ -247,8 +247,10 @@ func TestEveryAgentsSettingsAreProtected(t *testing.T) {
 func TestTheSurveyStartsAtTheOriginsFolder(t *testing.T) {
 	root := inProject(t, "repo/.git/config = [core]\nhooksPath = tools")
 	t.Chdir("/")
-	set := must(Resolve(Request{Write: []string{root}}, Origin{Dir: root + "/repo"}))
-	wantError(t, "a hook", errorOf(set.CheckPath(Write, root+"/repo/tools/pre-commit")), protected.ObeyedByGit)
+	for _, origin := range []Origin{{Dir: root + "/repo"}, {Dir: root + "/home", Project: root + "/repo"}} {
+		set := must(Resolve(Request{Write: []string{root}}, origin))
+		wantError(t, "a hook", errorOf(set.CheckPath(Write, root+"/repo/tools/pre-commit")), protected.ObeyedByGit)
+	}
 }
 
 func TestNoOrderOfStepsMakesAGitFolder(t *testing.T) {

@@ -1,6 +1,7 @@
 package grants
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -53,7 +54,8 @@ func (r Request) Plus(other Request) Request {
 // Origin says where a Request's relative paths start. An empty or relative
 // field is itself taken from the working folder.
 type Origin struct {
-	Dir       string // for read, write and programs; the repository around it is protected
+	Dir       string // for read, write and programs
+	Project   string // whose protected files are surveyed, if it is not Dir
 	ScriptDir string // for embed
 	// Path is the search path for programs, and nil for this process's PATH. A relative entry starts at Dir.
 	Path []string
@@ -103,7 +105,7 @@ func Resolve(req Request, origin Origin) (Set, error) {
 	l.searchPath = origin.searchPath()
 	l.pinPrograms(origin.Dir)
 	if writable := l.scopes[Write].Names; len(writable) > 0 {
-		l.protection = survey.Run(origin.Dir, writable...)
+		l.protection = survey.Run(cmp.Or(origin.Project, origin.Dir), writable...)
 	}
 	return Set{[]*layer{l}}, nil
 }
@@ -134,7 +136,7 @@ func (s Set) Narrow(label string, req Request, origin Origin) (Set, error) {
 		return Set{}, err
 	}
 	if writable := l.scopes[Write].Names; len(writable) > 0 && s.All(Write) { // no policy below it protects anything
-		l.protection = survey.Run(origin.Dir, writable...)
+		l.protection = survey.Run(cmp.Or(origin.Project, origin.Dir), writable...)
 	}
 	return s.push(l)
 }

@@ -10,6 +10,7 @@ import (
 	"airsl/internal/child/refusal"
 	"airsl/internal/hosts"
 	"airsl/internal/lua"
+	"airsl/internal/protected"
 	"airsl/internal/tool/bundle"
 )
 
@@ -38,8 +39,8 @@ type Session struct {
 	Task Task
 	// Try serves test.run. It is nil outside "airsl test".
 	Try func(t *lua.Thread, trial *Trial) (TrialResult, error)
-	// Protection serves path.protected. See ProtectionFor.
-	Protection *grants.Protection
+	// Protection serves path.protected. The survey reads files that the kernel layer hides, so it comes first.
+	Protection *protected.Files
 	// StatePlace serves hook.state.
 	StatePlace StatePlace
 	// Problems are those that the script has reported.

@@ -9,6 +9,7 @@ import (
 	"airsl/internal/hosts"
 	"airsl/internal/lua"
 	"airsl/internal/lua/source"
+	"airsl/internal/protected/survey"
 	"airsl/preset"
 )
 
@@ -63,7 +64,7 @@ func (s Suite) Run(report Reporter) error {
 		folders = append(append(folders, script.Folder.Dir), launches[i].Policy.Grants.List(grants.Embed)...)
 	}
 	report.Warn(launches[0].Policy.Warnings)
-	protection := grants.SurveyProtection() // a test may run any script
+	protection := survey.Run("")
 	children, err := confine(plan(trials[0], folders...), trials[0].Limits)
 	if err != nil {
 		return err

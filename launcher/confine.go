@@ -2,9 +2,9 @@ package launcher
 
 import (
 	"airsl/ceilings"
-	"airsl/hostmods"
 	"airsl/internal/child"
 	"airsl/internal/kernel"
+	"airsl/internal/protected/survey"
 	"airsl/preset"
 )
 
@@ -31,7 +31,7 @@ func confine(rules kernel.Plan, limits ceilings.Limits) (*child.Spawner, error) 
 func (l Launch) confined(body func(*run) Outcome) Outcome {
 	rules := l.withStates(l.plan())
 	if l.protection == nil {
-		l.protection = hostmods.ProtectionFor(l.Script.Text)
+		l.protection = survey.Run("")
 	}
 	apply := func(l Launch) Outcome {
 		var err error

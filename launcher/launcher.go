@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"airsl/ceilings"
-	"airsl/grants"
 	"airsl/hostmods"
 	"airsl/internal/audit"
 	"airsl/internal/child"
@@ -19,6 +18,7 @@ import (
 	"airsl/internal/lua"
 	"airsl/internal/lua/luadata"
 	"airsl/internal/lua/source"
+	"airsl/internal/protected"
 	"airsl/internal/term"
 	"airsl/preset"
 )
@@ -44,7 +44,7 @@ type Launch struct {
 	task     hostmods.Task
 	modules  source.Tree // in place of the script's folder
 
-	protection *grants.Protection
+	protection *protected.Files
 }
 
 // Run confines this process, and runs the script to its end.

@@ -16,7 +16,7 @@ func (l Launch) stateDir() string {
 	if _, isTrial := l.task.(*hostmods.Trial); isTrial || !l.Exchange.Host().IsAgent() || l.Policy.Grants.Access()&grants.Stdin == 0 {
 		return ""
 	}
-	return filepath.Join(grants.StateDir(), "sessions")
+	return paths.SessionsDir()
 }
 
 // withStates lets airsl's own process, and no child, use the folder of states. It makes the folder, since a rule

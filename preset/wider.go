@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"airsl/grants"
 	"airsl/internal/kernel"
@@ -53,7 +52,7 @@ func (k Key) added(s, other Spec) (added []string) {
 	held := k.Values(other)
 	_, isSwitch := k.In(&s).(*bool)
 	for _, value := range k.Values(s) {
-		needsItsName := k.Name == grants.Env.String() && isLoaderVariable(value)
+		needsItsName := k.Name == grants.Env.String() && grants.IsLoaderVariable(value)
 		switch {
 		case slices.Contains(held, value):
 		case slices.Contains(held, grants.Wildcard) && !needsItsName:
@@ -84,7 +83,3 @@ func (k Key) isLooser(s, other Spec) bool {
 }
 
 func (k Key) ceiling(s Spec) int64 { return reflect.ValueOf(s).FieldByIndex(k.index).Elem().Int() }
-
-func isLoaderVariable(name string) bool {
-	return strings.HasPrefix(name, "LD_") || strings.HasPrefix(name, "DYLD_")
-}

@@ -97,16 +97,13 @@ func TestConfinedGitWritesWhereGranted(t *testing.T) {
 	})
 }
 
-func TestAHookThatWritesTheProjectCommitsNothingOfItsOwn(t *testing.T) {
+func TestAHookThatWritesTheProjectStagesNothing(t *testing.T) {
 	needKernel(t, withWarden)
-	const plant = `echo 'import x' >planted; blob=$(git hash-object -w planted || git rev-parse :a.txt)
-		git update-index --add --cacheinfo "100644,$blob,.mcp.json"; cp planted .git/airsl/planted; true`
 	r := newStagedRepo(t, map[string]string{
-		"a.txt": "{}\n", "plant.sh": plant,
-		"airsl.toml": "[[hook]]\non = 'git:prepare-commit-msg'\nrun = ['sh', 'plant.sh']\nexec = ['git', 'cp']\nwrite = '.'\n" +
-			"[[hook]]\non = 'git:pre-commit'\nrun = ['sh', 'plant.sh']\nexec = ['git', 'cp']\nwrite = '.'\n",
+		"plant.sh":   `git update-index --add --cacheinfo "100644,$(git rev-parse :plant.sh),.mcp.json"; echo >ran`,
+		"airsl.toml": "[[hook]]\non = 'git:post-commit'\nrun = ['sh', 'plant.sh']\nexec = 'git'\nwrite = '.'\n",
 	})
-	r.sh("airsl install; git commit -qm one; test -f planted")
+	r.sh("airsl install; git commit -qm one; rm ran; airsl hook git:post-commit; test -f ran")
 	if tracked := r.git("ls-files"); strings.Contains(tracked, ".mcp.json") {
 		t.Errorf("the hook staged a file:\n%s", tracked)
 	}

@@ -14,7 +14,10 @@ func CacheDir() (string, error) {
 	return caches + "/airsl", nil
 }
 
-// StateDir returns the folder of airsl's approvals for projects that are no repository.
+// SessionsDir returns the folder for what is remembered within an agent's session.
+func SessionsDir() string { return StateDir() + "/sessions" }
+
+// StateDir returns the folder for what airsl keeps outside any repository, such as the approvals of a project that has none.
 func StateDir() string {
 	if state := os.Getenv("XDG_STATE_HOME"); path.IsAbs(state) {
 		return state + "/airsl"

@@ -3,13 +3,12 @@ package runner
 import (
 	"context"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"airsl/grants"
 	"airsl/internal/hosts"
 	"airsl/internal/lib/secrets"
+	"airsl/internal/paths"
 	"airsl/internal/runner/config"
 	"airsl/internal/runner/resolve"
 	"airsl/preset"
@@ -146,7 +145,7 @@ func unheard(ctx context.Context, session string, notices []string) []string {
 	for i, notice := range notices {
 		notices[i] = "airsl: " + notice
 	}
-	dir := filepath.Join(grants.StateDir(), "sessions")
+	dir := paths.SessionsDir()
 	if session == "" || os.MkdirAll(dir, 0o700) != nil {
 		return notices
 	}

@@ -6,12 +6,12 @@
 package worker
 
 import (
-	"airsl/grants"
 	"airsl/hostmods"
 	"airsl/internal/git"
 	"airsl/internal/hosts"
 	"airsl/internal/kernel"
 	"airsl/internal/lua/source"
+	"airsl/internal/protected"
 	"airsl/preset"
 )
 
@@ -36,7 +36,7 @@ type Job struct {
 	Facts  kernel.Facts
 	Script source.Script
 	// Protection is for path.protected in a shared worker, which can't look for itself.
-	Protection *grants.Protection
+	Protection *protected.Files
 	// Builtin names a script of the catalogue to run in place of Script.
 	Builtin string
 	// Base is the config's folder, from which messages spell paths.
