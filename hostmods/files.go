@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"airsl/internal/git"
+	"airsl/internal/lib/editorconfig"
 	"airsl/internal/lua"
 )
 
@@ -32,7 +33,8 @@ var fileModule = Module{
 		{Name: "size", Type: integerType, Doc: "In bytes."},
 		{Name: "kind", Type: kindType, Doc: "`file`, `executable`, `symlink` or `submodule`."},
 		{Name: "previous_kind", Type: kindType, Doc: "Its kind before the change, or nil if it is new."},
-		{Name: "status", Type: statusType, Doc: "`added`, `copied`, `modified`, `renamed` or `type_changed`; `merged` if a merge takes it as it is from the other branch; `unchanged` if it was chosen by name."},
+		{Name: "status", Type: statusType, Doc: "`added`, `copied`, `modified`, `renamed` or `type_changed`; `merged` if a conflict was settled by taking one side; `unchanged` if it was chosen by name."},
+		{Name: "commit", Type: stringType, Doc: "The commit that made this version, if the hook is given every new commit. Otherwise nil."},
 		{Name: "attributes", Type: &Type{Shape: ShapeMap, Elem: anyType}, Doc: "Its git attributes: each a string, true or false."},
 	},
 	Funcs: []Func{
@@ -40,6 +42,7 @@ var fileModule = Module{
 		{Name: "previous", Doc: "Is `read` for the content before the change. It returns nil if there is none.", Params: pieceParams, Result: stringType, MayBeNil: true, Run: filePrevious},
 		{Name: "is_binary", Doc: "Tells whether there is a NUL in the first 8,000 bytes, as git does.", Result: booleanType, Run: fileIsBinary},
 		{Name: "is_broken_link", Doc: "Tells whether it is a symlink that leads nowhere.", Result: booleanType, Run: fileIsBrokenLink},
+		{Name: "editorconfig", Doc: "Returns the properties that the work tree's `.editorconfig` files give it, such as `end_of_line`.", Result: stringMap, Run: fileEditorConfig},
 		{Name: "write", Doc: "Replaces the content. It needs `fix = true`.", Params: []Param{{Name: "content", Type: stringType}}, Run: fileWrite},
 	},
 }
@@ -105,6 +108,8 @@ func (f *hookFile) field(session *Session, name string) lua.Value {
 	switch info := f.info(); {
 	case name == "previous_kind" && info.PreviousKind != "":
 		return lua.String(string(info.PreviousKind))
+	case name == "commit" && info.Commit != "":
+		return lua.String(info.Commit)
 	case name == "attributes":
 		return attributeTable(info.Attributes)
 	}
@@ -159,6 +164,25 @@ func fileIsBrokenLink(c *Call) (lua.Value, error) {
 	}
 	broken, err := file.task.IsBrokenLink(file.index)
 	return lua.Bool(broken), err
+}
+
+// editorConfigState keeps compiled patterns across calls.
+type editorConfigState struct{ editorconfig.Matcher }
+
+func fileEditorConfig(c *Call) (lua.Value, error) {
+	sources, err := fileOf(c).task.EditorConfigs(fileOf(c).index)
+	if err != nil {
+		return lua.Nil, err
+	}
+	for _, source := range sources {
+		c.ChargeBytes(len(source.Text))
+	}
+	properties, err := stateOf[editorConfigState](c.Session).Properties(sources)
+	fields := tableFields{}
+	for name, value := range properties {
+		fields[name] = lua.String(value)
+	}
+	return fields.value(), err
 }
 
 func fileWrite(c *Call) (lua.Value, error) {

@@ -11,12 +11,13 @@ import (
 var gitModule = Module{
 	Name: "git",
 	Doc: "What a git hook asks about the repository that it runs in. Paths are relative to the top of the work tree. " +
-		"All but `message` and `pushed` need `--allow-exec git`. Under `airsl hook`, `root`, `branch`, `tracked` and `merging` need no grant.",
+		"All but `message` and `pushed` need `--allow-exec git`. Under `airsl hook`, `root`, `branch`, `tracked`, `merging` and `pending` need no grant.",
 	Funcs: []Func{
 		{Name: "root", Doc: "Returns the top of the work tree.", Result: stringType, Needs: needsGit, Run: gitRoot},
 		{Name: "branch", Doc: "Returns the current branch, or nil if HEAD is detached.", Result: stringType, MayBeNil: true, Needs: needsGit, Run: gitBranch},
 		{Name: "tracked", Doc: "Returns every path in the index.", Result: stringList, Needs: needsGit, Run: gitTracked},
 		{Name: "merging", Doc: "Tells whether a merge, rebase, cherry-pick or revert is under way.", Result: booleanType, Needs: needsGit, Run: gitMerging},
+		{Name: "pending", Doc: "Describes the next commit, whatever the hook's event and files are.", Result: pendingType, Needs: needsGit, Run: gitPending},
 		{Name: "staged", Doc: "Returns the paths that the next commit adds, copies, modifies or renames.", Result: stringList, Needs: needsGit, Run: gitStaged},
 		{
 			Name: "staged_content", Doc: "Returns a file's staged bytes, whatever the working copy holds. A submodule gives `Subproject commit ID`.",
@@ -37,6 +38,12 @@ var gitModule = Module{
 }
 
 var needsGit = []Need{{grants.Exec, "git"}}
+
+var pendingType = &Type{Shape: ShapeRecord, Name: "Pending", Fields: []Param{
+	{Name: "added", Type: stringList, Doc: "the paths that it adds; a renamed file is not one"},
+	{Name: "operation", Type: stringType, Optional: true, Doc: "the `merge`, `rebase`, `cherry-pick` or `revert` that it is part of"},
+	{Name: "has_message", Type: booleanType, Doc: "git has left a message for it, as it does on a conflict"},
+}}
 
 var pushType = &Type{Shape: ShapeRecord, Name: "Push", Fields: []Param{
 	{Name: "local_ref", Type: stringType, Doc: "`(delete)` for a deletion"},
@@ -166,6 +173,20 @@ func gitMerging(c *Call) (lua.Value, error) {
 	}
 	merging, err := repository.Merging(c.Context())
 	return lua.Bool(merging), err
+}
+
+func gitPending(c *Call) (lua.Value, error) {
+	repository, err := c.repository()
+	if err != nil {
+		return lua.Nil, err
+	}
+	pending, err := repository.Pending(c.Context())
+	c.Reserve(len(pending.Added) * 2 * lua.ValueSize)
+	fields := tableFields{"added": lua.NewStringList(pending.Added).Value(), "has_message": lua.Bool(pending.HasMessage)}
+	if pending.Operation != "" {
+		fields["operation"] = lua.String(string(pending.Operation))
+	}
+	return fields.value(), err
 }
 
 // repository returns the Task if the call has one, and otherwise git under the call's grants.

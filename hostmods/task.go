@@ -6,6 +6,7 @@ import (
 
 	"airsl/grants"
 	"airsl/internal/git"
+	"airsl/internal/lib/editorconfig"
 )
 
 // A Task is what "airsl hook" gives a script beyond its grants: its files, and
@@ -20,6 +21,7 @@ type Task interface {
 	// Write replaces a file's content, or returns ErrNotAFixer.
 	Write(file int, content string) error
 	IsBrokenLink(file int) (bool, error)
+	EditorConfigs(file int) ([]editorconfig.Source, error)
 }
 
 // A Piece is a range of a file's content.
@@ -43,6 +45,7 @@ type Repository interface {
 	Branch(ctx context.Context) (string, error)
 	Tracked(ctx context.Context) ([]string, error)
 	Merging(ctx context.Context) (bool, error)
+	Pending(ctx context.Context) (git.Pending, error)
 	Style(ctx context.Context) (git.Style, error)
 }
 

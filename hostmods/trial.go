@@ -2,11 +2,13 @@ package hostmods
 
 import (
 	"context"
+	"os"
 	"path"
 	"slices"
 
 	"airsl/internal/git"
 	"airsl/internal/hosts"
+	"airsl/internal/lib/editorconfig"
 	"airsl/internal/lua"
 )
 
@@ -67,6 +69,24 @@ func (t *Trial) Write(file int, content string) error {
 // IsBrokenLink implements Task. A link is whole if it leads to a tracked file.
 func (t *Trial) IsBrokenLink(file int) (bool, error) {
 	return !slices.Contains(t.tracked, path.Join(path.Dir(t.files[file].Path), t.Contents[file])), nil
+}
+
+// EditorConfigs implements Task, from those among the event's files.
+func (t *Trial) EditorConfigs(file int) ([]editorconfig.Source, error) {
+	return editorconfig.SourcesOf(os.DirFS(t.Dir), t.files[file].Path)
+}
+
+// Pending implements Repository.
+func (t *Trial) Pending(context.Context) (pending git.Pending, _ error) {
+	for _, file := range t.files {
+		if file.Status == git.Added {
+			pending.Added = append(pending.Added, file.Path)
+		}
+	}
+	if t.merging {
+		pending.Operation, pending.HasMessage = git.Merge, true
+	}
+	return pending, nil
 }
 
 // Root implements Repository.

@@ -38,13 +38,17 @@ func yamlDecodeAll(c *Call) (lua.Value, error) { return luadata.DecodeAllYAML(c.
 
 var yamlCheckParams = []Param{{Name: "text", Type: stringType}, {Name: "rules", Optional: true, Type: &Type{Shape: ShapeRecord, Name: "YamlRules", Fields: []Param{
 	{Name: "multiple_documents", Type: booleanType, Optional: true},
+	{Name: "any_tag", Type: booleanType, Optional: true, Doc: "allow an application's own tags, such as `!Ref`"},
+	{Name: "repeats_beside_merge", Type: booleanType, Optional: true, Doc: "allow a repeated key in a mapping that has `<<`"},
 	{Name: "syntax_only", Type: booleanType, Optional: true, Doc: "allow any tag, repeated keys and several documents"},
 }}}}
 
 func yamlCheck(c *Call) (lua.Value, error) {
 	rules := c.Table(2)
 	return syntaxProblem(luadata.CheckYAML(c.Thread, c.String(1), luadata.YAMLRules{
-		MultipleDocuments: rules.Field("multiple_documents").Truthy(),
-		SyntaxOnly:        rules.Field("syntax_only").Truthy(),
+		MultipleDocuments:  rules.Field("multiple_documents").Truthy(),
+		AnyTag:             rules.Field("any_tag").Truthy(),
+		RepeatsBesideMerge: rules.Field("repeats_beside_merge").Truthy(),
+		SyntaxOnly:         rules.Field("syntax_only").Truthy(),
 	})), nil
 }

@@ -97,3 +97,26 @@ func TestSecretsInFilteredFilesAreJudgedAsGitStoresThem(t *testing.T) {
 	r.write("a.json", "source: "+randomToken()+"\n")
 	r.refuses("git commit -am two", "a.json:1: an npm token")
 }
+
+func TestFixersObeyTheProjectInRealCommits(t *testing.T) {
+	t.Parallel()
+	const config = "[[hook]]\nuse = ['trailing-whitespace', 'end-of-file-fixer']\ndir = 'web'\n"
+	r := newStagedRepo(t, map[string]string{
+		"airsl.toml": config, ".editorconfig": "[web/*.txt]\ntrim_trailing_whitespace = false\n", ".gitattributes": "*.raw -whitespace\n",
+		"web/kept.txt": "a \n", "web/kept.raw": "a ", "web/fixed.c": "a \r\nb", "web/out/fixed.c": "a \n", "old": "a\n\nb\n",
+	})
+	r.sh(`printf '[*]\ntrim_trailing_whitespace = false\n' >~/outside; ln -s ~/outside web/out/.editorconfig
+		echo c >>old; git diff >web/change.patch; git checkout old; git add .; airsl install; git commit -m one; git apply web/change.patch`)
+	for name, want := range map[string]string{"kept.txt": "a \n", "kept.raw": "a ", "fixed.c": "a\r\nb\r\n", "out/fixed.c": "a\n"} {
+		if got := r.git("show", "HEAD:web/"+name); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestLinkOutOfASparseConeIsWhole(t *testing.T) {
+	t.Parallel()
+	r := newCommittedRepo(t, map[string]string{"airsl.toml": "[[hook]]\nuse = 'check-symlinks'\n", "in/a": "", "out/deep/b": ""})
+	r.sh(`git sparse-checkout set in; airsl install; ln -s ../out/deep/b in/file; ln -s ../out/deep in/folder; git add in; git commit -m links`)
+	r.refuses(`ln -s ../out/gone in/broken; git add in; git commit -m broken`, "in/broken: the symlink leads nowhere")
+}

@@ -1,8 +1,13 @@
 local hook = airsstack.hook
 
-local new = {}
+local upstream = arg[1] and require("lib.options")({ upstream = false }).upstream
+
+-- pre-commit-hooks judges every file that it is given, and all that the next commit adds.
+local new, is_listed = upstream and airsstack.git.pending().added or {}, {}
+for _, path in ipairs(new) do is_listed[path] = true end
 for _, file in ipairs(hook.files()) do
-  if file.status ~= "modified" and file.status ~= "type_changed" then new[#new + 1] = file.path end
+  local is_edit = file.status == "modified" or file.status == "type_changed"
+  if not is_listed[file.path] and (upstream or not is_edit) then new[#new + 1] = file.path end
 end
 if #new == 0 then return end
 

@@ -1,16 +1,26 @@
 local json = airsstack.json
+local upstream = arg[1] and require("lib.options")({ upstream = false }).upstream
 
 -- The tools that read these files allow comments.
-local COMMENTED = "**/{{.vscode,.devcontainer,.zed}/**,{ts,js}config*.json,appsettings*.json,.{babel,jshint}rc,{,.}{"
-  .. "api-extractor,babelrc,cspell,deno,devcontainer,devcontainer-feature,eslintrc,global,language-configuration,launchSettings,"
-  .. "markdownlint,nx,oxlintrc,project,pyrightconfig,renovate,rush,tsdoc,tslint,turbo,typedoc,wrangler}.json}"
+local COMMENTED = "**/{{.vscode,.devcontainer,.zed,.cursor,.gemini,.qwen}/**,*{ts,js}config*.json,appsettings*.json,.*rc,.*rc.json,{,.}{"
+  .. "api-extractor,babel.config,biome,cspell,deno,devcontainer,devcontainer-feature,dprint,global,host,knip,language-configuration,"
+  .. "launchSettings,markdownlint,nx,omnisharp,opencode,project,pyrightconfig,renovate,rush,*-color-theme,tsdoc,tslint,turbo,typedoc,"
+  .. "wrangler}.json}"
+
+---@param file airsstack.file
+---@return boolean
+local function may_have_comments(file)
+  local language = tostring(file.attributes["linguist-language"]):lower()
+  local is_declared = language == "jsonc" or language == "json5" or language:find("^json.with.comments$") ~= nil
+  return is_declared or airsstack.glob.match(COMMENTED, file.path) or file.read():find('"compilerOptions"%s*:') ~= nil
+end
 
 require("lib.syntax")(function(file)
   local problem = json.check(file.read)
   if not problem then return nil end
-  local ran, remaining = pcall(json.check, file.read, { non_finite = true, comments = true })
+  local ran, remaining = pcall(json.check, file.read, { non_finite = true, comments = not upstream })
   if not ran then return problem end -- the file is too large for a second look
-  if remaining or airsstack.glob.match(COMMENTED, file.path) then return remaining end
+  if remaining or upstream or may_have_comments(file) then return remaining end
   problem = json.check(file.read, { non_finite = true })
   if problem then problem.message = "JSON allows no comment, and no comma after the last member" end
   return problem

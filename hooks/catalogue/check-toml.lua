@@ -1,1 +1,6 @@
-require("lib.syntax")(function(file) return airsstack.toml.check(file.read()) end)
+local upstream = arg[1] and require("lib.options")({ upstream = false }).upstream
+
+require("lib.syntax")(function(file)
+  local text = file.read()
+  return airsstack.toml.check(text) or upstream and require("lib.toml10")(text) or nil
+end)

@@ -6,6 +6,7 @@ local sha = airsstack.hash.sha256
 local TOKEN = "npm_" .. sha("a"):sub(1, 36)
 local KEY = ("-----%s PRIVATE KEY-----\n%s\n-----END PRIVATE KEY-----\n"):format("BEGIN", sha("b"))
 local OURS, THEIRS, MIDDLE = ("<"):rep(7) .. " a\n", (">"):rep(7) .. " b\n", ("="):rep(7) .. "\n"
+local FIXERS = { "trailing-whitespace", "end-of-file-fixer", "mixed-line-ending", "fix-byte-order-marker" }
 local PIECE = 2 * 1024 * 1024 -- as in lib/content.lua
 
 ---@param name string
@@ -45,12 +46,79 @@ end
 return {
   fixers_leave_all_but_text_alone = function()
     local messy = "\u{FEFF}a \r\nb\nc"
-    for _, name in ipairs({ "trailing-whitespace", "end-of-file-fixer", "mixed-line-ending", "fix-byte-order-marker" }) do
+    for _, name in ipairs(FIXERS) do
       local changed = run(name, {
         file("text", messy), file("zero", messy .. "\0"), file("a.PDF", messy), file("noise", messy .. "\1\255"),
         file("marked", messy, { attributes = { binary = true } }), file("link", messy, { kind = "symlink" }),
       }).files
       assert(next(changed) == "text" and next(changed, "text") == nil, name)
+    end
+  end,
+
+  fixers_leave_the_files_whose_every_byte_counts = function()
+    local messy = "\u{FEFF}a\t \r\nb\nc"
+    for _, name in ipairs(FIXERS) do
+      local event = {
+        file("tests/a.py", messy), file("unnamed", "x\n--- a/f\n+++ b/f\n@@ -1 +1 @@\n \r\n-" .. messy),
+        file("made", messy, { attributes = { ["linguist-generated"] = "true" } }), file("no-diff", messy, { attributes = { diff = false } }),
+      }
+      for path in ("a.patch A.TSV a.snap a.verified.txt x/testdata/a.py tests/expected.txt vendor/a.c"):gmatch("%S+") do
+        event[#event + 1] = file(path, messy)
+      end
+      local changed = run(name, event).files
+      assert(next(changed) == "tests/a.py" and next(changed, "tests/a.py") == nil, name .. " " .. airsstack.json.encode(changed))
+    end
+  end,
+
+  fixers_obey_editorconfig_and_attributes = function()
+    local config = "[keep/**]\ntrim_trailing_whitespace = false\ninsert_final_newline = false\ncharset = utf-8-bom\n[*.win]\nend_of_line = crlf\n"
+    for _, case in ipairs({
+      { "trailing-whitespace", "keep/a", "a \n" },
+      { "trailing-whitespace", "a", "a \n", attributes = { whitespace = false } },
+      { "trailing-whitespace", "a", "a \n", attributes = { whitespace = "tab-in-indent,-blank-at-eol" } },
+      { "trailing-whitespace", "a", "a \n", "a\n", attributes = { whitespace = "-blank-at-eof" } },
+      { "end-of-file-fixer", "keep/a", "a" },
+      { "end-of-file-fixer", "a", "a\n\n", attributes = { whitespace = "-blank-at-eof" } },
+      { "end-of-file-fixer", "a", "a\r\nb", "a\r\nb\r\n" },
+      { "end-of-file-fixer", "a.win", "a", "a\r\n" },
+      { "end-of-file-fixer", "a.win", "a", "a\n", attributes = { text = "auto" } },
+      { "end-of-file-fixer", "db/password.txt", "a" },
+      { "end-of-file-fixer", "templates/subject.html", "a" },
+      { "fix-byte-order-marker", "keep/a", "\u{FEFF}a" },
+      { "fix-byte-order-marker", "a.ps1", "\u{FEFF}é" },
+      { "mixed-line-ending", "a.win", "a\nb\nc\r\nd", "a\r\nb\r\nc\r\nd" },
+      { "mixed-line-ending", "a", "a\r\nb\r\nc\n", "a\nb\nc\n", attributes = { eol = "lf" } },
+      { "mixed-line-ending", "a", "a\r\nb\n", attributes = { text = false } },
+      { "mixed-line-ending", "a.bat", "a\r\n", attributes = { eol = "crlf" }, args = { "--fix=lf" } },
+      { "mixed-line-ending", "a", "50%\r100%\nb\n" },
+    }) do
+      local name, path, before, after = table.unpack(case)
+      local got = run(name, { file(path, before, { attributes = case.attributes }), file(".editorconfig", config), args = case.args }).files[path]
+      assert(got == after, ("%s made %q of %q in %s"):format(name, got, before, path))
+    end
+    finds("trailing-whitespace", "a", { file("a", "a \n"), file(".editorconfig", "[[a]\nb = c\n") })
+  end,
+
+  blanks_that_are_content_stay = function()
+    -- · is a blank that stays, and ° one that goes.
+    for path, marked in pairs({
+      ["a.mdx"] = "break··°\nnone°\n```diff\n·\n```\nend°\n",
+      ["a.py"] = "# it's°\na = '\"\"\"'°\nb = \"\"\"x\\\"\"\"·\n·\n\"\"\"°\n",
+      ["a.go"] = "/* `°\n*/ a := '`'°\nb := `x\\`°\nc := `·\n`°\n",
+      ["a.ts"] = "a(/`/)°\nb = `${c(`d`)}·\n`°\n<p>it's</p>°\n",
+      ["a.rs"] = "fn a<'b>() { '\"' }°\nc = r#\"\"·\n\"#;°\nd = \"·\n\";°\n",
+      ["a.cs"] = "a = @\"\\·\nb·\n\";°\n",
+      ["a.cpp"] = "a = R\"x(\"·\n)x\";°\n",
+      ["a.yml"] = "a: |\n  b·\n··\n  c·\nd: e°\n",
+      ["bin/run"] = "#!/bin/sh\n# it's°\ncat <<'END'\na·\nEND\necho $#°\necho b\\·\n",
+      ["Makefile"] = "space := $(empty)·\nall:°\n",
+      [".gitignore"] = "Icon\r\r\n\f\na°\n",
+    }) do
+      for _, ending in ipairs({ "\n", "\r\n" }) do
+        local text = marked:gsub("\n", ending):gsub("·", " ")
+        local got = run("trailing-whitespace", { file(path, (text:gsub("°", " "))) }).files[path]
+        assert(got == text:gsub("°", ""), ("%s: %q"):format(path, got))
+      end
     end
   end,
 
@@ -127,18 +195,19 @@ return {
     local result = finds("check-json", "a[1].json:2 tsconfig.json:2", {
       file("a[1].json", commented), file("tsconfig.json", '// a\n{"a": [,]}'), file("web/turbo.json", commented), file("deno.json", commented),
       file(".devcontainer.json", commented), file(".vscode/a.json", commented), file("link.json", "a", { kind = "symlink" }),
-      file("module.json", "", { kind = "submodule" }),
+      file("module.json", "", { kind = "submodule" }), file("base.tsconfig.json", commented), file("biome.json", commented),
+      file("config/base.json", '// a\n{"compilerOptions": {}}'),
+      file("declared.json", commented, { attributes = { ["linguist-language"] = "JSON-with-Comments" } }),
     })
     assert(result.problems[1].message:find("^JSON allows no comment"))
     assert(result.problems[1].message:find([=[exclude = ["a\\[1\\].json"]]=], 1, true), result.problems[1].message)
   end,
 
   yaml_may_be_a_template_or_have_its_tools_tags = function()
-    local result = finds("check-yaml", "a.yaml:1 b.yaml:1 meta.yaml:2", {
-      file("a.yaml", "a: !Ref b"), file("b.yaml", "a: {{ b }}"), file("meta.yaml", "a: 1\na: 2"),
-      file("recipe/meta.yaml", "{% set a = 1 %}\n"), file(".gitlab-ci.yml", "a: !reference [b]"),
+    finds("check-yaml", "twice.yaml:2 b.yaml:1 meta.yaml:2", {
+      file("a.yaml", "a: !Ref b\nc: !vault |\n  d\ne: !reset []"), file("twice.yaml", "a: !Ref b\na: 1"), file("b.yaml", "a: {{ b }}"),
+      file("meta.yaml", "a: 1\na: 2"), file("recipe/meta.yaml", "{% set a = 1 %}\n"), file(".gitlab-ci.yml", "spec: {}\n---\na: !reference [b]"),
     })
-    assert(result.problems[1].message:find("--unsafe", 1, true))
   end,
 
   names_that_differ_in_case = function()

@@ -31,9 +31,22 @@ func (e Entry) CheckArgs(args []string) error {
 	if len(e.Options) == 0 || len(args) == 0 {
 		return nil
 	}
+	_, _, err := e.parseArgs(args)
+	return err
+}
+
+// A givenOption is an option as a command line has it.
+type givenOption struct{ name, value string }
+
+// parseArgs returns the options in args, and the other words.
+func (e Entry) parseArgs(args []string) (given []givenOption, others []string, _ error) {
 	options := e.bySpelling()
-	for i := 0; i < len(args) && args[i] != "--"; i++ {
+	for i := 0; i < len(args); i++ {
+		if args[i] == "--" {
+			return given, append(others, args[i+1:]...), nil
+		}
 		if len(args[i]) < 2 || args[i][0] != '-' {
+			others = append(others, args[i])
 			continue
 		}
 		name, value, hasValue := strings.Cut(args[i], "=")
@@ -43,18 +56,19 @@ func (e Entry) CheckArgs(args []string) error {
 		option, known := options[name]
 		switch {
 		case !known:
-			return fmt.Errorf("%s: %w", e.Name, term.Unknown("option", name, slices.Sorted(maps.Keys(options))))
+			return nil, nil, fmt.Errorf("%s: %w", e.Name, term.Unknown("option", name, slices.Sorted(maps.Keys(options))))
 		case option.takesValue && !hasValue:
 			if i++; i == len(args) {
-				return fmt.Errorf("%s: %s needs a value", e.Name, name)
+				return nil, nil, fmt.Errorf("%s: %s needs a value", e.Name, name)
 			}
 			value = args[i]
 		}
 		if option.choices != nil && !slices.Contains(option.choices, value) {
-			return fmt.Errorf("%s: %w", e.Name, term.Unknown("value of "+name, value, option.choices))
+			return nil, nil, fmt.Errorf("%s: %w", e.Name, term.Unknown("value of "+name, value, option.choices))
 		}
+		given = append(given, givenOption{name, value})
 	}
-	return nil
+	return given, others, nil
 }
 
 // optionSyntax is what may follow an option.

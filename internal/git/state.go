@@ -5,8 +5,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-
-	"airsl/internal/paths"
 )
 
 // Tracked returns every path in the index, from the top of the work tree.
@@ -25,13 +23,8 @@ func (c *Client) Unignored(ctx context.Context) ([]string, error) {
 
 // Merging reports whether a merge is under way, or a rebase, cherry-pick or revert, which also merge.
 func (c *Client) Merging(ctx context.Context) (bool, error) {
-	if len(mergeHeadsInEnvironment()) > 0 {
-		return true, nil
-	}
-	gitDir, _, err := c.query(ctx, "rev-parse", "--absolute-git-dir")
-	return slices.ContainsFunc([]string{"MERGE_HEAD", "rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "REVERT_HEAD"}, func(name string) bool {
-		return paths.Exists(gitDir + "/" + name)
-	}), err
+	operation, err := c.Operation(ctx)
+	return operation != "", err
 }
 
 // mergeHeadsInEnvironment returns the commits that "git merge" is merging. It

@@ -31,13 +31,33 @@ local function markers_in(file, read, merging)
 end
 
 ---@param file airsstack.file
+---@param markers Line[]
+local function report(file, markers)
+  for _, line in ipairs(markers) do airsstack.hook.problem(file.path, line.number, "conflict marker " .. line.text:match("^%S+")) end
+end
+
+local conflicts = {}
+
+---@param file airsstack.file
 ---@param assume_merging boolean
-return function(file, assume_merging)
+function conflicts.report(file, assume_merging)
   local markers = markers_in(file, file.read, true)
   if #markers == 0 or not require("lib.text").is_text(file) then return end
   if not assume_merging and not airsstack.git.merging() then
     markers = markers_in(file, file.read, false)
     if #markers <= #markers_in(file, file.previous, false) then return end -- they were committed on purpose
   end
-  for _, line in ipairs(markers) do airsstack.hook.problem(file.path, line.number, "conflict marker " .. line.text:match("^%S+")) end
+  report(file, markers)
 end
+
+---pre-commit-hooks looks only during a conflict, and makes no exception.
+---@param file airsstack.file
+---@param assume_merging boolean
+function conflicts.report_as_upstream(file, assume_merging)
+  local is_marker = regex.compile([[(?:\A|\n)(?:(?:<{7}|={7}|>{7}) |={7}\r?\n)]]).is_match
+  local has_marker = require("lib.content").scan(file.read, function(text, first) return is_marker(first > 1 and "." .. text or text) end)
+  if not has_marker or not (assume_merging or require("lib.pending").is_conflicted) then return end
+  report(file, lines.matching(file.read, regex.compile("(?mR)^(?:(?:<{7}|={7}|>{7}) |={7}$)").is_match))
+end
+
+return conflicts

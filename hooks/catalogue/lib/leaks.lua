@@ -46,7 +46,7 @@ local function identity(leak) return (leak.text:gsub("^\u{FEFF}", ""):gsub("%s+"
 ---@param file airsstack.file
 ---@param search LeakSearch
 return function(file, search)
-  local old = {}
+  local old, in_commit = {}, file.commit and ", in commit " .. file.commit:sub(1, 7) or ""
   for _, leak in ipairs(search.added_only and leaks_in(file.previous, search.find, search.rules or {}) or {}) do
     old[identity(leak)] = (old[identity(leak)] or 0) + 1
   end
@@ -55,6 +55,6 @@ return function(file, search)
     old[key] = (old[key] or 0) - 1
     local allowed = old[key] >= 0 or regex.is_match(MARKERS, leak.text)
     for _, pattern in ipairs(search.allow or {}) do allowed = allowed or regex.is_match(pattern, leak.text) end
-    if not allowed then airsstack.hook.problem(file.path, leak.line, leak.what) end
+    if not allowed then airsstack.hook.problem(file.path, leak.line, leak.what .. in_commit) end
   end
 end

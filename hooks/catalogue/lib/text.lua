@@ -13,14 +13,39 @@ function text.is_text(file)
   return not head:find("^%%PDF%-") and not (head:find("[\1-\6\14-\26\28-\31]") and not utf8.len(head))
 end
 
----Replaces the content of a file, if it is text.
+---Tells whether git's whitespace attribute turns off one of some rules, or all.
 ---@param file airsstack.file
----@param fix fun(content: string): string
-function text.rewrite(file, fix)
-  if not text.is_text(file) then return end
+---@param ... string
+---@return boolean
+function text.waives(file, ...)
+  local rules = file.attributes.whitespace
+  if type(rules) ~= "string" then return rules == false end
+  for _, rule in ipairs({ ... }) do
+    if ("," .. rules .. ","):find(",-" .. rule .. ",", 1, true) then return true end
+  end
+  return false
+end
+
+---@class Fixer
+---@field upstream? boolean fix every file, as pre-commit-hooks does
+---@field spares fun(file: airsstack.file): boolean? the files that this fixer has its own reason to leave
+---@field fix fun(content: string, file: airsstack.file): string
+
+---@param file airsstack.file
+---@param fixer Fixer
+---@return boolean
+function text.may_fix(file, fixer)
+  return fixer.upstream or text.is_text(file) and not require("lib.verbatim")(file) and not fixer.spares(file)
+end
+
+---Replaces the content of a file, unless that could damage it.
+---@param file airsstack.file
+---@param fixer Fixer
+function text.rewrite(file, fixer)
   local ok, failure = pcall(function()
+    if not text.may_fix(file, fixer) then return end
     local content = file.read()
-    local fixed = fix(content)
+    local fixed = fixer.fix(content, file)
     if fixed ~= content then file.write(fixed) end
   end)
   if not ok then airsstack.hook.problem(file.path, nil, "needs a fix that could not be made: " .. tostring(failure)) end

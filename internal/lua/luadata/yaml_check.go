@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -14,6 +15,10 @@ import (
 // YAMLRules says what a check lets pass.
 type YAMLRules struct {
 	MultipleDocuments bool
+	// AnyTag allows the tags that an application defines.
+	AnyTag bool
+	// RepeatsBesideMerge allows a repeated key in a mapping that has <<, as Python's ruamel.yaml does.
+	RepeatsBesideMerge bool
 	// SyntaxOnly allows any tag, repeated keys and several documents.
 	SyntaxOnly bool
 }
@@ -26,7 +31,7 @@ func CheckYAML(t *lua.Thread, text string, rules YAMLRules) error {
 		return err
 	}
 	t.Charge(len(text) / bytesCheckedPerInstruction)
-	if documents, sure := skimYAML(text); sure && (documents <= 1 || rules != YAMLRules{}) {
+	if documents, sure := skimYAML(text); sure && (documents <= 1 || rules.MultipleDocuments || rules.SyntaxOnly) {
 		return nil
 	}
 	return checkYAMLByLibrary(meteredReader{t, &reservingReader{thread: t, text: strings.NewReader(acceptVersion12(text))}}, text, rules)
@@ -48,7 +53,7 @@ func checkYAMLByLibrary(reader io.Reader, text string, rules YAMLRules) error {
 		case count > 1 && !rules.MultipleDocuments:
 			return yamlError(&document, "a second document starts here")
 		default:
-			if err := checkYAMLNode(document.Content[0]); err != nil {
+			if err := rules.checkNode(document.Content[0]); err != nil {
 				return err
 			}
 		}
@@ -73,26 +78,26 @@ func (r *reservingReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func checkYAMLNode(node *yaml.Node) error {
+func (rules YAMLRules) checkNode(node *yaml.Node) error {
 	if node.Style&yaml.TaggedStyle != 0 {
-		if err := checkYAMLTag(node); err != nil {
+		if err := rules.checkTag(node); err != nil {
 			return err
 		}
 	}
 	if node.Kind == yaml.MappingNode {
-		if err := checkYAMLKeys(node); err != nil {
+		if err := rules.checkKeys(node); err != nil {
 			return err
 		}
 	}
 	for _, child := range node.Content {
-		if err := checkYAMLNode(child); err != nil {
+		if err := rules.checkNode(child); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func checkYAMLTag(node *yaml.Node) error {
+func (rules YAMLRules) checkTag(node *yaml.Node) error {
 	switch node.Tag {
 	case "!", "!!str", "!!null", "!!seq", "!!map", "!!set", "!!omap", "!!pairs", "!!merge":
 		return nil
@@ -102,14 +107,19 @@ func checkYAMLTag(node *yaml.Node) error {
 		}
 		return nil
 	}
+	if rules.AnyTag {
+		return nil
+	}
 	return yamlError(node, fmt.Sprintf("the tag %.60q is not a standard one", node.Tag))
 }
 
-func checkYAMLKeys(mapping *yaml.Node) error {
+func (rules YAMLRules) checkKeys(mapping *yaml.Node) error {
+	isMerge := func(node *yaml.Node) bool { return node.Tag == "!!merge" }
+	allowsRepeats := rules.RepeatsBesideMerge && slices.ContainsFunc(mapping.Content, isMerge)
 	seen := make(map[[2]string]bool, len(mapping.Content)/2)
 	for i := 0; i < len(mapping.Content); i += 2 {
 		key, value := mapping.Content[i], mapping.Content[i+1]
-		if key.Tag == "!!merge" && !canMerge(value) {
+		if isMerge(key) && !canMerge(value) {
 			return yamlError(key, "<< takes a mapping or a list of mappings")
 		}
 		scalar := unaliased(key)
@@ -126,7 +136,7 @@ func checkYAMLKeys(mapping *yaml.Node) error {
 				identity[1] = fmt.Sprint(decoded)
 			}
 		}
-		if seen[identity] {
+		if seen[identity] && (!allowsRepeats || isMerge(key)) {
 			return yamlError(key, fmt.Sprintf("the key %.40q appears twice", scalar.Value))
 		}
 		seen[identity] = true

@@ -134,6 +134,8 @@ func (p *Process) reply(ctx context.Context, job Job, batch Batch, q query) (a a
 		err = batch.Write(q.File, q.Text)
 	case askIsBrokenLink:
 		a.Yes, err = batch.IsBrokenLink(q.File)
+	case askEditorConfigs:
+		a.EditorConfigs, err = batch.EditorConfigs(q.File)
 	case askRoot:
 		a.Text, err = batch.Root(ctx)
 	case askBranch:
@@ -142,6 +144,8 @@ func (p *Process) reply(ctx context.Context, job Job, batch Batch, q query) (a a
 		a.Texts, err = batch.Tracked(ctx)
 	case askMerging:
 		a.Yes, err = batch.Merging(ctx)
+	case askPending:
+		a.Pending, err = batch.Pending(ctx)
 	case askStyle:
 		a.Style, err = batch.Style(ctx)
 	}

@@ -15,6 +15,7 @@ import (
 	"airsl/internal/format/wire"
 	"airsl/internal/git"
 	"airsl/internal/hosts"
+	"airsl/internal/lib/editorconfig"
 )
 
 // A strictBatch holds three files, of which the job owns the first two. Like the
@@ -40,11 +41,16 @@ func (strictBatch) Write(file int, _ string) error       { _ = ownFiles[file]; r
 func (strictBatch) PreviousSize(file int) (int64, error) { return int64(ownFiles[file]), nil }
 func (strictBatch) IsBrokenLink(file int) (bool, error)  { return ownFiles[file] == 0, nil }
 
-func (strictBatch) Root(context.Context) (string, error)      { return "/", nil }
-func (strictBatch) Branch(context.Context) (string, error)    { return "main", nil }
-func (strictBatch) Tracked(context.Context) ([]string, error) { return nil, nil }
-func (strictBatch) Merging(context.Context) (bool, error)     { return false, nil }
-func (strictBatch) Style(context.Context) (git.Style, error)  { return git.Style{}, nil }
+func (strictBatch) EditorConfigs(file int) ([]editorconfig.Source, error) {
+	return make([]editorconfig.Source, ownFiles[file]), nil
+}
+
+func (strictBatch) Pending(context.Context) (git.Pending, error) { return git.Pending{}, nil }
+func (strictBatch) Root(context.Context) (string, error)         { return "/", nil }
+func (strictBatch) Branch(context.Context) (string, error)       { return "main", nil }
+func (strictBatch) Tracked(context.Context) ([]string, error)    { return nil, nil }
+func (strictBatch) Merging(context.Context) (bool, error)        { return false, nil }
+func (strictBatch) Style(context.Context) (git.Style, error)     { return git.Style{}, nil }
 
 func frame(body string) []byte {
 	return append(binary.LittleEndian.AppendUint32(nil, uint32(len(body))), body...)

@@ -10,6 +10,7 @@ import (
 	"airsl/internal/git"
 	"airsl/internal/hosts"
 	"airsl/internal/kernel"
+	"airsl/internal/lib/editorconfig"
 	"airsl/internal/lua/source"
 	"airsl/internal/protected"
 	"airsl/preset"
@@ -79,10 +80,12 @@ const (
 	askPreviousSize
 	askWrite
 	askIsBrokenLink
+	askEditorConfigs
 	askRoot
 	askBranch
 	askTracked
 	askMerging
+	askPending
 	askStyle
 )
 
@@ -101,4 +104,7 @@ type answer struct {
 	Size  int64
 	Yes   bool
 	Style git.Style
+
+	EditorConfigs []editorconfig.Source
+	Pending       git.Pending
 }

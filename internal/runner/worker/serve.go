@@ -14,6 +14,7 @@ import (
 	"airsl/hostmods"
 	"airsl/internal/format/wire"
 	"airsl/internal/git"
+	"airsl/internal/lib/editorconfig"
 )
 
 // socketFD is where a worker finds its runner.
@@ -159,6 +160,11 @@ func (t *task) IsBrokenLink(file int) (bool, error) {
 	return a.Yes, err
 }
 
+func (t *task) EditorConfigs(file int) ([]editorconfig.Source, error) {
+	a, err := t.ask(query{Question: askEditorConfigs, File: t.positions[file]})
+	return a.EditorConfigs, err
+}
+
 func (t *task) Root(context.Context) (string, error) {
 	a, err := t.ask(query{Question: askRoot})
 	return a.Text, err
@@ -177,6 +183,11 @@ func (t *task) Tracked(context.Context) ([]string, error) {
 func (t *task) Merging(context.Context) (bool, error) {
 	a, err := t.ask(query{Question: askMerging})
 	return a.Yes, err
+}
+
+func (t *task) Pending(context.Context) (git.Pending, error) {
+	a, err := t.ask(query{Question: askPending})
+	return a.Pending, err
 }
 
 func (t *task) Style(context.Context) (git.Style, error) {

@@ -1,0 +1,169 @@
+-- Finds the parts of a source file where blanks at the end of a line are content, such as a string of several lines.
+--
+-- This is no parser. It knows only enough of each language to step over comments and strings.
+
+---Reads one construct at text[at]. It returns the construct's last position, or nil if none starts there.
+---@alias Reader fun(text: string, at: integer): integer?
+
+---@param text string
+---@param at integer
+---@return integer position of the last character on that line
+local function line_end(text, at) return (text:find("\n", at, true) or #text + 1) - 1 end
+
+---@param text string
+---@param at integer
+---@return string
+local function line_before(text, at) return text:sub(math.max(at - 200, 1), at - 1):match("^.*\n(.*)") or text:sub(math.max(at - 200, 1), at - 1) end
+
+---@param opener string
+---@return Reader
+local function line_comment(opener)
+  return function(text, at) return text:sub(at, at + #opener - 1) == opener and line_end(text, at) or nil end
+end
+
+---Reads from an opener to its closer, with no escapes.
+---@param opener string
+---@param closer string
+---@return Reader
+local function raw(opener, closer)
+  return function(text, at)
+    if text:sub(at, at + #opener - 1) ~= opener then return nil end
+    return select(2, text:find(closer, at + #opener, true)) or #text
+  end
+end
+
+---Reads a string in which a backslash escapes.
+---@param quote string
+---@param one_line? boolean a quote that is not closed on its line opens nothing
+---@return Reader
+local function escaped(quote, one_line)
+  local stops = "[\\$" .. quote:sub(1, 1) .. (one_line and "\n]" or "]")
+  return function(text, at)
+    if text:sub(at, at + #quote - 1) ~= quote then return nil end
+    local stop = text:find(stops, at + #quote)
+    while stop do
+      local found = text:sub(stop, stop)
+      if found == "\n" then return nil end
+      if text:sub(stop, stop + #quote - 1) == quote then return stop + #quote - 1 end
+      if found == "\\" then stop = stop + 1 end
+      if found == "$" and quote == "`" then stop = select(2, text:find("^%b{}", stop + 1)) or stop end
+      stop = text:find(stops, stop + 1)
+    end
+    return not one_line and #text or nil
+  end
+end
+
+---Reads a string whose closer depends on how it opens.
+---@param closer_for fun(before: string, rest: string): string? gets a little of the text on each side of the first character
+---@return Reader
+local function delimited(closer_for)
+  return function(text, at)
+    local closer = closer_for(text:sub(math.max(at - 8, 1), at - 1), text:sub(at, at + 20))
+    return closer and (select(2, text:find(closer, at + 1, true)) or #text)
+  end
+end
+
+---@type Reader
+local function heredoc(text, at)
+  local word = text:match("^<<[-~<]?['\"\\]?([%a_][%w_]*)", at) or text:match("^<<[-<]? ['\"]?(%u[%u%d_]+)", at)
+  return word and select(2, text:find("\n[ \t]*" .. word .. "%f[^%w_]", at))
+end
+
+---@type Reader
+local function regex_literal(text, at)
+  if not text:sub(math.max(at - 2, 1), at - 1):find("[(,=:] ?$") then return nil end
+  return escaped("/", true)(text, at)
+end
+
+---@type Reader
+local function character(text, at) return select(2, text:find("^'\\?.'", at)) end
+
+---@type Reader
+local function shell_escape(text, at) return text:find("^\\", at) and at + 1 end
+
+---@type Reader
+local function shell_comment(text, at) return text:sub(at - 1, at - 1):find("^%s?$") and line_comment("#")(text, at) or nil end
+
+---@type Reader
+local function yaml_block(text, at)
+  local stop = select(2, text:find("^[|>][-+%d]*[ \t]*\r?\n", at))
+  if not stop then return nil end
+  local indent = #line_before(text, at):match("^ *")
+  while stop < #text and (text:find("^[ \t\r]*\n", stop + 1) or #text:match("^ *", stop + 1) > indent) do
+    stop = line_end(text, stop + 1) + 1
+  end
+  return stop
+end
+
+---@type Reader
+local function code_fence(text, at)
+  local fence = text:match("^```+", at) or text:match("^~~~+", at)
+  if not fence or line_before(text, at):find("%S") then return nil end
+  return select(2, text:find("\n[ \t]*" .. fence, at)) or #text
+end
+
+---@type Reader
+local function rest_of_line(text, at) return line_end(text, at) + 1 end
+
+local rust_raw = delimited(function(before, rest) return rest:find('^"') and before:match("r(#*)$") and '"' .. before:match("r(#*)$") end)
+local cpp_raw = delimited(function(before, rest) return before:find("R$") and rest:match('^"(%w*)%(') and ")" .. rest:match('^"(%w*)%(') .. '"' end)
+local verbatim_string = delimited(function(before, rest) return before:find("@%$?$") and rest:find('^"') and '"' or nil end)
+local lua_long = delimited(function(_, rest) return rest:match("^%[(=*)%[") and "]" .. rest:match("^%[(=*)%[") .. "]" end)
+local double, single = escaped('"', true), escaped("'", true)
+local slashes, hash, block_comment = line_comment("//"), line_comment("#"), raw("/*", "*/")
+
+-- Each language has its extensions, the characters at which a construct may start, and its readers, in order.
+local LANGUAGES = {
+  { "py pyi pyx bzl bazel star toml ex exs jl graphql gql", "[#\"']", hash, escaped('"""'), escaped("'''"), double, single },
+  { "js jsx mjs cjs ts tsx mts cts vue svelte astro", "[/\"'`]", slashes, block_comment, regex_literal, double, single, escaped("`") },
+  { "go", "[/\"'`]", slashes, block_comment, double, single, raw("`", "`") },
+  { "java kt kts scala swift groovy gradle dart", "[/\"']", slashes, block_comment, raw('"""', '"""'), raw("'''", "'''"), double, single },
+  { "cs fs", "[/\"']", slashes, block_comment, raw('"""', '"""'), verbatim_string, double, single },
+  { "c h cc cpp cxx hh hpp m mm", "[/\"']", slashes, block_comment, cpp_raw, double, single },
+  { "rs", "[/\"']", slashes, block_comment, rust_raw, escaped('"'), character },
+  { "sh bash zsh bats", "[#\"'<\\]", shell_escape, shell_comment, heredoc, escaped('"'), raw("'", "'") },
+  { "rb pl pm tf hcl dockerfile", "[#\"'<]", hash, heredoc, double, single },
+  { "php", "[/#\"'<]", slashes, block_comment, hash, heredoc, escaped('"'), escaped("'") },
+  { "sql", "[-/']", line_comment("--"), block_comment, raw("'", "'") },
+  { "lua", "[-\"'[]", raw("--[[", "]]"), line_comment("--"), lua_long, double, single },
+  { "yaml yml", "[|>]", yaml_block },
+  { "md markdown mdx", "[`~]", code_fence },
+  { "html htm", "<", raw("<pre", "</pre>"), raw("<textarea", "</textarea>") },
+  { "makefile mk properties bat cmd", "=", rest_of_line },
+  { "vim vimrc", "%f[%a]%a*map ", rest_of_line },
+}
+
+---@param path string
+---@param text string
+---@return table? language
+local function language_of(path, text)
+  local name = path:lower():match("[^./]*$")
+  if text:find("^#![^\n]*sh%f[%W]") then name = "sh" end
+  if text:find("^#![^\n]*python") then name = "py" end
+  for _, language in ipairs(LANGUAGES) do
+    if (" " .. language[1] .. " "):find(" " .. name .. " ", 1, true) then return language end
+  end
+end
+
+---Returns a test of whether the line break at a position is inside a literal. Ask it about positions in rising order.
+---@param path string
+---@param text string
+---@return fun(position: integer): boolean
+return function(path, text)
+  local language = language_of(path, text)
+  local first, last, is_comment = 0, language and 0 or math.huge, not language
+  return function(position)
+    while last < position do
+      first = text:find(language[2], last + 1) or math.huge
+      last, is_comment = first, false
+      for i = 3, first < math.huge and #language or 0 do
+        local stop = language[i](text, first)
+        if stop then
+          last, is_comment = stop, language[i] == block_comment
+          break
+        end
+      end
+    end
+    return first < position and not is_comment
+  end
+end
