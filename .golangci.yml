@@ -115,11 +115,22 @@ linters:
           files: ["**/hooks/catalogue/*.go", "!$test"]
           allow: [airsl/internal/format, airsl/internal/term]
           deny: [{ pkg: airsl/, desc: the catalogue is data }]
+        bundle:
+          list-mode: lax
+          files: ["**/internal/bundle/*.go", "!$test"]
+          allow: [airsl/internal/lib/disk, airsl/internal/lua/source, airsl/internal/lua/syntax, airsl/internal/term]
+          deny: [{ pkg: airsl/, desc: a bundle is a format }]
+        caps:
+          list-mode: lax
+          files: ["**/internal/caps/*.go", "!$test"]
+          allow: [airsl/grants, airsl/hostmods, airsl/internal/lib/disk, airsl/internal/lua/source, airsl/internal/lua/syntax]
+          deny: [{ pkg: airsl/, desc: caps reads source and runs none }]
         hostmods:
           files: ["**/hostmods/**"]
           deny:
             - { pkg: airsl/preset, desc: host functions get grants and never a policy }
             - { pkg: airsl/internal/runner, desc: host functions see the runner only as a Task }
+            - { pkg: airsl/internal/tool/, desc: a tool serves one command }
         runner:
           files: ["**/internal/runner/**"]
           deny: [{ pkg: airsl/internal/lua$, desc: the runner runs no Lua }]

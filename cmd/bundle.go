@@ -5,10 +5,10 @@ import (
 	"io"
 	"os"
 
+	"airsl/internal/bundle/pack"
 	"airsl/internal/lua/source"
 	"airsl/internal/paths"
 	"airsl/internal/term"
-	"airsl/internal/tool/bundle/pack"
 )
 
 // BundleCmd is "airsl bundle".

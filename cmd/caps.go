@@ -4,11 +4,11 @@ import (
 	"maps"
 	"slices"
 
+	"airsl/internal/bundle"
+	"airsl/internal/bundle/pack"
+	"airsl/internal/caps"
 	"airsl/internal/lua/source"
 	"airsl/internal/term"
-	"airsl/internal/tool/bundle"
-	"airsl/internal/tool/bundle/pack"
-	"airsl/internal/tool/caps"
 )
 
 // CapsCmd is "airsl caps".

@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"airsl/grants"
+	"airsl/internal/caps"
 	"airsl/internal/term"
-	"airsl/internal/tool/caps"
 )
 
 // showCaps writes a report for a person to read.

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"airsl/internal/bundle"
 	"airsl/internal/lua"
 	"airsl/internal/lua/source"
 	"airsl/internal/term"
-	"airsl/internal/tool/bundle"
 )
 
 // CheckCmd is "airsl check".

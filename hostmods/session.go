@@ -6,12 +6,12 @@ import (
 
 	"airsl/grants"
 	"airsl/internal/audit"
+	"airsl/internal/bundle"
 	"airsl/internal/child"
 	"airsl/internal/child/refusal"
 	"airsl/internal/hosts"
 	"airsl/internal/lua"
 	"airsl/internal/protected"
-	"airsl/internal/tool/bundle"
 )
 
 // Session is what the host functions of one script share. Authority

@@ -1,9 +1,9 @@
 package launcher
 
 import (
+	"airsl/internal/bundle"
 	"airsl/internal/lua"
 	"airsl/internal/lua/source"
-	"airsl/internal/tool/bundle"
 )
 
 // unpack returns the code to run. If the script is a bundle, modules and

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"airsl/internal/tool/caps"
+	"airsl/internal/caps"
 )
 
 // Each example is run for real, and every need in its audit log must be among the flags.

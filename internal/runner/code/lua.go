@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"airsl/internal/caps"
 	"airsl/internal/lib/disk"
 	"airsl/internal/lua/source"
 	"airsl/internal/paths"
-	"airsl/internal/tool/caps"
 )
 
 // OfScript returns the code of the script that was read from the real path file.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"airsl/internal/bundle"
+	"airsl/internal/caps"
 	"airsl/internal/lua/source"
-	"airsl/internal/tool/bundle"
-	"airsl/internal/tool/caps"
 )
 
 const prelude = "local fs, proc, env, http = airsstack.fs, airsstack.proc, airsstack.env, airsstack.http\n" +

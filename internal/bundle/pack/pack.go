@@ -10,13 +10,13 @@ import (
 	"slices"
 
 	"airsl/grants"
+	"airsl/internal/bundle"
+	"airsl/internal/caps"
 	"airsl/internal/lib/disk"
 	"airsl/internal/lua/source"
 	"airsl/internal/lua/syntax"
 	"airsl/internal/paths"
 	"airsl/internal/term"
-	"airsl/internal/tool/bundle"
-	"airsl/internal/tool/caps"
 )
 
 func tooLarge() error {
