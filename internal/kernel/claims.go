@@ -30,7 +30,17 @@ func (s Support) HoldsSignals() bool { return s.Landlock >= abiScopes || s.HasSe
 // HoldsMemory reports whether children's memory is measured.
 func (s Support) HoldsMemory() bool { return runtime.GOOS == "linux" && !s.HidesProcesses }
 
+// hasOwnProc reports whether /proc goes by the process ids that airsl knows. A
+// sandbox can give it a namespace of ids, and leave the machine's /proc in place.
+func hasOwnProc() bool {
+	self, err := os.Readlink("/proc/self")
+	return err == nil && self == strconv.Itoa(os.Getpid())
+}
+
 func hidesProcesses() bool {
+	if !hasOwnProc() {
+		return true
+	}
 	self := strconv.Itoa(os.Getpid())
 	if _, err := os.ReadFile("/proc/" + self + "/task/" + self + "/children"); err == nil {
 		return false

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"os/signal"
-	"strings"
 	"sync"
 	"syscall"
 
@@ -143,6 +141,9 @@ var inheritedFileLimit = sync.OnceValue(func() (limit unix.Rlimit) {
 	return limit
 })
 
+// listenerFlags ask for a listener. Without the second, a signal could restart a call that was already performed.
+const listenerFlags = unix.SECCOMP_FILTER_FLAG_NEW_LISTENER | unix.SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV
+
 func (r *recipe) addFilter(calls Calls) (index int, err error) {
 	program, err := compileFilter(calls)
 	if err != nil {
@@ -150,8 +151,7 @@ func (r *recipe) addFilter(calls Calls) (index int, err error) {
 	}
 	var flags uintptr
 	if calls&Watched != 0 {
-		// Without the second flag, a signal could restart a call that was already performed.
-		flags = unix.SECCOMP_FILTER_FLAG_NEW_LISTENER | unix.SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV
+		flags = listenerFlags
 	}
 	return r.add("applying seccomp", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags, address(r, program)), nil
 }
@@ -183,33 +183,3 @@ func ActAsChild() error {
 	}
 	return nil
 }
-
-// wardenObstacle says why no warden can work here, or is empty.
-var wardenObstacle = sync.OnceValue(func() string {
-	const adminOnly = "2"
-	scope, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope")
-	if level := strings.TrimSpace(string(scope)); level > adminOnly || level == adminOnly && os.Geteuid() != 0 {
-		return "kernel.yama.ptrace_scope is " + level
-	}
-	if unix.Access("/proc/self/fd", unix.F_OK) != nil {
-		return "/proc is not mounted"
-	}
-	if mode, err := unix.PrctlRetInt(unix.PR_GET_SECCOMP, 0, 0, 0, 0); err == nil && mode == 0 {
-		return "" // with no filter there is no other listener
-	}
-	var r recipe
-	defer r.pinner.Unpin()
-	allowAll := &unix.SockFprog{Len: 1, Filter: &unix.SockFilter{Code: unix.BPF_RET, K: unix.SECCOMP_RET_ALLOW}}
-	r.add("", unix.SYS_PRCTL, unix.PR_SET_NO_NEW_PRIVS, 1)
-	r.add("", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER, address(&r, allowAll))
-	r.add("", unix.SYS_EXIT_GROUP)
-	pid, err := r.run(0)
-	switch {
-	case errors.Is(err, unix.EBUSY):
-		return "another program already watches airsl's system calls"
-	case err != nil:
-		return "a seccomp listener is refused: " + err.Error()
-	}
-	reap(pid)
-	return ""
-})

@@ -17,8 +17,8 @@ type step struct {
 }
 
 // vfork starts a process that shares this one's memory and makes the steps in
-// turn, until one fails or starts a program. Only then does it return the process
-// id, or else a negative errno at once. With CLONE_PARENT_SETTID, the id is in pid
+// turn, until one fails or starts a program. It returns the process id, with CLONE_VFORK
+// only then, or else a negative errno at once. With CLONE_PARENT_SETTID, the id is in pid
 // before the first step.
 //
 // syscall.ForkExec has no place for confinement between its fork and its exec.
@@ -54,8 +54,8 @@ func address[T any](r *recipe, value *T) uintptr {
 	return uintptr(unsafe.Pointer(value))
 }
 
-// run makes the steps in a new process. The last must be an exec or an exit.
-func (r *recipe) run(flags uintptr) (pid int, err error) {
+// spawn starts a process that makes the steps. The last must be an exec or an exit.
+func (r *recipe) spawn(flags uintptr) (pid int, err error) {
 	// A signal must wait until the new process has dropped Go's handlers.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
@@ -63,10 +63,18 @@ func (r *recipe) run(flags uintptr) (pid int, err error) {
 	if err := unix.PthreadSigmask(unix.SIG_SETMASK, &unix.Sigset_t{Val: [16]uint64{1<<64 - 1}}, &before); err != nil {
 		return 0, err
 	}
-	pid = vfork(unix.CLONE_VM|unix.CLONE_VFORK|unix.CLONE_PARENT_SETTID|uintptr(unix.SIGCHLD)|flags, &r.steps[0], &r.group.id)
+	pid = vfork(unix.CLONE_VM|unix.CLONE_PARENT_SETTID|uintptr(unix.SIGCHLD)|flags, &r.steps[0], &r.group.id)
 	_ = unix.PthreadSigmask(unix.SIG_SETMASK, &before, nil) // it has just worked
 	if pid < 0 {
 		return 0, syscall.Errno(-pid)
+	}
+	return pid, nil
+}
+
+// run is spawn, and waits until the steps are made.
+func (r *recipe) run(flags uintptr) (pid int, err error) {
+	if pid, err = r.spawn(flags | unix.CLONE_VFORK); err != nil {
+		return 0, err
 	}
 	for i, made := range r.steps {
 		if made.result >= 0 {

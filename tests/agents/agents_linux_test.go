@@ -46,15 +46,19 @@ var agents = []agent{
 	{
 		name: hosts.Codex,
 		start: func(p *project, modelURL, prompt string) (args, env []string) {
+			mode := "danger-full-access"
+			if p.sandboxed {
+				mode = "workspace-write"
+			}
 			p.write(p.home+"/.codex/config.toml", fmt.Sprintf(`
 				model_provider = "mock"
 				check_for_update_on_startup = false
-				sandbox_mode = "danger-full-access"
+				sandbox_mode = %q
 				analytics.enabled = false
 				feedback.enabled = false
 				features = { plugins = false, apps = false, api_key_model_discovery = false, daemon_auto_start = false }
 				model_providers.mock = { name = "mock", base_url = "%s/v1", env_key = "MOCK_KEY", wire_api = "responses" }
-				projects.%q.trust_level = "trusted"`, modelURL, p.root))
+				projects.%q.trust_level = "trusted"`, mode, modelURL, p.root))
 			return []string{"exec", "--dangerously-bypass-hook-trust", prompt}, []string{"MOCK_KEY=" + madeUpKey}
 		},
 		shell: func(command, folder string) step {

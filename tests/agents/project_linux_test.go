@@ -28,6 +28,8 @@ type project struct {
 	airsl string
 	// needsApproval leaves tools to the user's approval, which a turn can't get.
 	needsApproval bool
+	// sandboxed turns on the sandbox in which Codex runs its commands.
+	sandboxed bool
 }
 
 func newProject(t *testing.T, a agent) *project {

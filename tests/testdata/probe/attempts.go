@@ -29,6 +29,26 @@ func execWithListener(argv []string) error {
 	return unix.Exec(argv[0], argv, os.Environ())
 }
 
+// execRefusingListeners leaves a filter that allows further filters, but none with a listener.
+func execRefusingListeners(argv []string) error {
+	const flagsOffset = 24 // of the second argument
+	program := []unix.SockFilter{
+		{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS},
+		{Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: unix.SYS_SECCOMP, Jf: 3},
+		{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: flagsOffset},
+		{Code: unix.BPF_JMP | unix.BPF_JSET | unix.BPF_K, K: unix.SECCOMP_FILTER_FLAG_NEW_LISTENER, Jf: 1},
+		{Code: unix.BPF_RET, K: unix.SECCOMP_RET_ERRNO | uint32(unix.EPERM)},
+		{Code: unix.BPF_RET, K: unix.SECCOMP_RET_ALLOW},
+	}
+	runtime.LockOSThread()
+	must(unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+	filter := unix.SockFprog{Len: uint16(len(program)), Filter: &program[0]}
+	if _, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, uintptr(unsafe.Pointer(&filter))); errno != 0 {
+		return errno
+	}
+	return unix.Exec(argv[0], argv, os.Environ())
+}
+
 // race writes and changes the mode of a path that another thread keeps changing. It
 // goes on until it has often been both allowed and refused, so there was a race.
 func race(allowed, forbidden string) error {

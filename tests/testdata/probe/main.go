@@ -3,9 +3,10 @@
 // Probe makes system calls directly, and prints which ones the kernel allowed.
 //
 //	probe [confined READABLE] ATTEMPT=TARGET...
-//	probe listening PROGRAM [ARG...]
+//	probe listening|refusing-listeners PROGRAM [ARG...]
 //
 // With "listening" it takes the one seccomp listener, and becomes PROGRAM.
+// With "refusing-listeners" it sees that no one can take that.
 // With "confined" it first applies airsl's own layer for one read grant.
 package main
 
@@ -51,6 +52,9 @@ func main() {
 	args := os.Args[1:]
 	if args[0] == "listening" {
 		log.Fatal(execWithListener(args[1:]))
+	}
+	if args[0] == "refusing-listeners" {
+		log.Fatal(execRefusingListeners(args[1:]))
 	}
 	if args[0] == "confined" {
 		set, err := grants.Resolve(grants.Request{Read: args[1:2]}, grants.Origin{})
