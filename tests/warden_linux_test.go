@@ -217,7 +217,7 @@ func TestToolsWorkUnderOrdinaryGrants(t *testing.T) {
 		"gofmt":    {"-h", "", "gofmt -w main.go", "head -1 main.go", "package main\n"},
 		"prettier": {"--version", "", "prettier --write a.js", "cat a.js", "a(1);\n"},
 		"ruff":     {"--version", "", "ruff format a.py", "cat a.py", "a(1)\n"},
-		"git":      {"--version", "", "git add top", "git ls-files", "top\n"},
+		"git":      {"--version", " --allow-write .git", "git add top", "git ls-files", "top\n"},
 		"go":       {"version", goCache, "go build -buildvcs=false -o built .", "./built 2>&1", "built\n"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -40,13 +40,13 @@ type Warden struct {
 // Start starts a program under a new warden, which the caller must stop. The
 // program's calls wait until Serve.
 func Start(charge Charge) (_ *Warden, pid int, err error) {
-	lasting := charge.Private
+	caches := charge.Private
 	if charge.Temp != "" {
 		charge.Private = append(slices.Clip(charge.Private), charge.Temp)
 	}
 	begun := make(chan struct{})
 	w := &Warden{
-		Charge: charge, files: charge.Grants.WithPrivate(charge.Private, lasting),
+		Charge: charge, files: charge.Grants.WithPrivate(charge.Private, caches),
 		network: network{servers: map[netip.AddrPort]server{}, files: map[identity]int{}},
 		begin:   sync.OnceFunc(func() { close(begun) }), stopped: make(chan struct{}),
 	}
