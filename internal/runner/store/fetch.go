@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"os/exec"
 	"slices"
@@ -44,26 +43,6 @@ func (b bareRepo) fetch(ctx context.Context, location, rev string) (revision, er
 	isTag := err == nil
 	found := revision{Commit: strings.TrimSpace(commit), IsFixed: isTag || isHash(rev)}
 	return found, errors.Join(context.Cause(ctx), os.RemoveAll(b.dir+"/FETCH_HEAD")) // that repeats the URL
-}
-
-// A rewrite is a url.BASE.insteadOf setting.
-type rewrite struct {
-	base   *url.URL
-	prefix string
-}
-
-// mirrors returns the user's rewrites that lead to a web server, and hold no login.
-func (b bareRepo) mirrors(ctx context.Context) []rewrite {
-	settings, _ := b.git(ctx, "config", "--null", "--get-regexp", `^url\..*\.insteadof$`) // it fails if there is none
-	var mirrors []rewrite
-	for setting := range strings.SplitSeq(settings, "\x00") {
-		key, prefix, _ := strings.Cut(setting, "\n")
-		base, err := url.Parse(strings.TrimSuffix(strings.TrimPrefix(key, "url."), ".insteadof"))
-		if err == nil && base.User == nil && (base.Scheme == "http" || base.Scheme == "https") {
-			mirrors = append(mirrors, rewrite{base, prefix})
-		}
-	}
-	return mirrors
 }
 
 // git keeps airsl's terminal, on which it may ask for a password.

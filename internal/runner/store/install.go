@@ -23,7 +23,7 @@ func (s *Store) install(ctx context.Context, r recipe) (inventory, error) {
 		Dir: r.entry.files(), Scratch: r.entry.scratch(),
 		Interpreter: r.interpreter, Path: s.path, Packages: r.packages, Pins: r.pins,
 	}
-	box, err := s.installSandbox(r)
+	box, err := s.installSandbox(ctx, r)
 	if err != nil {
 		return inventory{}, err
 	}
@@ -58,7 +58,7 @@ func (s *Store) install(ctx context.Context, r recipe) (inventory, error) {
 	return inventory{Pins: sortedSet(slices.DeleteFunc(pins, func(pin string) bool { return !language.IsPin(pin) }))}, nil
 }
 
-func (s *Store) installSandbox(r recipe) (*sandbox, error) {
+func (s *Store) installSandbox(ctx context.Context, r recipe) (*sandbox, error) {
 	box := s.newSandbox(r.entry, r.entry.scratch())
 	box.read = append(box.read, r.interpreter.Files...)
 	box.hosts = slices.Concat(githubHosts[:], r.Hosts(), r.settings.Hosts)
@@ -73,7 +73,7 @@ func (s *Store) installSandbox(r recipe) (*sandbox, error) {
 		return nil, fmt.Errorf("this system can't confine an install: %s\n"+
 			`to install and run the hook unconfined, give it sandbox = "off"`, support.WhyNoWarden())
 	}
-	return box, nil
+	return box, box.offerGit(ctx, s.path.Tool("git"), r.packages.Names)
 }
 
 // registryAccess is how an install reaches its registries.

@@ -40,6 +40,22 @@ func TestARepositoryIsInstalledOnce(t *testing.T) {
 	}, uv, pip, npm)
 }
 
+func TestABuildCanAskGitForItsVersion(t *testing.T) {
+	m := uv.newMachine(t)
+	// As setuptools-scm does, it takes git's variables away first.
+	m.install(uv.fromRepo(m, `import os, subprocess
+env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+assert subprocess.check_output(["git", "describe", "--tags", "--dirty"], env=env) == b"v1\n"`))
+}
+
+func TestAPackageFromGitComesThroughTheUsersMirror(t *testing.T) {
+	forEach(t, func(m *machine, i installer) {
+		url := m.Repo("tool", i.project(i.tool), "v1")
+		env := m.install(Spec{Language: "python", Packages: []string{"tool @ git+" + url + "@v1"}})
+		wantEqual(m, "the output", m.output(env, "tool"), "1.0.0")
+	}, uv, pip)
+}
+
 func TestANodePackageIsBuiltWithItsDevelopmentDependencies(t *testing.T) {
 	m := npm.newMachine(t)
 	url := m.Repo("built", map[string]string{

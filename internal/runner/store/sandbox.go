@@ -38,16 +38,12 @@ type sandbox struct {
 	variables []string
 }
 
-// newSandbox returns one with git, which builds use too, and no network.
+// newSandbox returns one with no network.
 func (s *Store) newSandbox(e entry, dir string) *sandbox {
 	b := &sandbox{entry: e, dir: dir, mode: kernel.Auto, read: slices.Clone(distributionFiles[:])}
-	if git := s.path.Tool("git"); git != "" {
-		b.read = append(b.read, language.FilesOf(git)...)
-		b.path = []string{filepath.Dir(git)}
-	}
 	// The rest of the user's PATH comes last, since most of it can't be read.
-	b.path = slices.Concat(b.path, []string{"/usr/local/bin", "/usr/bin", "/bin"}, s.path.Folders)
-	b.variables = []string{"HOME=" + e.scratch(), "TMPDIR=" + e.scratch(), "NO_COLOR=1", "GIT_CONFIG_NOSYSTEM=1", "GIT_TERMINAL_PROMPT=0"}
+	b.path = slices.Concat([]string{"/usr/local/bin", "/usr/bin", "/bin"}, s.path.Folders)
+	b.variables = []string{"HOME=" + e.scratch(), "TMPDIR=" + e.scratch(), "NO_COLOR=1"}
 	for _, name := range language.CertificateVariables {
 		if file := os.Getenv(name); paths.IsFile(file) && filepath.IsAbs(file) {
 			b.read = append(b.read, file)

@@ -93,7 +93,7 @@ func withUV(job Job, uv string) (Step, error) {
 	step := Step{
 		Name:      "uv venv",
 		Args:      []string{uv, "venv", "--no-project", "--allow-existing", "--python", job.Interpreter.Path, job.Dir},
-		Variables: []string{"UV_NO_CONFIG=1", "UV_PYTHON_DOWNLOADS=never", "UV_CACHE_DIR=" + job.Scratch + "/uv"},
+		Variables: []string{"UV_NO_CONFIG=1", "UV_PYTHON_DOWNLOADS=never", "UV_NO_GITHUB_FAST_PATH=1", "UV_CACHE_DIR=" + job.Scratch + "/uv"},
 		Read:      FilesOf(uv),
 	}
 	_, err := job.Run(step)
