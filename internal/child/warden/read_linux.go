@@ -58,11 +58,17 @@ func (w *Warden) resolve(name string, flags int) (string, bool) {
 	asWritten := path.Clean(name)
 	how := unix.OpenHow{Flags: unix.O_PATH | unix.O_CLOEXEC | unix.O_DIRECTORY, Resolve: unix.RESOLVE_NO_SYMLINKS}
 	fd, err := unix.Openat2(unix.AT_FDCWD, name, &how)
-	if err == nil {
+	switch {
+	case err == nil:
 		unix.Close(fd)
 		return asWritten, true
-	} else if !errors.Is(err, unix.ELOOP) {
-		return asWritten, errors.Is(err, unix.ENOTDIR) && flags&unix.O_DIRECTORY == 0
+	case errors.Is(err, unix.ENOTDIR):
+		return asWritten, flags&unix.O_DIRECTORY == 0
+	case errors.Is(err, unix.ENOENT):
+		w.noteMiss(asWritten)
+		return "", false
+	case !errors.Is(err, unix.ELOOP):
+		return "", false
 	}
 
 	// A rule on a system file, such as /etc/localtime, covers what that leads to.

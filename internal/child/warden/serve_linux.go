@@ -35,6 +35,7 @@ type Warden struct {
 	domains      domains
 	network      network
 	notes        refusal.List
+	misses       misses
 }
 
 // Start starts a program under a new warden, which the caller must stop. The
@@ -46,9 +47,12 @@ func Start(charge Charge) (_ *Warden, pid int, err error) {
 	}
 	begun := make(chan struct{})
 	w := &Warden{
-		Charge: charge, files: charge.Grants.WithPrivate(charge.Private, caches),
+		Charge:  charge,
+		begin:   sync.OnceFunc(func() { close(begun) }),
+		stopped: make(chan struct{}),
+		files:   charge.Grants.WithPrivate(charge.Private, caches),
 		network: network{servers: map[netip.AddrPort]server{}, files: map[identity]int{}},
-		begin:   sync.OnceFunc(func() { close(begun) }), stopped: make(chan struct{}),
+		misses:  misses{paths: map[string]bool{}},
 	}
 	if w.names, err = kernel.CallNames(); err != nil {
 		return nil, 0, err

@@ -29,6 +29,8 @@ type Charge struct {
 	// Private are the real folders that are the program's own. So is Temp, unless it is empty.
 	Private []string
 	Temp    string
+	// MissesIn is a real folder, or empty. Missed lists the files below it that were looked for in vain.
+	MissesIn string
 	// Tree is told of the program's process groups.
 	Tree *tree.Tree
 }

@@ -19,3 +19,6 @@ func (*Warden) Serve() {}
 
 // Stop has nothing to stop.
 func (*Warden) Stop() []refusal.Refusal { return nil }
+
+// Missed has seen nothing.
+func (*Warden) Missed() []string { return nil }
