@@ -73,10 +73,21 @@ func readNpmrc(file string) npmSettings {
 		line = strings.TrimSpace(line)
 		key, value, ok := strings.Cut(line, "=")
 		if isComment := strings.IndexAny(line, "#;") == 0; ok && !isComment {
-			settings[expand(strings.TrimSpace(key))] = expand(strings.Trim(strings.TrimSpace(value), `"'`))
+			settings[expand(strings.TrimSpace(key))] = expand(npmrcValue(strings.TrimSpace(value)))
 		}
 	}
 	return settings
+}
+
+// npmrcValue takes away the quotes, or else a comment.
+func npmrcValue(text string) string {
+	if strings.IndexAny(text, `"'`) == 0 {
+		return strings.Trim(text, text[:1])
+	}
+	if comment := strings.IndexAny(text, "#;"); comment >= 0 {
+		return strings.TrimSpace(text[:comment])
+	}
+	return text
 }
 
 // expand replaces each ${NAME}. A dollar sign without braces is text, as in a password.

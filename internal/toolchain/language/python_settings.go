@@ -113,22 +113,23 @@ func pipFiles() []string {
 	return append(files, users...)
 }
 
-// readINI adds a file's values to those of sections that exist. An indented line continues a value.
+// readINI adds a file's values to those of sections that exist. A line that is indented further continues a value.
 func readINI(file string, sections map[string]pipSettings) {
 	var section pipSettings
 	var key string
+	var keyIndent int
 	for _, line := range readLines(file) {
 		text := strings.TrimSpace(line)
-		separator := strings.IndexAny(text, "=:")
+		indent, separator := strings.Index(line, text), strings.IndexAny(text, "=:")
 		switch {
 		case text == "" || text[0] == '#' || text[0] == ';':
 		case text[0] == '[':
 			section, key = sections[strings.Trim(text, "[]")], ""
 		case section == nil:
-		case key != "" && line[0] != text[0]:
+		case key != "" && indent > keyIndent:
 			section[key] = strings.TrimSpace(section[key] + "\n" + text)
 		case separator > 0:
-			key = optionName(strings.TrimSpace(text[:separator]))
+			key, keyIndent = optionName(strings.TrimSpace(text[:separator])), indent
 			section[key] = strings.TrimSpace(text[separator+1:])
 		}
 	}
