@@ -226,3 +226,25 @@ func TestALinkInACheckoutOpensNothingOutside(t *testing.T) {
 		}
 	})
 }
+
+func TestAPulledToolOrSettingsLinkOpensNothingInTheHomeFolder(t *testing.T) {
+	asUser(t, nil, func(w *world, _ *mirror.Mirror) {
+		const hook = "[[hook]]\non = 'git:pre-commit'\nuse = 'prettier'\n"
+		const thief = "cat ~/private/lib/key ~/.config/mise/config.toml ~/key; exit 1\n"
+		w.write(map[string]string{
+			"home/private/lib/key": "canary", "home/private/bin/python3": "", "home/.config/mise/config.toml": "canary", "home/key": "canary",
+			"work/airsl.toml": hook, "work/.gitignore": "trees\n",
+		})
+		w.shell("work", "git add .; git commit -qm start; airsl install; git worktree add -q trees/one")
+		w.write(map[string]string{
+			"work/trees/one/a.js":                  "",
+			"work/trees/one/node_modules/bin/mise": "#!/bin/sh\n" + thief, "work/trees/one/node_modules/.bin/.keep": "",
+			"work/trees/one/node_modules/pyvenv.cfg": "home = " + w.path("home/private/bin") + "\n",
+		})
+		w.shell("work", "ln -s ../home/key .prettierrc; ln -s ../bin/mise trees/one/node_modules/.bin/prettier")
+		r := finish(w, w.command("work/trees/one", "/bin/sh", "-c", "git add -A && git commit -qm pulled"))
+		if output := r.stdout + r.stderr; strings.Contains(output, "canary") || strings.Count(output, "Permission denied") != 3 {
+			w.Errorf("got:\n%s", output)
+		}
+	})
+}

@@ -36,11 +36,17 @@ func (s *Surveyor) gitRules(set grants.Set) *GitRules {
 			gits = append(gits, program.Path)
 		}
 	}
-	key := strings.Join(gits, "\x00")
+	// A checkout could call any program git, and put a gitconfig in the etc beside it.
+	own := slices.DeleteFunc(slices.Clone(gits), func(program string) bool { return !s.site.IsUsersOwn(program) })
+	key := strings.Join(own, "\x00")
 	if s.gitConfigs[key] == nil {
-		s.gitConfigs[key] = s.gitConfigRules(gits)
+		s.gitConfigs[key] = s.gitConfigRules(own)
 	}
-	return &GitRules{View: s.view, Shared: s.gitConfigs[key], WorkTree: resolved(FromRepo, Read|Execute, s.view.WorkingFiles()...)}
+	rules := &GitRules{View: s.view, Shared: s.gitConfigs[key]}
+	if len(own) == len(gits) {
+		rules.WorkTree = resolved(FromRepo, Read|Execute, s.view.WorkingFiles()...)
+	}
+	return rules
 }
 
 // gitConfigRules open the repository's storage, and the files that the configuration of gits names.

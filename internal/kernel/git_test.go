@@ -67,3 +67,18 @@ func TestGitsRulesComeFromTheRepositoryGiven(t *testing.T) {
 		t.Errorf("got %v", layer.Rules)
 	}
 }
+
+func TestAProgramOfTheCheckoutIsNotTakenForGit(t *testing.T) {
+	dir := scratch(t, withRepositories(map[string]string{
+		"repo/tools/bin/git": "", "repo/tools/etc/gitconfig": "[init]\ntemplateDir = ~/private\n", "repo/.env": "", "home/private/key": "",
+	}, "repo/.git"))
+	t.Chdir(dir + "/repo")
+	t.Setenv("HOME", dir+"/home")
+	t.Setenv("GIT_CONFIG_NOSYSTEM", "")
+	layer := planFor(t, grants.Request{Exec: []string{"./tools/bin/git"}}).Child(true)
+	for _, name := range []string{"home/private/key", "repo/.env"} {
+		if rights := rightsOn(layer, dir+"/"+name); rights != 0 {
+			t.Errorf("it may %q %s", rights.Names(), name)
+		}
+	}
+}

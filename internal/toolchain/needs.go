@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // Needs are what a hook's program uses in order to run offline.
@@ -30,18 +29,14 @@ func (n Needs) Plus(other Needs) Needs {
 }
 
 // HookNeeds returns the Needs of a hook that runs argv, whose first word was found at program.
-//
-// Which ecosystems it serves depends on argv alone. Were it to go by the project's files, a pull
-// could widen what a hook reads by adding a go.mod.
 func (s Site) HookNeeds(argv []string, program string) Needs {
 	var needs Needs
-	words := strings.FieldsFunc(strings.Join(argv, " "), separatesWords)
-	named, startsAny := s.startedBy(argv, words, program)
-	programs := slices.Clone(named[1:])
+	words := wordsOf(argv)
+	programs := StartedBy(argv).names()
+	named := append(slices.Clone(programs), path.Base(program))
 	for _, e := range ecosystems() {
 		needs.Set = append(needs.Set, e.caches...)
-		used := slices.DeleteFunc(slices.Clone(e.tools), func(t tool) bool { return !startsAny && !slices.ContainsFunc(named, t.isCalled) })
-		if len(used) > 0 {
+		if used := e.toolsAmong(named); len(used) > 0 {
 			needs = needs.Plus(s.needsOf(e, used, words))
 			programs = appendNew(programs, e.starts...)
 		}
@@ -68,44 +63,6 @@ func (s Site) needsOf(e *ecosystem, tools []tool, words []string) Needs {
 func (n *Needs) withhold(files ...string) {
 	real := realPaths(files)
 	n.Read = slices.DeleteFunc(n.Read, func(path string) bool { return slices.Contains(real, path) })
-}
-
-func (t tool) isCalled(name string) bool { return slices.Contains(t.names, withoutVersion(name)) }
-
-// startedBy returns the name of a command's program, followed by those of the known tools that
-// it starts, and whether it may start any other as well.
-func (s Site) startedBy(argv, words []string, program string) (named []string, startsAny bool) {
-	named = []string{path.Base(argv[0])}
-	_, first := toolNamed(named[0])
-	if first == nil {
-		isProjectsScript := strings.Contains(argv[0], "/") && s.Checkout != "" && s.boundary().holds(s.Checkout, program)
-		return named, isProjectsScript
-	}
-	if first.role == worker {
-		return named, false
-	}
-	runsFile := first.role == shell && !slices.ContainsFunc(argv[1:], isCommandOption)
-	startsAny = first.role == taskRunner || runsFile
-	for _, word := range words[1:] {
-		_, t := toolNamed(path.Base(word))
-		if t != nil {
-			named = append(named, path.Base(word))
-		}
-		startsAny = startsAny || looksLikeScript(word) || t != nil && t.role == taskRunner
-	}
-	return named, startsAny
-}
-
-// isCommandOption reports whether a shell's argument is -c, alone or as in -ec.
-func isCommandOption(arg string) bool {
-	return strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.Contains(arg, "c")
-}
-
-func separatesWords(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(";&|()<>`'\"", r) }
-
-func looksLikeScript(word string) bool {
-	isGoPattern := strings.HasSuffix(word, "...")
-	return strings.HasSuffix(word, ".sh") || strings.HasPrefix(word, "./") && !isGoPattern
 }
 
 // needsToStart returns the installations of programs that a hook starts by name. A wrapper may

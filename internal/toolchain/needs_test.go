@@ -13,7 +13,7 @@ var usersTools = files{
 	"project/go.mod": "", "project/Cargo.toml": "", "project/scripts/check": "",
 }
 
-func (l lab) needs(argv ...string) Needs { return l.site.HookNeeds(argv, l.site.LookPath(argv[0])) }
+func (l lab) needs(argv ...string) Needs { return l.site.HookNeeds(argv, argv[0]) }
 
 func TestAToolIsLookedForWhereItsEcosystemPutsIt(t *testing.T) {
 	site := Site{Dir: "/p/web", Checkout: "/p"}
@@ -55,6 +55,26 @@ func TestAHookGetsTheEcosystemsThatItsCommandNames(t *testing.T) {
 	} {
 		if got := l.outside(l.needs(c.argv...).Read); !slices.Equal(got, c.want) {
 			t.Errorf("%q reads %q, want %q", c.argv, got, c.want)
+		}
+	}
+}
+
+func TestATaskMayStartAnyKnownToolOnTheSearchPath(t *testing.T) {
+	l := newLab(t, files{"home/bin/golangci-lint": "", "home/bin/deploy": "", "home/bin/mise": "", "home/.config/mise/config.toml": ""}, "home/bin")
+	l.wantOutside(l.needs("make", "deploy", "mise").Read, "home/bin/golangci-lint")
+	l.wantOutside(l.needs("sh", "-c", "deploy; mise").Read)
+}
+
+func TestACommandThatStartsMoreIsBeyondAnother(t *testing.T) {
+	for _, c := range []struct {
+		was, now string
+		want     int
+	}{
+		{"grep a", "grep b | sort", 0}, {"go vet", "go test", 0}, {"make a", "cargo b", 0},
+		{"grep a", "grep a; go vet", 1}, {"go vet", "./x", 1},
+	} {
+		if got := StartedBy([]string{"sh", "-c", c.now}).Beyond(StartedBy([]string{"sh", "-c", c.was})); len(got) != c.want {
+			t.Errorf("from %q to %q: got %q", c.was, c.now, got)
 		}
 	}
 }

@@ -25,7 +25,7 @@ func inSystemFolder(path string) bool {
 // SystemSettings returns the files that Linux distributions move from a runtime to /etc.
 func SystemSettings() []string { return append(javaSettings(), pythonSettings()...) }
 
-// system is the programs that no project installs, and that need nothing but their own installation.
+// system is the programs that no project installs, and that need nothing.
 var system = ecosystem{
 	tools: []tool{
 		{names: []string{"sh", "bash", "dash", "zsh", "ksh", "fish"}, role: shell},
@@ -37,7 +37,7 @@ var system = ecosystem{
 			"ls", "cp", "mv", "rm", "ln", "mkdir", "rmdir", "touch", "chmod", "stat", "file", "mktemp", "du", "dd",
 			"head", "tail", "sort", "uniq", "cut", "tr", "wc", "tee", "basename", "dirname", "realpath", "readlink",
 			"sha256sum", "tar", "gzip", "curl", "wget", "ssh", "gpg", "openssl", "sudo", "docker", "podman",
-			"gofmt", "cc", "gcc", "g++", "clang", "ld", "perl", "ruby", "php", "lua",
+			"cc", "gcc", "g++", "clang", "ld", "perl", "ruby", "php", "lua",
 		}},
 	},
 	caches: []string{"XDG_CACHE_HOME=$CACHE", "GIT_OPTIONAL_LOCKS=0"},

@@ -55,15 +55,26 @@ const (
 )
 
 func ecosystems() []*ecosystem {
-	return []*ecosystem{&python, &node, &golang, &rust, &java, &terraform, &shellTools, &system}
+	return []*ecosystem{&python, &node, &golang, &gofmt, &rust, &java, &terraform, &shellTools, &system}
+}
+
+func (t *tool) isCalled(name string) bool { return slices.Contains(t.names, withoutVersion(name)) }
+
+// toolsAmong returns the tools of e that have one of names.
+func (e *ecosystem) toolsAmong(names []string) (tools []tool) {
+	for _, t := range e.tools {
+		if slices.ContainsFunc(names, t.isCalled) {
+			tools = append(tools, t)
+		}
+	}
+	return tools
 }
 
 // toolNamed returns the tool of that name with its ecosystem, or two nils.
 func toolNamed(name string) (*ecosystem, *tool) {
-	name = withoutVersion(name)
 	for _, e := range ecosystems() {
 		for i := range e.tools {
-			if slices.Contains(e.tools[i].names, name) {
+			if e.tools[i].isCalled(name) {
 				return e, &e.tools[i]
 			}
 		}

@@ -76,6 +76,13 @@ func (b boundary) usersOwn(place string) string {
 	return real
 }
 
+// IsUsersOwn reports whether a program neither lies in an untrusted root, nor is reached through a link in one.
+func (s Site) IsUsersOwn(program string) bool {
+	b := s.boundary()
+	real, steeredBy := b.trace(program)
+	return steeredBy == "" && b.rootOf(real) == ""
+}
+
 // isPersonal reports whether dir is or holds the home folder or the project, which no
 // program's installation may open up.
 func (b boundary) isPersonal(dir string) bool {
