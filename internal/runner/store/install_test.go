@@ -63,8 +63,10 @@ func TestANodePackageIsBuiltWithItsDevelopmentDependencies(t *testing.T) {
 			"scripts": {"prepack": "node build.js"}, "devDependencies": {"@team/library": "*"}}`,
 		"build.js": `require("fs").writeFileSync("out.js", "#!/usr/bin/env node\nconsole.log('from " + require("@team/library").version + "')")`,
 	}, "v1")
-	env := m.install(Spec{Repo: m.fetch(url, "v1"), Language: "node"})
-	wantEqual(t, "the output", m.output(env, "built"), "from 1.0.0")
+	spec := Spec{Repo: m.fetch(url, "v1"), Language: "node"}
+	wantEqual(t, "the output", m.output(m.install(spec), "built"), "from 1.0.0")
+	check(t, m.lock(false, spec, spec.Repo.Source))
+	wantEqual(t, "it is in the lock", strings.Contains(m.lockText(), "@team/library@1.0.0"), true)
 }
 
 func TestGoProgramsAreBuiltAndLocked(t *testing.T) {

@@ -79,6 +79,16 @@ func TestTheSettingsBesideAnInterpreterAreNotRead(t *testing.T) {
 	wantEqual(t, "its npmrc", mayRead(m.home+"/own/etc/npmrc"), false)
 }
 
+func TestTheScriptsBesideUVAreNotRead(t *testing.T) {
+	m := newMachine(t, "python3")
+	local := m.home + "/.local"
+	m.write(local+"/lib/x", "")
+	m.write(local+"/bin/deploy", "")
+	m.write(local+"/bin/uv", "#!/bin/sh\ncat \"${0%/*}/deploy\"\n")
+	m.set("PATH=" + local + "/bin:" + os.Getenv("PATH"))
+	wantError(t, m.installError(Spec{Language: "python"}), "refused to read "+local+"/bin/deploy")
+}
+
 // BenchmarkTenWarmHooks is what a commit pays: a new Store, and ten entries of each kind that exist.
 func BenchmarkTenWarmHooks(b *testing.B) {
 	m := newMachine(b, "python3", "uv")

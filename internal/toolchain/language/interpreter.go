@@ -26,6 +26,8 @@ type Interpreter struct {
 	Series string
 	// Files are the real paths that it consists of, outside the system's folders.
 	Files []string
+	// LacksBytecode marks a Python whose standard library was not compiled, as uv's and Docker's are not.
+	LacksBytecode bool
 }
 
 // A finder is what it takes to find a language's interpreters.

@@ -70,7 +70,7 @@ func Named(name string) Language {
 type Job struct {
 	Dir     string // the environment
 	Scratch string // a folder that goes when the install ends
-	Source  string // a writable copy of the hook's repository, or "" if it has none
+	Source  string // a copy of the hook's repository, directly in Scratch, or "" if it has none
 
 	Interpreter Interpreter
 	Path        SearchPath

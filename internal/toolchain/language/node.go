@@ -76,12 +76,18 @@ func (node) Install(job Job) ([]string, error) {
 		return nil, err
 	}
 
-	root, err := os.OpenRoot(job.Dir)
+	// The pins will hold for a build too, so they must have what that takes.
+	pins := slices.Concat(pinsBelow(job.Dir, globalModules), pinsBelow(job.Scratch, filepath.Base(job.Source)+"/node_modules"))
+	return slices.DeleteFunc(pins, func(pin string) bool { return pin == own.pin() }), nil
+}
+
+func pinsBelow(dir, modules string) []string {
+	root, err := os.OpenRoot(dir)
 	if err != nil {
-		return nil, err
+		return nil
 	}
 	defer root.Close()
-	return slices.DeleteFunc(nodePins(root, globalModules), func(pin string) bool { return pin == own.pin() }), nil
+	return nodePins(root, modules)
 }
 
 // An npm is the one that serves a job.

@@ -40,7 +40,12 @@ func (python) probe() []string {
 }
 
 func (python) describe(path string, v version) Interpreter {
-	return Interpreter{Path: path, Series: v.cut(2).String(), Files: FilesOf(path)}
+	series := v.cut(2).String()
+	library := filepath.Dir(filepath.Dir(path)) + "/lib/python" + series
+	// Using a Python compiles its common modules, so a rare one tells whether all were.
+	bytecode := "/__pycache__/tabnanny.cpython-" + strings.ReplaceAll(series, ".", "") + ".pyc"
+	lacksBytecode := paths.Exists(library+"/tabnanny.py") && !paths.Exists(library+bytecode)
+	return Interpreter{Path: path, Series: series, Files: FilesOf(path), LacksBytecode: lacksBytecode}
 }
 
 func (python) Parse(packages []string) (Packages, error) {
@@ -53,11 +58,14 @@ func (python) Parse(packages []string) (Packages, error) {
 
 func (python) IsHealthy(dir string) bool { return paths.IsFile(dir + "/bin/python") }
 
-// Activate has Python use the bytecode from the install, which a cache prefix would hide.
-func (python) Activate(dir string, _ Interpreter) (path, variables []string) {
-	return []string{dir + "/bin"}, []string{
-		"VIRTUAL_ENV=" + dir, "PIP_DISABLE_PIP_VERSION_CHECK=1", "PYTHONPYCACHEPREFIX=", "PYTHONDONTWRITEBYTECODE=1",
+// Activate has Python use the bytecode from the install, which the hook's own cache would hide.
+// A Python that has none for its own library needs that cache, or it compiles at each start.
+func (python) Activate(dir string, interpreter Interpreter) (path, variables []string) {
+	variables = []string{"VIRTUAL_ENV=" + dir, "PIP_DISABLE_PIP_VERSION_CHECK=1"}
+	if !interpreter.LacksBytecode {
+		variables = append(variables, "PYTHONPYCACHEPREFIX=", "PYTHONDONTWRITEBYTECODE=1")
 	}
+	return []string{dir + "/bin"}, variables
 }
 
 func (python) Install(job Job) ([]string, error) {
@@ -95,6 +103,9 @@ func withUV(job Job, uv string) (Step, error) {
 		Args:      []string{uv, "venv", "--no-project", "--allow-existing", "--python", job.Interpreter.Path, job.Dir},
 		Variables: []string{"UV_NO_CONFIG=1", "UV_PYTHON_DOWNLOADS=never", "UV_NO_GITHUB_FAST_PATH=1", "UV_CACHE_DIR=" + job.Scratch + "/uv"},
 		Read:      FilesOf(uv),
+	}
+	if strings.HasSuffix(uv, "/.local/bin/uv") { // where its installer puts it, among the user's own scripts
+		step.Read = []string{uv}
 	}
 	_, err := job.Run(step)
 	step.Name = "uv pip install"
@@ -135,20 +146,13 @@ func pythonOptions(job Job) ([]string, error) {
 		return options, nil
 	}
 	constraints := strings.ReplaceAll(strings.Join(job.Pins, "\n"), "@", "==")
-	scratch, err := os.OpenRoot(job.Scratch)
-	if err != nil {
-		return nil, err
-	}
-	defer scratch.Close()
-	// uv would split a path at its spaces.
-	const name = "constraints.txt"
-	relative := name
+	// uv would split the whole path at its spaces.
+	name := "constraints.txt"
+	err := os.WriteFile(job.Scratch+"/"+name, []byte(constraints), 0o600)
 	if job.Source != "" {
-		if relative, err = filepath.Rel(job.Source, job.Scratch+"/"+name); err != nil {
-			return nil, err
-		}
+		name = "../" + name
 	}
-	return append(options, "--constraint", relative), scratch.WriteFile(name, []byte(constraints), 0o600)
+	return append(options, "--constraint", name), err
 }
 
 // pythonPins reads what is installed from the names of the folders of metadata.
@@ -158,27 +162,23 @@ func pythonPins(dir string) ([]string, error) {
 		return nil, err
 	}
 	defer root.Close()
-	const suffix = ".dist-info"
 	var pins []string
-	for _, site := range pythonSites(root) {
+	for _, library := range namesIn(root, "lib") {
+		site := path.Join("lib", library, "site-packages")
 		for _, name := range namesIn(root, site) {
-			stem, isMetadata := strings.CutSuffix(name, suffix)
+			stem, isMetadata := strings.CutSuffix(name, ".dist-info")
 			_, err := root.Lstat(path.Join(site, name, "direct_url.json"))
-			isFromRegistry := err != nil
-			if project, version, _ := strings.Cut(stem, "-"); isMetadata && isFromRegistry && project != "pip" {
-				pins = append(pins, strings.NewReplacer("_", "-", ".", "-").Replace(strings.ToLower(project))+"@"+version)
+			isFromRegistry := err != nil && !strings.HasPrefix(stem, "pip-") // that comes with venv
+			if dash := strings.LastIndexByte(stem, '-'); isMetadata && isFromRegistry && dash > 0 {
+				pins = append(pins, normalized(stem[:dash])+"@"+stem[dash+1:])
 			}
 		}
 	}
 	return pins, nil
 }
 
-func pythonSites(root *os.Root) []string {
-	var sites []string
-	for _, name := range namesIn(root, "lib") {
-		sites = append(sites, path.Join("lib", name, "site-packages"))
-	}
-	return sites
+func normalized(project string) string {
+	return strings.NewReplacer("_", "-", ".", "-").Replace(strings.ToLower(project))
 }
 
 func (python) Classify(path string) Resource {
