@@ -130,6 +130,7 @@ func TestChildMakesNoSetuidFile(t *testing.T) {
 		w.shell("work", "chmod u+s privileged")
 		w.expect(w.exec("work", onProject, w.probe(), "setuid=old", "create-setuid=new"), "setuid refused\ncreate-setuid allowed\n")
 		w.expect(w.exec("work", onProject, "sh", "-c", "echo x >privileged; mknod device c 1 3 2>/dev/null || true"), "")
+		w.expect(w.withoutWarden("work", onProject, w.probe(), "write=plain", "create-setuid=unwatched"), "write allowed\ncreate-setuid refused\n")
 		if found := w.shell("work", "find . -type f -perm /6000 -o -type c"); found != "" {
 			w.Errorf("found %s", found)
 		}

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	seccomp "github.com/elastic/go-seccomp-bpf"
 	"golang.org/x/net/bpf"
 	"golang.org/x/sys/unix"
 )
@@ -60,8 +61,8 @@ var (
 
 // watches come before refusals in a Watched filter.
 var watches = [...]refusal{
-	{calls: Watched, names: []string{"open"}, test: func(f *filter) { f.openFlags(1, notify) }},
-	{calls: Watched, names: []string{"openat"}, test: func(f *filter) { f.openFlags(2, notify) }},
+	{calls: Watched, names: []string{"open"}, test: func(f *filter) { f.watchedOpen(1) }},
+	{calls: Watched, names: []string{"openat"}, test: func(f *filter) { f.watchedOpen(2) }},
 	{calls: Watched, names: []string{"execve"}, test: func(f *filter) { f.oneOf(3, allow, notify, firstExec) }},
 	{calls: Watched, verdict: notify, names: []string{
 		"creat", "umask", "chdir", "fchdir", "mkdir", "mkdirat", "mknod", "mknodat", "symlink", "symlinkat",
@@ -95,14 +96,16 @@ var refusals = [...]refusal{
 		f.ifBits(1, unix.SOCK_DGRAM, deny, allow)
 	}},
 	{calls: Metadata, names: metadataCalls},
+	{calls: Metadata, names: []string{"creat", "mknod"}, test: func(f *filter) { f.ifBits(1, setIDBits, deny, allow) }},
+	{calls: Metadata, names: []string{"mknodat"}, test: func(f *filter) { f.ifBits(2, setIDBits, deny, allow) }},
 	{calls: Metadata, verdict: absent, names: []string{"setxattrat", "removexattrat"}},
 	{calls: Groups, verdict: pretend, names: []string{"setsid", "setpgid"}},
 	{calls: Groups, names: priorityCalls},
 	{calls: Groups, names: schedulingCalls, test: func(f *filter) { f.oneOf(0, allow, deny, 0) }},
 	{calls: Peeking, names: []string{"process_vm_readv", "process_vm_writev", "pidfd_getfd"}},
 
-	{calls: Observing, names: []string{"open"}, test: func(f *filter) { f.openFlags(1, allow) }},
-	{calls: Observing, names: []string{"openat"}, test: func(f *filter) { f.openFlags(2, allow) }},
+	{calls: Observing, names: []string{"open"}, test: func(f *filter) { f.unwatchedOpen(1) }},
+	{calls: Observing, names: []string{"openat"}, test: func(f *filter) { f.unwatchedOpen(2) }},
 	{calls: Observing, verdict: unsupported, names: attributeReads},
 	{calls: Observing, verdict: unsupported, names: []string{"name_to_handle_at"}},
 	// A filter can't read openat2's flags. Programs without inotify look at times instead.
@@ -135,14 +138,29 @@ var refusals = [...]refusal{
 	}},
 }
 
+// setIDBits make a program run as its owner or group. A warden drops them from the mode of a new file.
+const setIDBits = unix.S_ISUID | unix.S_ISGID
+
+func (f *filter) watchedOpen(flags uint32) { f.openFlags(flags, f.verdicts[notify]) }
+
+// unwatchedOpen also refuses to create a file with setIDBits. The mode follows the flags.
+func (f *filter) unwatchedOpen(flags uint32) {
+	const creatingFlags = unix.O_CREAT | unix.O_TMPFILE&^unix.O_DIRECTORY
+	ordinary := f.NewLabel()
+	f.openFlags(flags, ordinary)
+	f.SetLabel(ordinary)
+	f.JmpIfTrue(bpf.JumpBitsNotSet, creatingFlags, f.verdicts[allow])
+	f.ifBits(flags+1, setIDBits, deny, allow)
+}
+
 // openFlags jumps to ordinary for an open to read or write. Landlock judges no other.
 // O_PATH gives no more than stat does. But with both access bits, which ask for neither
 // right, a program could read the attributes of any file, lock it, and learn who opens it.
-func (f *filter) openFlags(argument uint32, ordinary verdict) {
+func (f *filter) openFlags(argument uint32, ordinary seccomp.Label) {
 	f.LdLo(argument)
 	f.JmpIfTrue(bpf.JumpBitsSet, unix.O_PATH, f.verdicts[allow])
-	f.JmpIfTrue(bpf.JumpBitsNotSet, unix.O_WRONLY, f.verdicts[ordinary])
-	f.JmpIf(bpf.JumpBitsSet, unix.O_RDWR, f.verdicts[deny], f.verdicts[ordinary])
+	f.JmpIfTrue(bpf.JumpBitsNotSet, unix.O_WRONLY, ordinary)
+	f.JmpIf(bpf.JumpBitsSet, unix.O_RDWR, f.verdicts[deny], ordinary)
 }
 
 // ownLimitsOnly allows prlimit on pid 0, which is the caller. For MarkLimit it jumps to onMark instead.

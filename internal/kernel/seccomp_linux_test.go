@@ -132,6 +132,11 @@ func TestAChildsArgumentsDecide(t *testing.T) {
 		{"a watched path", child | Watched, unix.SYS_OPENAT, []uint64{3, 0, unix.O_PATH}, allow},
 		{"a watched open for no right", child | Watched, unix.SYS_OPENAT, []uint64{3, 0, unix.O_ACCMODE}, deny},
 		{"a write", child, unix.SYS_OPENAT, []uint64{3, 0, unix.O_WRONLY}, allow},
+		{"a new file", child, unix.SYS_OPENAT, []uint64{3, 0, unix.O_CREAT, 0o755}, allow},
+		{"a new setgid file", child, unix.SYS_OPENAT, []uint64{3, 0, unix.O_CREAT, 0o2755}, deny},
+		{"a setuid file with no name", child, unix.SYS_OPENAT, []uint64{3, 0, unix.O_TMPFILE | unix.O_RDWR, 0o4755}, deny},
+		{"a mode that is not used", child, unix.SYS_OPENAT, []uint64{3, 0, unix.O_DIRECTORY, 0o4755}, allow},
+		{"a setuid node", child, unix.SYS_MKNODAT, []uint64{3, 0, unix.S_IFREG | 0o4755}, deny},
 		{"an open for no right", child, unix.SYS_OPENAT, []uint64{3, 0, unix.O_ACCMODE}, deny},
 	} {
 		if got := emulate(t, c.calls)(native(t).ID, c.number, c.args...); got != c.want.action(c.calls) {
