@@ -139,6 +139,11 @@ linters:
           files: ["**/internal/runner/snapshot/*.go", "!$test"]
           allow: [airsl/internal/git, airsl/internal/lib/disk, airsl/internal/paths, airsl/internal/term, airsl/internal/toolchain]
           deny: [{ pkg: airsl/, desc: the snapshot knows no hook and no grant }]
+        files-and-undo:
+          list-mode: lax
+          files: ["**/internal/runner/{files,undo}/*.go", "!$test"]
+          allow: [airsl/internal/runner/undo]
+          deny: [{ pkg: airsl/internal/runner, desc: an event's files know no config and no hook }]
         store:
           list-mode: lax
           files: ["**/internal/runner/store/**"]

@@ -11,6 +11,7 @@ import (
 // completions are lines with one completion each, and the word that Tab makes of their last.
 var completions = []struct{ typed, word string }{
 	{"airsl ini", "init"},
+	{"airsl und", "undo"},
 	{"airsl ext fi", "fire"},
 	{"airsl install --che", "--check"},
 	{"airsl hook --all", "--all-files"},

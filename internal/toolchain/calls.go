@@ -18,9 +18,11 @@ type Call struct {
 // Most programs get them all in one run, in that folder.
 func Calls(use string, args []string, set map[string]string, dir string, files []string) []Call {
 	var callFor func(folder string) Call
+	isIdle := func(Call) bool { return false }
 	switch use {
 	case "go-vet", "go-test", "golangci-lint":
 		callFor = func(folder string) Call { return Call{Dir: goModule(dir, folder)} }
+		isIdle = func(call Call) bool { return !concernsGo(path.Join(dir, call.Dir), call.Files) }
 	case "rustfmt":
 		callFor = func(folder string) Call { return rustfmtCall(args, set, dir, folder) }
 	}
@@ -40,7 +42,7 @@ func Calls(use string, args []string, set map[string]string, dir string, files [
 		}
 		calls[at].Files = append(calls[at].Files, file)
 	}
-	return calls
+	return slices.DeleteFunc(calls, isIdle)
 }
 
 func (c Call) sameAs(other Call) bool {

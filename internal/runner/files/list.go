@@ -1,7 +1,6 @@
 package files
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,7 +47,7 @@ func (s *Set) list(ctx context.Context, listing Listing) (files []*File, deleted
 	go listed() //nolint:errcheck // the calls below get the error
 	attributes, attributesErr := s.attributes(listed)
 	changes, err := listed()
-	if err := cmp.Or(err, attributesErr); err != nil {
+	if err != nil {
 		return nil, nil, err
 	}
 	for _, change := range changes {
@@ -62,7 +61,7 @@ func (s *Set) list(ctx context.Context, listing Listing) (files []*File, deleted
 			files = append(files, newFile(change))
 		}
 	}
-	return files, deleted, nil
+	return files, deleted, attributesErr
 }
 
 // attributes starts git before it waits for the changes, so that git loads the index meanwhile.
