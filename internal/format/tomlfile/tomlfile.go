@@ -8,9 +8,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -42,15 +43,38 @@ func Parse(name string, text []byte) (File, error) {
 	text = bytes.TrimPrefix(text, []byte("\ufeff"))
 	f := File{name: term.Quote(name), text: text, root: map[string]any{}}
 	if err := toml.Unmarshal(text, &f.root); err != nil {
-		where := f.name
-		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := syntax.Position()
-			where += ":" + strconv.Itoa(line)
-		}
-		return File{}, fmt.Errorf("%s: %s", where, strings.TrimPrefix(err.Error(), "toml: "))
+		return File{}, f.explain(err)
 	}
 	f.lines = sync.OnceValue(func() map[string]int { return keyLines(text) })
 	return f, nil
+}
+
+// explain words a syntax error. The library names only the first byte of a character that it did not expect.
+func (f File) explain(err error) error {
+	problem := strings.TrimPrefix(err.Error(), "toml: ")
+	syntax, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return fmt.Errorf("%s: %s", f.name, problem)
+	}
+	line, column := syntax.Position()
+	text := bytes.SplitN(f.text, []byte("\n"), line+1)[line-1]
+	if found, _ := utf8.DecodeRune(text[min(column-1, len(text)):]); found > unicode.MaxASCII && found != utf8.RuneError {
+		problem = describeStray(found)
+	}
+	return fmt.Errorf("%s:%d: %s", f.name, line, problem)
+}
+
+// describeStray names a character that may have been pasted from a web page or a word processor.
+func describeStray(r rune) string {
+	switch {
+	case r == '\u00a0':
+		return "there is a no-break space (U+00A0); type a plain space instead"
+	case unicode.IsSpace(r), unicode.Is(unicode.Cf, r):
+		return fmt.Sprintf("there is an invisible character (%U); remove it, or type a plain space instead", r)
+	case unicode.In(r, unicode.Pi, unicode.Pf):
+		return fmt.Sprintf(`there is a curly quote (%#U); type " instead`, r)
+	}
+	return fmt.Sprintf("the character %#U can stand only in a string or a comment", r)
 }
 
 // Text returns what was parsed, without a byte order mark.
