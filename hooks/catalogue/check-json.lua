@@ -2,7 +2,7 @@ local json = airsstack.json
 local upstream = arg[1] and require("lib.options")({ upstream = false }).upstream
 
 -- The tools that read these files allow comments.
-local COMMENTED = "**/{{.vscode,.devcontainer,.zed,.cursor,.gemini,.qwen}/**,*{ts,js}config*.json,appsettings*.json,.*rc,.*rc.json,{,.}{"
+local COMMENTED = "**/{{.vscode,.devcontainer,.codesandbox,.zed,.cursor,.gemini,.qwen}/**,*{ts,js}config*.json,appsettings*.json,.*rc,.*rc.json,{,.}{"
   .. "api-extractor,babel.config,biome,cspell,deno,devcontainer,devcontainer-feature,dprint,global,host,knip,language-configuration,"
   .. "launchSettings,markdownlint,nx,omnisharp,opencode,project,pyrightconfig,renovate,rush,*-color-theme,tsdoc,tslint,turbo,typedoc,"
   .. "wrangler}.json}"
@@ -15,13 +15,13 @@ local function may_have_comments(file)
   return is_declared or airsstack.glob.match(COMMENTED, file.path) or file.read():find('"compilerOptions"%s*:') ~= nil
 end
 
-require("lib.syntax")(function(file)
-  local problem = json.check(file.read)
+require("lib.syntax")(function(file, read)
+  local problem = json.check(read)
   if not problem then return nil end
-  local ran, remaining = pcall(json.check, file.read, { non_finite = true, comments = not upstream })
+  local ran, remaining = pcall(json.check, read, { non_finite = true, comments = not upstream })
   if not ran then return problem end -- the file is too large for a second look
   if remaining or upstream or may_have_comments(file) then return remaining end
-  problem = json.check(file.read, { non_finite = true })
+  problem = json.check(read, { non_finite = true })
   if problem then problem.message = "JSON allows no comment, and no comma after the last member" end
   return problem
-end)
+end, upstream)

@@ -1,1 +1,3 @@
-require("lib.syntax")(function(file) return airsstack.xml.check(file.read) end)
+local upstream = arg[1] and require("lib.options")({ upstream = false }).upstream
+
+require("lib.syntax")(function(_, read) return airsstack.xml.check(read) end, upstream)

@@ -12,8 +12,8 @@ local TEMPLATES = "**/{meta.yaml,templates/**,*cookiecutter*/**}"
 -- The tools that read these expect several documents.
 local STREAMS = "**/{*.gitlab-ci.yml,.gitlab/**,.clang-format,pnpm-lock.yaml}"
 
-require("lib.syntax")(function(file)
-  local text = file.read()
+require("lib.syntax")(function(file, read)
+  local text = read()
   local problem = airsstack.yaml.check(text, rules)
   if not problem or options.upstream then return problem end
   if text:find("{[{%%]") and airsstack.glob.match(TEMPLATES, file.path) then return nil end
@@ -21,4 +21,4 @@ require("lib.syntax")(function(file)
   if airsstack.glob.match(STREAMS, file.path) then return airsstack.yaml.check(text, { multiple_documents = true, any_tag = true }) end
   problem.message = problem.message .. '; args = ["--allow-multiple-documents"] allows it'
   return problem
-end)
+end, options.upstream)

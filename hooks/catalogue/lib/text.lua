@@ -35,7 +35,7 @@ end
 ---@param fixer Fixer
 ---@return boolean
 function text.may_fix(file, fixer)
-  return fixer.upstream or text.is_text(file) and not require("lib.verbatim")(file) and not fixer.spares(file)
+  return fixer.upstream or text.is_text(file) and not require("lib.verbatim").holds(file) and not fixer.spares(file)
 end
 
 ---Replaces the content of a file, unless that could damage it.

@@ -1,25 +1,41 @@
 -- Knows the files whose every byte counts, which no fixer may tidy.
 
--- Patches, tables, calendars and signed text; what a test compares with; and what is generated, or someone else's.
-local NAMES = "**/*.{patch,diff,rej,eml,mbox,csv,tsv,psv,tab,ics,vcf,asc,sig,rtf,"
-  .. "snap,ambr,golden,expected,out,stdout,stderr,t,txtar,approved.*,verified.*,min.js,min.css,js.map,css.map}"
-local FOLDERS = "**/{testdata,test_data,test-data,fixture,fixtures,__fixtures__,snapshots,__snapshots__,golden,cassettes,"
-  .. "vendor,vendored,third_party,third-party,node_modules,.yarn}/**"
--- In a folder of tests, a file that is not a program is an input or an expected output.
+local match = airsstack.glob.match
+
+-- Patches, tables and calendars; signed and encrypted text; what a test compares with; and what is built.
+local NAMES = "**/*{.{patch,diff,rej,eml,mbox,csv,tsv,psv,tab,ics,vcf,rtf,asc,sig,enc,gpg,age,"
+  .. "snap,ambr,golden,expected,out,stdout,stderr,t,txtar,approved.*,verified.*,min.js,min.css,map,gen.*},"
+  .. "{help,usage,output,expected}*.txt}"
+local FIXTURES = "**/{testdata,test_data,test-data,fixture,fixtures,__fixtures__,snapshots,__snapshots__,golden,cassettes}/**"
 local TESTS = "**/{test,tests,spec,__tests__,*.test,*.tests}/**"
 local PROGRAMS = "**/*.{py,js,jsx,mjs,cjs,ts,tsx,go,rs,java,kt,scala,cs,swift,rb,php,c,cc,cpp,h,hpp,ex,exs,dart,lua,sh,bats}"
+local BORROWED = "**/{vendor,vendored,third_party,third-party,node_modules,dist,.yarn}/**"
+
+local has_generated_notice = airsstack.regex.compile([[(?i)@generated|do not edit|auto-?generated]]).is_match
 
 ---@param value string|boolean|nil a git attribute
 ---@return boolean
 local function is_on(value) return value == true or value == "true" end
 
+local verbatim = {}
+
+---Tells whether a file is a test's input or expected output. In a folder of tests, all but the programs are.
 ---@param file airsstack.file
 ---@return boolean
-return function(file)
-  local attributes, path, match = file.attributes, file.path:lower(), airsstack.glob.match
-  if attributes.diff == false or is_on(attributes["linguist-generated"]) or is_on(attributes["linguist-vendored"]) then return true end
-  if match(NAMES, path) or match(FOLDERS, path) then return true end
-  if match(TESTS, path) and not match(PROGRAMS, path) then return true end
-  local head = file.read(0, 4096)
-  return head:find("%f[^\n%z]%-%-%- [^\n]*\n%+%+%+ [^\n]*\n@@ %-%d") ~= nil -- a patch under another name
+function verbatim.is_fixture(file)
+  local path = file.path:lower()
+  return match(FIXTURES, path) or match(TESTS, path) and not match(PROGRAMS, path)
 end
+
+---@param file airsstack.file
+---@return boolean
+function verbatim.holds(file)
+  local attributes, path = file.attributes, file.path:lower()
+  if attributes.diff == false or is_on(attributes["linguist-generated"]) or is_on(attributes["linguist-vendored"]) then return true end
+  if match(NAMES, path) or match(BORROWED, path) or verbatim.is_fixture(file) then return true end
+  local head = file.read(0, 4096)
+  local is_patch = head:find("%f[^\n%z]%-%-%- [^\n]*\n%+%+%+ [^\n]*\n@@ %-%d") ~= nil
+  return is_patch or has_generated_notice(head:sub(1, 500))
+end
+
+return verbatim
