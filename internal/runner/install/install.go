@@ -50,6 +50,9 @@ func Install(w io.Writer, file string, mode Mode) error {
 	if mode != Check {
 		ShowHooks(w, summarizeBriefly(cfg))
 		fmt.Fprintln(w)
+		for _, warning := range plan.warnings {
+			printFolded(w, term.StylesFor(w).Warning, "warning: "+warning)
+		}
 		p.showNotes(w, cfg)
 	}
 	if mode == Apply {

@@ -31,10 +31,11 @@ func ManagerOf(hook string) Manager {
 
 // skipping returns the start of a command that has m skip each check that airsl runs under the same
 // name. The names are asked for at each event, so a branch without such a hook still gets m's.
+// On a branch where its config has been deleted, it has nothing to do.
 func (m Manager) skipping(event string) string {
 	names := `$("${airsl:-airsl}" hook git:` + event + ` --names </dev/null 2>/dev/null)`
 	if m == PreCommit {
-		return `SKIP="` + names + `,$SKIP" `
+		return `PRE_COMMIT_ALLOW_NO_CONFIG=1 SKIP="` + names + `,$SKIP" `
 	}
 	// lefthook takes any hook that spells its name in capitals for its own, and deletes it.
 	const variable = `LEFT""HOOK_EXCLUDE`

@@ -27,6 +27,7 @@ type plan struct {
 	approval string
 	// needsLink says that some file finds airsl without naming its path.
 	needsLink bool
+	warnings  []string
 }
 
 // A change is one file to write, remove or rename.
@@ -48,7 +49,7 @@ func (p Project) planInstall(cfg config.Config) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	pl := &plan{Project: p}
+	pl := &plan{Project: p, warnings: draft.Warnings()}
 	if !p.IsCurrent(record, draft) {
 		pl.approval = "approve"
 	}
@@ -104,6 +105,10 @@ func (pl *plan) wire(record approval.Record) error {
 	var gitEvents []string
 	if pl.HooksDir != "" {
 		gitEvents = hosts.Git.Events()
+		isForCommits := func(w approval.Wire) bool { return w.Event == config.Event{Host: hosts.Git, Name: "pre-commit"} }
+		if err := pl.settleLintStaged(slices.ContainsFunc(wires, isForCommits)); err != nil {
+			return err
+		}
 	}
 	for _, event := range gitEvents {
 		wanted := slices.ContainsFunc(wires, func(w approval.Wire) bool { return w.Event == config.Event{Host: hosts.Git, Name: event} })
