@@ -17,32 +17,59 @@ type Call struct {
 // dir is the hook's folder in the work tree, where the names of files start.
 // Most programs get them all in one run, in that folder.
 func Calls(use string, args []string, set map[string]string, dir string, files []string) []Call {
-	var callFor func(folder string) Call
-	isIdle := func(Call) bool { return false }
-	switch use {
-	case "go-vet", "go-test", "golangci-lint":
-		callFor = func(folder string) Call { return Call{Dir: goModule(dir, folder)} }
-		isIdle = func(call Call) bool { return !concernsGo(path.Join(dir, call.Dir), call.Files) }
-	case "rustfmt":
-		callFor = func(folder string) Call { return rustfmtCall(args, set, dir, folder) }
-	}
-	if callFor == nil || len(files) == 0 {
+	callsFor := callsOf(use, args, set)
+	if callsFor == nil || len(files) == 0 {
 		return []Call{{Dir: ".", Files: files}}
 	}
 	var calls []Call
-	indexOf := map[string]int{} // by folder
+	positions := map[string][]int{} // of the calls that take a folder's files
 	for _, file := range files {
-		at, known := indexOf[path.Dir(file)]
-		if !known {
-			call := callFor(path.Dir(file))
-			if at = slices.IndexFunc(calls, call.sameAs); at < 0 {
-				at, calls = len(calls), append(calls, call)
+		folder := path.Dir(file)
+		if _, isKnown := positions[folder]; !isKnown {
+			positions[folder] = nil
+			for _, call := range callsFor(place{dir, folder}) {
+				if !slices.ContainsFunc(calls, call.sameAs) {
+					calls = append(calls, call)
+				}
+				positions[folder] = append(positions[folder], slices.IndexFunc(calls, call.sameAs))
 			}
-			indexOf[path.Dir(file)] = at
 		}
-		calls[at].Files = append(calls[at].Files, file)
+		for _, at := range positions[folder] {
+			calls[at].Files = append(calls[at].Files, file)
+		}
 	}
-	return slices.DeleteFunc(calls, isIdle)
+	if runsInGoModules(use) {
+		return slices.DeleteFunc(calls, func(call Call) bool { return !concernsGo(path.Join(dir, call.Dir), call.Files) })
+	}
+	return calls
+}
+
+func runsInGoModules(use string) bool {
+	return slices.Contains([]string{"go-vet", "go-test", "go-mod-tidy", "golangci-lint"}, use)
+}
+
+// callsOf returns what gives the runs for the files in one place, or nil if one run takes all files.
+func callsOf(use string, args []string, set map[string]string) func(place) []Call {
+	if runsInGoModules(use) {
+		return goModuleCalls
+	}
+	switch use {
+	case "rustfmt":
+		return func(p place) []Call { return []Call{rustfmtCall(args, set, p.hookDir, p.folder)} }
+	case "cargo-fmt":
+		return func(p place) []Call { return cargoCalls(p) }
+	case "cargo-clippy":
+		return func(p place) []Call { return clippyCalls(p, args) }
+	case "tsc":
+		return func(p place) []Call { return tscCalls(p, args) }
+	case "mypy":
+		return func(p place) []Call { return mypyCalls(p, args) }
+	case "eslint":
+		return eslintCalls
+	case "shfmt":
+		return shfmtCalls
+	}
+	return nil
 }
 
 func (c Call) sameAs(other Call) bool {

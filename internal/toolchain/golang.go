@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -117,12 +116,4 @@ func goModuleCache() string {
 	workspace, _, _ := strings.Cut(goSetting("GOPATH"), string(filepath.ListSeparator))
 	workspace = cmp.Or(workspace, filepath.Join(home(), "go"))
 	return cmp.Or(goSetting("GOMODCACHE"), filepath.Join(workspace, "pkg", "mod"))
-}
-
-// goModule returns the module that a folder below dir is part of. "./..." stops at a nested one.
-func goModule(dir, folder string) string {
-	for folder != "." && !paths.Resolves(filepath.Join(dir, folder, "go.mod")) {
-		folder = path.Dir(folder)
-	}
-	return folder
 }

@@ -103,6 +103,7 @@ type manifest struct {
 	}
 	Workspace *struct {
 		Package struct{ Edition string }
+		Exclude []string
 	}
 }
 
