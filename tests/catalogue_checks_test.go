@@ -120,3 +120,15 @@ func TestLinkOutOfASparseConeIsWhole(t *testing.T) {
 	r.sh(`git sparse-checkout set in; airsl install; ln -s ../out/deep/b in/file; ln -s ../out/deep in/folder; git add in; git commit -m links`)
 	r.refuses(`ln -s ../out/gone in/broken; git add in; git commit -m broken`, "in/broken: the symlink leads nowhere")
 }
+
+func TestSecretsInAllCommits(t *testing.T) {
+	t.Parallel()
+	const scan = "airsl hook git:pre-commit --config airsl.toml --all-commits"
+	r := newCommittedRepo(t, map[string]string{"airsl.toml": "[[hook]]\nuse = 'secrets'\n", "first": randomToken() + "\n"})
+	root := r.git("rev-parse", "--short=7", "HEAD")
+	r.sh("echo more >>first; git commit -qam more; git rm -q first; git commit -qm gone; git clone -q --depth 1 file://$PWD shallow")
+	if output := r.refuses(scan, "first:1: an npm token, in commit "+root); strings.Count(output, "npm token") != 1 {
+		t.Errorf("want one report:\n%s", output)
+	}
+	r.in("shallow").refuses(scan, "git fetch --unshallow")
+}

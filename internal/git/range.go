@@ -3,6 +3,7 @@ package git
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,18 +31,39 @@ type Tip struct{ Ref, Commit string }
 
 // Between returns the commits that to has and from lacks.
 func (c *Checkout) Between(ctx context.Context, from, to string) (*Range, error) {
-	commits := []string{from, to}
-	for i, name := range commits {
-		commit, found, err := c.query(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", name+"^{commit}")
-		if err != nil {
-			return nil, err
-		}
-		if !found {
-			return nil, fmt.Errorf("%s is not a commit in this clone; if the clone is shallow, fetch more of it", term.Quote(name))
-		}
-		commits[i] = commit
+	known, err := c.commitNamed(ctx, from)
+	if err != nil {
+		return nil, err
 	}
-	return c.newRange(ctx, []Tip{{to, commits[1]}}, commits[:1])
+	tip, err := c.commitNamed(ctx, to)
+	if err != nil {
+		return nil, err
+	}
+	return c.newRange(ctx, []Tip{{to, tip}}, []string{known})
+}
+
+// UpTo returns a commit and all those before it.
+func (c *Checkout) UpTo(ctx context.Context, to string) (*Range, error) {
+	tip, err := c.commitNamed(ctx, to)
+	if err != nil {
+		return nil, err
+	}
+	isShallow, _, err := c.query(ctx, "rev-parse", "--is-shallow-repository")
+	if err != nil {
+		return nil, err
+	}
+	if isShallow == "true" {
+		return nil, errors.New("this clone lacks the older commits; git fetch --unshallow gets them")
+	}
+	return c.newRange(ctx, []Tip{{to, tip}}, nil)
+}
+
+func (c *Checkout) commitNamed(ctx context.Context, name string) (string, error) {
+	commit, found, err := c.query(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", name+"^{commit}")
+	if err == nil && !found {
+		err = fmt.Errorf("%s is not a commit in this clone; if the clone is shallow, fetch more of it", term.Quote(name))
+	}
+	return commit, err
 }
 
 // Pushed returns the commits that a push brings to a remote.

@@ -17,12 +17,15 @@ import (
 
 // A Choice picks files in place of the event's own. At most one of its ways is set.
 type Choice struct {
-	AllFiles bool
-	Paths    []string
-	From, To string
+	AllFiles   bool
+	AllCommits bool
+	Paths      []string
+	From, To   string
 }
 
-func (c Choice) isMade() bool { return c.AllFiles || c.Paths != nil || c.From != "" }
+func (c Choice) isMade() bool { return c.AllFiles || c.Paths != nil || c.isOfCommits() }
+
+func (c Choice) isOfCommits() bool { return c.AllCommits || c.From != "" }
 
 // listFiles returns the files of a choice, or else those of a git event, given what git sent on stdin.
 func (w workspace) listFiles(ctx context.Context, choice Choice, stdin string) (*files.Set, error) {
@@ -39,7 +42,7 @@ func (w workspace) listFiles(ctx context.Context, choice Choice, stdin string) (
 		return files.FromDisk(ctx, w.Root, w.checkout, func(ctx context.Context) ([]git.Change, error) {
 			return w.checkout.TrackedFiles(ctx)
 		})
-	case choice.From != "", w.Event.Name == "pre-push":
+	case choice.isOfCommits(), w.Event.Name == "pre-push":
 		commits, err := w.newCommits(ctx, choice, stdin)
 		if err != nil {
 			return nil, err
@@ -49,8 +52,11 @@ func (w workspace) listFiles(ctx context.Context, choice Choice, stdin string) (
 	return files.FromIndex(ctx, w.checkout)
 }
 
-// newCommits returns the commits that --from chooses, or else those of the push.
+// newCommits returns the commits that are chosen, or else those of the push.
 func (w workspace) newCommits(ctx context.Context, choice Choice, stdin string) (*git.Range, error) {
+	if choice.AllCommits {
+		return w.checkout.UpTo(ctx, cmp.Or(choice.To, "HEAD"))
+	}
 	if choice.From != "" {
 		return w.checkout.Between(ctx, choice.From, cmp.Or(choice.To, "HEAD"))
 	}
