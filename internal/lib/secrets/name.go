@@ -45,25 +45,35 @@ type credential struct {
 	shortest int
 }
 
+var (
+	somePassword = credential{"a password", shortestSecret}
+	someSecret   = credential{"a secret", 10}
+	someLogin    = credential{"a credential", 12}
+	someToken    = credential{"a token", 16}
+	someKey      = credential{"a key", 16}
+	// vagueKey is one whose name says no more than "key" or "api".
+	vagueKey = credential{"a key", 24}
+)
+
 // credentialNamed returns the credential that a word stands for. A word may have others run into it, as PGPASSWORD has.
 func credentialNamed(word string) (credential, bool) {
+	singular := strings.TrimSuffix(word, "s")
 	endsIn := func(endings ...string) bool {
-		singular := strings.TrimSuffix(word, "s")
 		return slices.ContainsFunc(endings, func(end string) bool { return strings.HasSuffix(word, end) || strings.HasSuffix(singular, end) })
 	}
 	switch {
 	case endsIn("bypass", "compass", "monkey", "hotkey"):
 		return credential{}, false
-	case endsIn("password", "passwd", "passphrase", "passcode", "pass", "pwd"), word == "pw", word == "psk", word == "identified":
-		return credential{"a password", 8}, true
-	case endsIn("secret"), word == "pepper", word == "salt", word == "hmac", word == "jwt":
-		return credential{"a secret", 12}, true
-	case endsIn("token"), word == "bearer", word == "pat":
-		return credential{"a token", 16}, true
+	case endsIn("password", "passwd", "passphrase", "passcode", "pass", "pwd"), isListed(" pw bindpw rootpw psk identified ", word):
+		return somePassword, true
+	case endsIn("secret"), isListed(" pepper salt hmac jwt ", word):
+		return someSecret, true
+	case endsIn("token"), isListed(" bearer pat ", word):
+		return someToken, true
 	case endsIn("key"):
-		return credential{"a key", 16}, true
+		return someKey, true
 	case endsIn("auth", "authorization", "authenticate", "credential", "cred"), word == "login":
-		return credential{"a credential", 12}, true
+		return someLogin, true
 	}
 	return credential{}, false
 }
@@ -71,20 +81,26 @@ func credentialNamed(word string) (credential, bool) {
 // These lists have a space on each side of each word.
 const (
 	// openWords mark a name whose value is meant to be seen.
-	openWords = " public pub pubkey publishable anon site sitekey example sample fake dummy mock invalid wrong expired" +
-		" hashed encrypted cache idempotency csrf xsrf authenticity cancellation continuation page pagination next sync "
-	// aspects follow a credential to name something about it, as in TOKEN_URL.
-	aspects = " id ids uid uuid guid sid name names url uri path file filename dir folder arn ref type version address addr" +
-		" hash digest sha md checksum fingerprint thumbprint etag chars charset characters alphabet regex regexp pattern format" +
-		" label prefix suffix user username email host domain endpoint tenant client app audience issuer scope provider" +
-		" icon image class selector contract mint program algorithm cipher ciphers ciphertext cert certificate nonce state "
+	openWords = " public pub pubkey publishable anon sitekey example sample fake dummy mock invalid wrong expired "
+	// protectedWords stand before a credential that has been made safe to keep.
+	protectedWords = " hashed encrypted "
+	// identifiers follow a credential to name something about it, as in TOKEN_URL. So do aspects, but only directly.
+	identifiers = " id ids uid uuid guid sid name names url uri path file filename dir folder arn ref type version address addr" +
+		" hash digest sha md checksum fingerprint thumbprint etag "
+	aspects = identifiers + "chars charset characters alphabet regex regexp pattern format label prefix suffix user username email" +
+		" host domain endpoint tenant client audience issuer scope provider icon image class selector contract mint program" +
+		" algorithm cipher ciphers ciphertext cert certificate nonce state "
+	// plainTokens say that a token only marks a place or a request.
+	plainTokens = " idempotency csrf xsrf authenticity cancellation continuation page pagination next sync "
 	// plainKeys say that a key is one for looking things up, or one that clients get.
-	plainKeys = " primary foreign partition sort row range map hash lookup index unique group item object entry node record" +
+	plainKeys = " primary foreign partition sort row range map lookup index unique group item object entry node record" +
 		" list query form field column property resource message translation asset file blob image project issue product" +
-		" shortcut host gpg pgp search instrumentation websocket dedup lock state store routing event user "
+		" cache idempotency site shortcut host gpg pgp search instrumentation websocket dedup lock state store routing event "
 	// keyVariants may follow "key". After any other word, as in keyCode, it is not a key that is named.
 	keyVariants = " base value string str data bytes hex b64 material phrase prod production live staging dev test" +
 		" old new current previous primary secondary backup fallback fallbacks v1 v2 v3 "
+	// keyHints name a key when they end a name, as in WEATHER_API.
+	keyHints = " api seed signing encrypt fernet "
 )
 
 func isListed(list, word string) bool { return strings.Contains(list, " "+word+" ") }
@@ -93,41 +109,46 @@ func anyListed(list string, words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return isListed(list, word) })
 }
 
+// word returns the word at a position, or "" if there is none.
+func (n name) word(at int) string {
+	if at < 0 || at >= len(n.words) {
+		return ""
+	}
+	return n.words[at]
+}
+
 // credential returns the kind of secret that the name is for. The last word that names one decides.
 func (n name) credential() (credential, bool) {
 	if anyListed(openWords, n.words) {
 		return credential{}, false
 	}
+	last := n.word(len(n.words) - 1)
 	for i, word := range slices.Backward(n.words) {
 		kind, ok := credentialNamed(word)
-		if !ok {
-			continue
-		}
-		before, after := n.words[:i], n.words[i+1:]
-		if anyListed(aspects, after) {
+		switch before := n.word(i - 1); {
+		case !ok:
+		case isListed(protectedWords, before), isListed(aspects, n.word(i+1)), isListed(identifiers, last):
 			return credential{}, false
-		}
-		if kind.what != "a key" || n.isSecretKey(before, word, after) {
-			return kind, true
-		}
-		if len(after) == 0 && !slices.Contains(before, "secret") {
-			return credential{}, false
+		case kind == someKey:
+			return n.keyAt(i)
+		default:
+			return kind, kind != someToken || !isListed(plainTokens, before)
 		}
 	}
-	return credential{}, false
+	return vagueKey, isListed(keyHints, last)
 }
 
-// isSecretKey tells API_KEY from the many keys that are no secret.
-func (n name) isSecretKey(before []string, word string, after []string) bool {
-	if len(after) > 0 && !isListed(keyVariants, after[0]) {
-		return len(before) > 0 && isListed(" api secret private access ", before[len(before)-1])
+// keyAt tells API_KEY from the many keys that are no secret.
+func (n name) keyAt(at int) (credential, bool) {
+	qualifier, after := strings.TrimSuffix(strings.TrimSuffix(n.words[at], "s"), "key"), n.word(at+1)
+	if qualifier == "" {
+		qualifier = n.word(at - 1)
 	}
-	if word != "key" && word != "keys" { // as in apikey
-		qualifier := strings.TrimSuffix(word, "key")
-		return len(qualifier) > 1 && !isListed(plainKeys, qualifier)
+	switch {
+	case after != "" && !isListed(keyVariants, after):
+		return someKey, isListed(" api secret private access ", qualifier)
+	case qualifier == "" && !n.isConstant:
+		return vagueKey, true
 	}
-	if len(before) == 0 {
-		return n.isConstant
-	}
-	return !isListed(plainKeys, before[len(before)-1])
+	return someKey, len(qualifier) != 1 && !isListed(plainKeys, qualifier)
 }

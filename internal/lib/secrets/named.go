@@ -21,7 +21,7 @@ func findNamed(text string) (found []Finding) {
 const shortestSecret = 8
 
 func judgeValue(text string, nameAt, valueAt span) (Finding, bool) {
-	value := valueAt.in(text)
+	value := withoutGrouping(valueAt.in(text))
 	if len(value) < shortestSecret || !mayBeSecret(value) {
 		return Finding{}, false
 	}
@@ -33,8 +33,26 @@ func judgeValue(text string, nameAt, valueAt span) (Finding, bool) {
 	if f, ok := formatFor(n, value); ok {
 		return Finding{What: f.what, Start: valueAt.start, End: valueAt.end}, f.isLive(value)
 	}
+	if kind == vagueKey && isIdentity(value) {
+		return Finding{}, false
+	}
 	isSecret := len(value) >= kind.shortest && isRandomValue(value) && !isSearchKey(text, nameAt) && !isBadgeToken(text, nameAt)
 	return Finding{What: kind.what, Start: valueAt.start, End: valueAt.end, IsGuess: true}, isSecret
+}
+
+// withoutGrouping joins the four groups of four letters in which Google shows an app's password.
+func withoutGrouping(value string) string {
+	if len(value) == len("abcd efgh ijkl mnop") && value[4] == ' ' && value[9] == ' ' && value[14] == ' ' {
+		return strings.ReplaceAll(value, " ", "")
+	}
+	return value
+}
+
+// isIdentity reports whether a value has the form of a UUID, a commit's name or a public key, which are looked up by "key" too.
+func isIdentity(value string) bool {
+	const uuidLength, commitLength, longestSecretKey = 36, 40, 128
+	isHex := classesIn(value)&^(hex|dash) == 0
+	return isHex && (len(value) == uuidLength || len(value) == commitLength) || len(value) > longestSecretKey
 }
 
 // isData reports whether a name is itself encoded data, which has a stem by chance.
@@ -128,7 +146,11 @@ func callsMethod(value string) bool {
 func isPath(value string) bool {
 	folder, _, ok := strings.Cut(strings.TrimLeft(value, "./~"), "/")
 	isRooted := strings.IndexByte("./~", value[0]) >= 0
-	return ok && classesIn(folder)&^(lower|dash|dot) == 0 && (isRooted && len(folder) >= 3 || len(folder) >= 4 && !isNoise(folder))
+	if !ok || len(folder) < 3 {
+		return false
+	}
+	isPlainName := classesIn(folder[1:])&^(lower|dash|dot) == 0 && letter.has(folder[0])
+	return isPlainName && (isRooted || len(folder) >= 4 && !isNoise(folder))
 }
 
 // isVersion recognizes the likes of v1.2.0-20240101-5e0a1bc and ^2.1.0-rc1.

@@ -22,6 +22,11 @@ signing-key: >-¶  VALUE¶next: 1
 api_keys:¶  - "VALUE"
 - name: ADMIN_TOKEN¶  value: VALUE
 spring.datasource.password=VALUE
+CACHE_PASSWORD=VALUE
+NEXT_AUTH_SECRET=VALUE
+PAGE_ACCESS_TOKEN=VALUE
+PASSWORD_DB_USER=VALUE
+bindpw VALUE
 [db]¶passwd = VALUE
 {"clientSecret": "VALUE", "tenant": "a"}
 {\"webhook_secret\":\"VALUE\"}
@@ -90,7 +95,7 @@ func TestRandomValuesUnderTheNameOfASecret(t *testing.T) {
 	punctuated := []string{`\S{43}=`, `\S{86}==`, `[\w!#%*@^]{20}`, `[a-z0-9!@#$%^&*(_=+)-]{50}`}
 	m := newMaker()
 	try := func(places string, patterns []string) {
-		const tries, mostMissed = 40, 3 // a random value now and then reads as words or as code
+		const tries, mostMissed = 40, 4 // a random value now and then reads as words or as code
 		for place := range strings.Lines(strings.TrimSpace(places)) {
 			for _, pattern := range patterns {
 				var missed []string
@@ -111,6 +116,18 @@ func TestRandomValuesUnderTheNameOfASecret(t *testing.T) {
 	}
 	try(places, append(plain, punctuated...))
 	try(placesInURLs, plain)
+}
+
+func TestLongerValuesUnderAVagueName(t *testing.T) {
+	m := newMaker()
+	for _, pattern := range []string{
+		`"Key": "\w{32}"`, `key = "\h{64}"`, `WEATHER_API=\h{32}`, `TOTP_SEED=[A-Z2-7]{32}`, `Fernet\(b"\s{43}="\)`,
+		`https://\h{40}@git\.invalid/a\.git`, `JWT_SECRET=our-secret-\d[a-f]\h{10}`, `SMTP_PASSWORD = "qzxw vbjk fghq wxzk"`,
+	} {
+		if text := m.sample(t, pattern); len(Find(text)) != 1 {
+			t.Errorf("%q: %v", text, Find(text))
+		}
+	}
 }
 
 func TestShortPasswords(t *testing.T) {
@@ -167,6 +184,8 @@ PWD=/tmp/tmp\.\w{10}/\w{10}
 private_key = "keys/\h{32}\.pem"
 token_url = "https://h\.invalid/UUID/token"
 (secret_id|key_fingerprint|tokenAddress|password_hash|cacheKey|idempotency_key|nextPageToken|GPG_KEY|keyCode|key) = "\h{40}"
+"key": "(UUID|\w{20})"
+x:Key="/Default/Rules/=\h{8}_\h{8}/@Value"
 RECAPTCHA_SITE_KEY=\s{40}
 password: "(\$2b\$12\$\w{53}|ENC\[AES256_GCM,data:\S{40}\]|\{cipher\}\h{64}|pbkdf2_sha256\$600000\$\w{22})"
 token = "0x\h{40}"

@@ -43,7 +43,7 @@ func isCounting(text string) bool {
 func isSlug(text string) bool {
 	const longestWord = 15
 	seen := classesIn(text)
-	if seen&lower != 0 && seen&upper != 0 || seen&(lowerOtherLetter|upperOtherLetter) == 0 {
+	if hasHexPart(text) || seen&lower != 0 && seen&upper != 0 || seen&(lowerOtherLetter|upperOtherLetter) == 0 {
 		return false
 	}
 	codes := 0 // parts that mix letters and digits

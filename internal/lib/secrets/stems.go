@@ -9,7 +9,8 @@ import (
 // No two start with the same three characters.
 var stems = [...]string{
 	"pass", "pwd", "_pw", "psk", "identified", "secret", "pepper", "salt", "hmac", "jwt", "token", "bearer", "_pat", "key",
-	"auth", "cred", "login", "curl", "mysql", "mongo", "redis-cli",
+	"auth", "cred", "api", "seed", "signing", "encrypt", "fernet", "bindpw", "rootpw",
+	"login", "curl", "mysql", "mongo", "redis-cli",
 }
 
 // A trigram is the last three characters of a text, in five bits each. That leaves out their case.

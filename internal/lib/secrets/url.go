@@ -21,11 +21,19 @@ func findURLPasswords(text string) (found []Finding) {
 		default:
 			continue
 		}
-		if isRealPassword(user, password, host[:(alnum|dash|dot).span(host)]) {
+		if password == "" && isToken(user, host) {
+			found = append(found, Finding{What: "a token in a URL", Start: start, End: at, IsGuess: true})
+		} else if password != "" && isRealPassword(user, password, host[:(alnum|dash|dot).span(host)]) {
 			found = append(found, Finding{What: "a password in a URL", Start: at - len(password), End: at})
 		}
 	}
 	return found
+}
+
+// isToken reports whether a URL's user is a token for a git host. Elsewhere it may be a key that clients get, as Sentry's is.
+func isToken(user, rest string) bool {
+	host := rest[:(alnum | dash | dot).span(rest)]
+	return len(user) >= vagueKey.shortest && strings.Contains(host, "git") && isRandomValue(user)
 }
 
 // inUserInfo leaves out square brackets and braces, which mark a template.

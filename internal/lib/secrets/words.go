@@ -88,13 +88,22 @@ func isNoise(text string) bool {
 	whole, part := measureNoise(text)
 	switch seen := classesIn(text); {
 	case seen&letter == 0:
-		return false
+		return seen == digit && len(text) >= 24
+	case hasHexPart(text):
+		return true
 	case seen&digit != 0 || hasSymbol(text):
 		return part.has(8, 55) || part.has(16, 40) || whole.has(12, 75)
 	case seen&lower != 0 && seen&upper != 0:
 		return !isIdentifier(text) && (whole.has(10, 70) || part.has(16, 50))
 	}
 	return part.has(16, 90) // letters of one case may be another language
+}
+
+// hasHexPart reports whether text is or ends in eight or more hex digits. Their numbers are long, and so count for little in a tally.
+func hasHexPart(text string) bool {
+	part := text[len(text)-alnum.spanBack(text):]
+	seen := classesIn(part)
+	return len(part) >= 8 && seen&^hex == 0 && seen&digit != 0 && seen&letter != 0
 }
 
 // hasSymbol reports whether text has punctuation that a password may have, and a token or a name may not.
