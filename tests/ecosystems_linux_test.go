@@ -248,3 +248,14 @@ func TestAPulledToolOrSettingsLinkOpensNothingInTheHomeFolder(t *testing.T) {
 		}
 	})
 }
+
+func TestAPulledArgumentDoesNotBringAnotherToolsPlaces(t *testing.T) {
+	config := func(line string) string {
+		return "[[hook]]\non = 'git:pre-commit'\nrun = ['sh', '-c', '" + line + "']\n"
+	}
+	r := newInstalledRepo(t, map[string]string{"airsl.toml": config("true")})
+	r.write("airsl.toml", config("echo a | grep a"))
+	r.git("commit", "-am", "other arguments")
+	r.write("airsl.toml", config(": go; cat ~/go/pkg/mod/private"))
+	r.refuses("git commit -am wider", "+ starts go")
+}

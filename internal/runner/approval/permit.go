@@ -58,6 +58,9 @@ func (p permit) widenings(h *resolve.Hook) (wider []string) {
 	if now, was := subjectOf(h.Hook), subjectOf(p.entry); now != was {
 		wider = append(wider, fmt.Sprintf("runs %s (was %s)", now, was))
 	}
+	for _, tool := range h.StartsBeyond(p.entry) {
+		wider = append(wider, "+ starts "+term.Line(tool))
+	}
 	if h.Fix && !p.entry.Fix {
 		wider = append(wider, "+ fix = true")
 	}
