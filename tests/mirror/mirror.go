@@ -24,7 +24,7 @@ const (
 // A Package is one version of a Python package, an npm package or a Go module.
 type Package struct {
 	Name, Version string
-	// Files are its contents by path, without the metadata.
+	// Files are its contents by path. The metadata is added.
 	Files map[string]string
 	// Programs maps a program's name to "module:function" in Python, or to a file in npm.
 	Programs map[string]string

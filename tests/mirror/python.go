@@ -59,12 +59,12 @@ func (p Package) wheel() string {
 		scripts += name + " = " + p.Programs[name] + "\n"
 	}
 	info := p.stem() + ".dist-info/"
-	files := with(p.Files, map[string]string{
+	files := with(map[string]string{
 		info + "METADATA":         p.metadata(),
 		info + "WHEEL":            "Wheel-Version: 1.0\nGenerator: mirror\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
 		info + "entry_points.txt": scripts,
 		info + "RECORD":           "",
-	})
+	}, p.Files)
 	files[info+"RECORD"] = strings.Join(slices.Sorted(maps.Keys(files)), ",,\n") + ",,\n"
 	return zipOf("", files)
 }

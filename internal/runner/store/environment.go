@@ -28,6 +28,9 @@ type recipe struct {
 	pins     []string
 	isLocked bool
 	entry    entry
+
+	tools       string // the environment that builds its repository, or ""
+	isForBuilds bool   // it is such an environment, which no lock lists
 }
 
 // An origin is what the user's machine adds to a Spec.
@@ -58,11 +61,34 @@ func (s *Store) Environment(ctx context.Context, spec Spec) (Environment, error)
 	if found, err := s.open(r); err == nil {
 		return found, nil
 	}
-	_, err = s.installs.get(string(r.entry), func() (struct{}, error) { return struct{}{}, s.build(ctx, s.installTask(ctx, r)) })
-	if err != nil {
+	r.tools = s.buildTools(ctx, r)
+	if err := s.ensure(ctx, r); err != nil {
 		return Environment{}, err
 	}
 	return s.open(r)
+}
+
+// buildTools returns the shared environment that can build r's repository, or "". It only saves
+// time: without it the installer gets such tools by itself, and reports any failure.
+func (s *Store) buildTools(ctx context.Context, r recipe) string {
+	if r.Repo.Dir == "" {
+		return ""
+	}
+	packages := r.language.BuildTools(r.Repo.Dir)
+	if packages == nil {
+		return ""
+	}
+	tools, err := s.recipe(ctx, Spec{Language: r.Language, Version: r.Version, Packages: packages})
+	tools.isForBuilds = true
+	if err != nil || s.ensure(ctx, tools) != nil {
+		return ""
+	}
+	return tools.entry.files()
+}
+
+func (s *Store) ensure(ctx context.Context, r recipe) error {
+	_, err := s.installs.get(string(r.entry), func() (struct{}, error) { return struct{}{}, s.build(ctx, s.installTask(ctx, r)) })
+	return err
 }
 
 func (s *Store) installTask(ctx context.Context, r recipe) task {
@@ -74,7 +100,7 @@ func (s *Store) installTask(ctx context.Context, r recipe) task {
 			return isWhole
 		},
 		fill: func() (any, error) {
-			if !r.isLocked {
+			if !r.isLocked && !r.isForBuilds {
 				s.warnOfUnlocked("the packages of " + r.String())
 			}
 			return s.install(ctx, r)

@@ -20,7 +20,7 @@ import (
 // install fills r's entry.
 func (s *Store) install(ctx context.Context, r recipe) (inventory, error) {
 	job := language.Job{
-		Dir: r.entry.files(), Scratch: r.entry.scratch(),
+		Dir: r.entry.files(), Scratch: r.entry.scratch(), Tools: r.tools,
 		Interpreter: r.interpreter, Path: s.path, Packages: r.packages, Pins: r.pins,
 	}
 	box, err := s.installSandbox(ctx, r)

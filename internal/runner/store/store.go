@@ -68,7 +68,7 @@ func Open(options Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	const minSlots = 4 // much of an install is waiting for the network
+	const minSlots = 8 // much of an install is waiting for the network
 	return &Store{
 		options: options, dir: cache + "/store", tags: cache + "/store/" + tagsFolder,
 		path: language.NewSearchPath(options.Project), slots: make(chan struct{}, max(runtime.NumCPU(), minSlots)),

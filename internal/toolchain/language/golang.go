@@ -26,6 +26,8 @@ func (golang) describe(root string, v version) Interpreter {
 
 func (golang) Parse(packages []string) (Packages, error) { return options{}.parse(packages) }
 
+func (golang) BuildTools(string) []string { return nil }
+
 func (golang) IsHealthy(dir string) bool { return paths.IsFolder(dir + "/bin") }
 
 // Activate adds go itself, which linters run, and gofmt.

@@ -21,6 +21,9 @@ type Language interface {
 	Settings(Interpreter) (Settings, error)
 	// Parse sorts out a hook's extra packages. It touches no disk.
 	Parse(packages []string) (Packages, error)
+	// BuildTools returns the packages that can build the checkout in dir, if many repositories
+	// need just those. One environment of them then serves all, as Job.Tools.
+	BuildTools(dir string) []string
 	// Install fills an empty environment, and returns a pin for each package from a registry.
 	Install(Job) (pins []string, err error)
 	// IsHealthy reports whether an environment that was once whole can still run.
@@ -71,6 +74,7 @@ type Job struct {
 	Dir     string // the environment
 	Scratch string // a folder that goes when the install ends
 	Source  string // a copy of the hook's repository, directly in Scratch, or "" if it has none
+	Tools   string // the environment of the BuildTools, which is read-only, or ""
 
 	Interpreter Interpreter
 	Path        SearchPath

@@ -38,6 +38,8 @@ func (node) Parse(packages []string) (Packages, error) {
 	return options{switches: []string{"--legacy-peer-deps", "--force"}, registries: map[string]string{"--registry": mainRegistry}}.parse(packages)
 }
 
+func (node) BuildTools(string) []string { return nil }
+
 func (node) IsHealthy(dir string) bool { return paths.IsFile(dir + "/bin/node") }
 
 func (node) Activate(dir string, _ Interpreter) (path, variables []string) {

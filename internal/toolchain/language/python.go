@@ -2,6 +2,7 @@ package language
 
 import (
 	"bytes"
+	"cmp"
 	"html"
 	"net/http"
 	"os"
@@ -79,7 +80,7 @@ func (python) Install(job Job) ([]string, error) {
 	}
 	requirements := job.Packages.Names
 	if job.Source != "" {
-		requirements = slices.Concat([]string{"."}, requirements)
+		requirements = slices.Concat([]string{cmp.Or(buildWheel(job), ".")}, requirements)
 	}
 	if len(requirements) == 0 {
 		return nil, nil
