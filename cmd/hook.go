@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"airsl/internal/runner"
 	"airsl/internal/runner/config"
 	"airsl/internal/term"
+	"airsl/preset"
 )
 
 // HookCmd is "airsl hook".
@@ -16,6 +18,7 @@ type HookCmd struct {
 	Config     []string `group:"Hooks" sep:"none" placeholder:"FILE" help:"Run this file's hooks, with no install. Naming it approves it. Repeat it for more."`
 	Only       []string `group:"Hooks" sep:"none" placeholder:"NAME" help:"Run only this hook. Repeat it for more."`
 	Explain    bool     `group:"Hooks" help:"Show every program's output, and all that it was refused."`
+	Audit      *string  `group:"Hooks" placeholder:"FILE" help:"Append each hook's policy, guarded calls and verdict to FILE, as JSON lines."`
 	Names      bool     `group:"Hooks" help:"Print the hooks' names between commas, and run none."`
 	FailClosed bool     `group:"Hooks" help:"Under an agent, deny the action if airsl itself can't run the hooks."`
 
@@ -66,13 +69,26 @@ func (c *HookCmd) Run(app *App) error {
 		}
 		return err
 	}
+	if c.Audit != nil {
+		describe := func(policy preset.Policy, script string) any { return describePolicy(policy, script) }
+		request.Auditor = runner.NewAuditor(*c.Audit, c.Event, describe)
+	}
 	if c.Event.FromAgent() {
-		exchange := hosts.NewExchange(hosts.Host{Name: c.Event.Host, Event: c.Event.Name}, app.Stdin, app.Stdout, app.Stderr)
-		return exitCode(exchange.Send(runner.Agent(ctx, request, exchange, c.FailClosed)))
+		return c.answerAgent(ctx, app, request)
 	}
 	passed, err := runner.Git(ctx, request, app.Stdin, app.Stdout)
+	err = errors.Join(err, request.Auditor.Close())
 	if err == nil && !passed {
 		return exitFailure
 	}
 	return err
+}
+
+func (c *HookCmd) answerAgent(ctx context.Context, app *App, request runner.Request) error {
+	exchange := hosts.NewExchange(hosts.Host{Name: c.Event.Host, Event: c.Event.Name}, app.Stdin, app.Stdout, app.Stderr)
+	reply := runner.Agent(ctx, request, exchange, c.FailClosed)
+	if err := request.Auditor.Close(); err != nil { // another exit code would lose the verdict
+		reply.Stderr += "airsl: " + term.Line(err.Error()) + "\n"
+	}
+	return exitCode(exchange.Send(reply))
 }

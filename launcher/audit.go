@@ -39,14 +39,20 @@ func (l Launch) audited(rules kernel.Plan, body func(Launch) Outcome) Outcome {
 	return outcome
 }
 
+// ceiling returns the one that was reached, or "".
+func (o Outcome) ceiling() ceilings.Ceiling {
+	if breach, ok := errors.AsType[*ceilings.Breach](o.Err); ok {
+		return breach.Ceiling
+	}
+	return ""
+}
+
 func (o Outcome) auditEnd() audit.End {
 	end := audit.End{
 		Outcome: string(o.Ending),
+		Ceiling: o.ceiling(),
 		Usage:   &audit.Usage{Instructions: o.Usage.Instructions, PeakMemory: o.Usage.PeakMemory},
 		Seconds: o.Usage.Elapsed.Seconds(),
-	}
-	if breach, ok := errors.AsType[*ceilings.Breach](o.Err); ok {
-		end.Ceiling = breach.Ceiling
 	}
 	if o.Ending == Decided {
 		end.Verdict = fmt.Sprint(o.Verdict.Decision)

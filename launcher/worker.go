@@ -5,7 +5,6 @@ import (
 	"unsafe"
 
 	"airsl/ceilings"
-	"airsl/hostmods"
 	"airsl/internal/child/refusal"
 	"airsl/internal/hosts"
 	"airsl/internal/runner/worker"
@@ -36,12 +35,15 @@ func (w *workerHost) Share(s worker.Sharing) {
 	w.unconfined = err
 }
 
-func (w *workerHost) Run(job worker.Job, task hostmods.Task) (result worker.Result) {
+func (w *workerHost) Run(job worker.Job, task worker.Task) (result worker.Result) {
 	var output worker.Output
 	stdin := unsafe.Slice(unsafe.StringData(job.Stdin), len(job.Stdin)) // it can be large, and is only read
 	l := Launch{
 		Args: job.Args, Exchange: hosts.ExchangeWith(job.Host, stdin, &output, &output), Wording: refusal.Keys, Explain: job.Explain,
 		Policy: job.Policy.Policy(), Script: job.Script, facts: &job.Facts, task: task, protection: job.Protection,
+	}
+	if job.Audit {
+		l.onCall = task.Record
 	}
 	var outcome Outcome
 	switch err := cmp.Or(w.unconfined, l.loadBuiltin(job.Builtin)); {
@@ -63,6 +65,7 @@ func (w *workerHost) Run(job worker.Job, task hostmods.Task) (result worker.Resu
 		result.Failure = preset.WithKeys(w.describe(failure), failure, job.Base)
 	}
 	result.FoundProblems, result.Output = outcome.Problems != nil, output.String()
+	result.Ceiling = outcome.ceiling()
 	return result
 }
 

@@ -19,7 +19,9 @@ type Start struct {
 	// Hook and On are a hook's name and event.
 	Hook string `json:"hook,omitempty"`
 	On   string `json:"on,omitempty"`
-	// One of Script and Program is set, and SHA256 is its digest.
+	// Use names a hook's entry in the catalogue.
+	Use string `json:"use,omitempty"`
+	// One of Script and Program is set, unless the script is the catalogue's. SHA256 is its digest.
 	Script  string `json:"script,omitempty"`
 	Program string `json:"program,omitempty"`
 	SHA256  string `json:"sha256,omitempty"`

@@ -24,7 +24,8 @@ import (
 
 // A Log is an open audit log. It is safe for concurrent use, and a nil Log records nothing.
 type Log struct {
-	file *os.File
+	file           *os.File
+	name, realPath string
 
 	lock      sync.Mutex
 	lastStart int64 // in microseconds, and different for each run
@@ -37,16 +38,24 @@ func Open(path string, held ...grants.Set) (*Log, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--audit %s: %w", term.Quote(path), err)
 	}
+	l := &Log{name: path, realPath: realPath}
 	for _, set := range held {
-		if !set.IsUnrestricted() && set.Allows(grants.Write, realPath) {
-			return nil, fmt.Errorf("--audit %s is under a write grant, where what runs could alter it; choose another place", term.Quote(path))
+		if err := l.CheckOutOfReach(set); err != nil {
+			return nil, err
 		}
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	if err != nil {
+	if l.file, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); err != nil {
 		return nil, fmt.Errorf("--audit: %w", err)
 	}
-	return &Log{file: file}, nil
+	return l, nil
+}
+
+// CheckOutOfReach returns an error if held could alter the log. Nothing keeps it from what is unrestricted.
+func (l *Log) CheckOutOfReach(held grants.Set) error {
+	if held.IsUnrestricted() || !held.Allows(grants.Write, l.realPath) {
+		return nil
+	}
+	return fmt.Errorf("--audit %s is under a write grant, where what runs could alter it; choose another place", term.Quote(l.name))
 }
 
 // Close closes the log, and reports any line that was lost.

@@ -29,6 +29,20 @@ func (l *Log) Start(start Start) (*Run, error) {
 	}{r.header("start"), start})
 }
 
+// Skip records that a hook did not run, and why. If the line is lost, closing the log says so.
+func (l *Log) Skip(hook, event, reason string) {
+	if l == nil {
+		return
+	}
+	r := &Run{log: l, id: l.newRunID()}
+	_ = l.write(struct {
+		header
+		Hook   string `json:"hook"`
+		On     string `json:"on"`
+		Reason string `json:"reason"`
+	}{r.header("skip"), hook, event, reason})
+}
+
 // Call records a guarded call. If the line is lost, closing the log says so.
 func (r *Run) Call(call Call) {
 	if r == nil {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"airsl/hostmods"
+	"airsl/internal/audit"
 	"airsl/internal/git"
 	"airsl/internal/runner/files"
 	"airsl/internal/runner/worker"
@@ -55,6 +56,8 @@ func (b *batch) run(process *worker.Process, j *job, own []*files.File) part {
 	}
 	return part{result, b.fixes, time.Since(began)}
 }
+
+func (b *batch) Record(call audit.Call) { b.job.record.Call(call) }
 
 func (b *batch) Files() []git.File { return b.infos }
 

@@ -6,8 +6,9 @@ import (
 	"sync"
 	"time"
 
-	"airsl/grants"
 	"airsl/internal/hosts"
+	"airsl/internal/protected"
+	"airsl/internal/protected/survey"
 	"airsl/internal/runner/files"
 	"airsl/preset"
 )
@@ -28,14 +29,15 @@ type executor struct {
 	workers *pool
 	// explain lists all that each program was refused.
 	explain bool
+	auditor *Auditor
 	// protection knows the protected files. Only a fix needs it.
-	protection func() *grants.Protection
+	protection func() *protected.Files
 }
 
-func newExecutor(space workspace, set *files.Set, workers *pool, in input, explain bool) *executor {
+func newExecutor(space workspace, set *files.Set, workers *pool, in input, req Request) *executor {
 	return &executor{
-		workspace: space, input: in, files: set, workers: workers, explain: explain,
-		protection: sync.OnceValue(func() *grants.Protection { return grants.SurveyProtection(space.Root) }),
+		workspace: space, input: in, files: set, workers: workers, explain: req.Explain, auditor: req.Auditor,
+		protection: sync.OnceValue(func() *protected.Files { return survey.Run(space.Root) }),
 	}
 }
 
@@ -72,13 +74,14 @@ func (e *executor) runStep(ctx context.Context, jobs []*job, progress observer) 
 		j.dropRemoved(e.Event)
 		progress.started(j)
 	}
-	switch left := pending(jobs); {
+	switch left := e.auditor.start(jobs); {
 	case len(left) == 0:
 	case left[0].IsShareable():
 		e.runShared(ctx, left)
 	default:
 		e.runAlone(ctx, left[0])
 	}
+	e.auditor.end(jobs, ctx.Err() != nil)
 	if ctx.Err() != nil {
 		return
 	}

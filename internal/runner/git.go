@@ -58,7 +58,8 @@ func Git(ctx context.Context, req Request, stdin *os.File, out io.Writer) (passe
 	if err := shareOut(ctx, set, req.Event, jobs); err != nil {
 		return false, err
 	}
-	return runForGit(ctx, newExecutor(space, set, workers, in, req.Explain), jobs, out)
+	req.Auditor.noteSkipped(jobs)
+	return runForGit(ctx, newExecutor(space, set, workers, in, req), jobs, out)
 }
 
 // obeySkip skips the jobs that the variable SKIP names.

@@ -27,6 +27,7 @@ type job struct {
 	lastFailure string
 	// foundProblems says that its verdict is about its files, and not about the action.
 	foundProblems bool
+	trace
 }
 
 func newJob(h *resolve.Hook) *job { return &job{Hook: h, result: report.Result{Title: h.Title}} }

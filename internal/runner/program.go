@@ -93,6 +93,7 @@ func (e *executor) check(ctx context.Context, j *job, cmd child.Command, top str
 	if failed || e.explain {
 		j.say(output.String())
 	}
+	j.noteProgram(ended, ctx.Err())
 	e.tellRefusals(j, cmd, ended)
 	if err := cutShort(ctx, ended); err != nil {
 		return err
@@ -112,6 +113,7 @@ func (e *executor) askForAnswer(ctx context.Context, j *job, cmd child.Command) 
 		return err
 	}
 	j.say(stderr.String())
+	j.noteProgram(ended, ctx.Err())
 	e.tellRefusals(j, cmd, ended)
 	if err := cutShort(ctx, ended); err != nil {
 		return err

@@ -34,6 +34,8 @@ type Request struct {
 	Choice
 	// Explain lists all that each program was refused.
 	Explain bool
+	// Auditor is nil unless there is to be an audit log.
+	Auditor *Auditor
 }
 
 // Names returns the names of the hooks that a request would run.

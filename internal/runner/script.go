@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -27,7 +28,7 @@ func (e *executor) runScript(ctx context.Context, j *job) error {
 func (e *executor) order(j *job) worker.Job {
 	order := worker.Job{
 		Policy: j.Policy.Plain(), Facts: j.Facts, Base: j.Base, Builtin: j.Use, Script: j.Source, Args: j.Arguments,
-		Host: e.input.host, Stdin: e.input.stdin, Explain: e.explain, Prefix: j.Prefix,
+		Host: e.input.host, Stdin: e.input.stdin, Explain: e.explain, Prefix: j.Prefix, Audit: j.record != nil,
 	}
 	if j.ForAgents && e.Event.Kind() != hosts.AfterTool {
 		order.Protection = e.protection()
@@ -55,6 +56,7 @@ func (j *job) add(p part) {
 		j.verdict = p.Verdict
 	}
 	j.foundProblems = j.foundProblems || p.FoundProblems
+	j.ceiling = cmp.Or(j.ceiling, p.Ceiling)
 	j.noteFixes(p.fixes)
 	j.result.Elapsed += p.elapsed
 }

@@ -127,9 +127,10 @@ func (t *turn) execute(ctx context.Context, hooks []*resolve.Hook) []*job {
 	if err == nil {
 		err = shareOut(ctx, set, t.Event, jobs)
 	}
+	t.Auditor.noteSkipped(jobs)
 	jobs = pending(jobs)
 	if err == nil {
-		newExecutor(t.space, set, t.workers, t.in, t.Explain).run(ctx, jobs, unobserved{})
+		newExecutor(t.space, set, t.workers, t.in, t.Request).run(ctx, jobs, unobserved{})
 		err = context.Cause(ctx)
 	}
 	for _, j := range jobs {

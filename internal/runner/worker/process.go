@@ -12,6 +12,7 @@ import (
 	"unsafe"
 
 	"airsl/hostmods"
+	"airsl/internal/audit"
 	"airsl/internal/format/wire"
 	"airsl/internal/hosts"
 )
@@ -27,9 +28,16 @@ type Process struct {
 	contents []byte
 }
 
+// A Task is what a script may ask of the runner, and tell it.
+type Task interface {
+	hostmods.Task
+	// Record adds a guarded call to the audit log.
+	Record(audit.Call)
+}
+
 // A Batch answers a worker's queries.
 type Batch interface {
-	hostmods.Task
+	Task
 	AppendContent(to []byte, file int) ([]byte, error)
 }
 
@@ -96,6 +104,9 @@ func (p *Process) converse(ctx context.Context, job Job, batch Batch) (Result, e
 		switch {
 		case m.Result != nil && isWellFormed(m.Result.Verdict):
 			return *m.Result, nil
+		case m.Call != nil:
+			batch.Record(*m.Call)
+			continue
 		case m.Query == nil:
 			return Result{}, errBadMessage
 		}

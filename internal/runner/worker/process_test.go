@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"airsl/hostmods"
+	"airsl/internal/audit"
 	"airsl/internal/format/wire"
 	"airsl/internal/git"
 	"airsl/internal/hosts"
@@ -25,6 +26,8 @@ type strictBatch struct{}
 const content = "content\n"
 
 var ownFiles = []int{0, 1}
+
+func (strictBatch) Record(audit.Call) {}
 
 func (strictBatch) Files() []git.File { return make([]git.File, 3) }
 
@@ -86,6 +89,7 @@ func FuzzWorkerMessages(f *testing.F) {
 			f.Add(framed(message{Query: &q}, done))
 		}
 	}
+	f.Add(framed(message{Call: &audit.Call{Needs: make([]audit.Need, 2), Refused: &audit.Need{}}}, done))
 	f.Add(framed(message{}))
 	f.Add(framed(resultOf(hosts.Verdict{Decision: hosts.Exit + 1})))
 	f.Add(framed(resultOf(hosts.Verdict{Beside: []hosts.Verdict{{Decision: math.MaxUint8}}})))

@@ -6,7 +6,9 @@
 package worker
 
 import (
+	"airsl/ceilings"
 	"airsl/hostmods"
+	"airsl/internal/audit"
 	"airsl/internal/git"
 	"airsl/internal/hosts"
 	"airsl/internal/kernel"
@@ -45,7 +47,9 @@ type Job struct {
 	Args    []string
 	Host    hosts.Host
 	Explain bool
-	Stdin   string
+	// Audit asks for each guarded call. The log itself is out of a worker's reach.
+	Audit bool
+	Stdin string
 
 	// Batch, if not empty, replaces the files that the worker knows. Later jobs
 	// on the same batch find their content in the worker already.
@@ -61,6 +65,8 @@ type Result struct {
 	Verdict hosts.Verdict
 	// FoundProblems says that the verdict comes from hook.problem.
 	FoundProblems bool
+	// Ceiling is the one that the script reached, if it did.
+	Ceiling ceilings.Ceiling
 	// Failure says why the script could not decide, and is empty if it could.
 	Failure string
 	Output  string
@@ -69,6 +75,7 @@ type Result struct {
 // A message is what a worker sends. One of its fields is set.
 type message struct {
 	Query  *query
+	Call   *audit.Call // it gets no answer
 	Result *Result
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"airsl/ceilings"
 	"airsl/hostmods"
+	"airsl/internal/audit"
 	"airsl/internal/format/wire"
 	"airsl/internal/git"
 	"airsl/internal/lib/editorconfig"
@@ -23,7 +24,7 @@ const socketFD = 3
 // A Host runs Lua for a worker.
 type Host interface {
 	Share(Sharing)
-	Run(Job, hostmods.Task) Result
+	Run(Job, Task) Result
 }
 
 // Serve is a worker's life: it gives host each order, until the runner has no more.
@@ -108,6 +109,9 @@ func (b *batch) taskFor(job Job) *task {
 	}
 	return t
 }
+
+// Record leaves it to the next message to find that the runner has gone.
+func (t *task) Record(call audit.Call) { _ = t.conn.Send(&message{Call: &call}) }
 
 func (t *task) Files() []git.File { return t.own }
 
