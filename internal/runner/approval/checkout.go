@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"airsl/grants"
 	"airsl/internal/git"
 	"airsl/internal/paths"
 	"airsl/internal/runner/code"
@@ -35,7 +34,7 @@ func InRepository(repo git.Repo) Checkout {
 
 // InFolder returns the checkout of a project that has no repository.
 func InFolder(dir string) Checkout {
-	return Checkout{Root: dir, Store: filepath.Join(grants.StateDir(), "projects", code.Sum(dir))}
+	return Checkout{Root: dir, Store: filepath.Join(paths.StateDir(), "projects", code.Sum(dir))}
 }
 
 // around lists the installed checkouts that hold the real path dir, innermost first. It passes

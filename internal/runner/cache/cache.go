@@ -20,11 +20,11 @@ import (
 // Worktree returns the real folder for all that is kept for the worktree at root.
 // It is "" if the user has no cache folder, as in some CI jobs.
 func Worktree(root string) string {
-	caches, err := os.UserCacheDir()
+	caches, err := paths.CacheDir()
 	if err != nil {
 		return ""
 	}
-	dir, err := paths.Real(filepath.Join(caches, "airsl", "worktrees", digest(root)))
+	dir, err := paths.Real(filepath.Join(caches, "worktrees", digest(root)))
 	if err != nil {
 		return ""
 	}

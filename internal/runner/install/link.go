@@ -13,7 +13,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"airsl/grants"
 	"airsl/internal/paths"
 	"airsl/internal/term"
 )
@@ -25,7 +24,7 @@ const linkFolder = `${XDG_STATE_HOME-${HOME-}/.local/state}/airsl/bin`
 
 // linkAirsl only warns if it fails, since airsl is mostly on PATH anyway.
 func (pl *plan) linkAirsl(w io.Writer) {
-	link := filepath.Join(grants.StateDir(), "bin", "airsl")
+	link := filepath.Join(paths.StateDir(), "bin", "airsl")
 	if target, _ := os.Readlink(link); !pl.needsLink || target == pl.airsl || link == pl.airsl {
 		return
 	}

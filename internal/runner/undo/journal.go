@@ -16,7 +16,6 @@ import (
 	"strconv"
 	"strings"
 
-	"airsl/grants"
 	"airsl/internal/git"
 	"airsl/internal/paths"
 )
@@ -44,7 +43,7 @@ func JournalOf(root string, checkout *git.Checkout) Journal {
 		return Journal{root, checkout, checkout.Repo.GitDir + "/airsl/undo"}
 	}
 	sum := sha256.Sum256([]byte(root))
-	return Journal{root, nil, fmt.Sprintf("%s/undo/%x", grants.StateDir(), sum[:16])}
+	return Journal{root, nil, fmt.Sprintf("%s/undo/%x", paths.StateDir(), sum[:16])}
 }
 
 // journalAround returns the journal of the project that holds the real folder dir.
