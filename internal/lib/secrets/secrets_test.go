@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf16"
+
+	"airsl/internal/need"
 )
 
 // maker makes up secrets, so that this file holds none.
@@ -195,7 +197,7 @@ func TestTextThatIsCutAnywhereIsSafe(t *testing.T) {
 func goSource(t testing.TB, visit func(path, text string)) {
 	root, err := exec.Command("go", "env", "GOROOT").Output()
 	if err != nil {
-		t.Skip("go is not installed")
+		need.Missing(t, "go")
 	}
 	err = filepath.WalkDir(strings.TrimSpace(string(root))+"/src/", func(path string, entry fs.DirEntry, err error) error {
 		switch {
