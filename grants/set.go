@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"airsl/internal/paths"
 	"airsl/internal/protected"
 )
 
@@ -24,6 +25,7 @@ type layer struct {
 	verdicts     Verdicts
 	listen       bool
 	childSockets bool
+	withheld     []string // real paths that may not be read, whatever the scope says
 
 	pinned     map[string]string // a policy's programs as written → absolute path, "" if missing
 	searchPath []string          // where a policy finds any other program; nil for this process's PATH
@@ -87,6 +89,8 @@ func (s Set) Intersect(other Set) Set {
 func (l *layer) allows(kind Kind, subject string) bool {
 	sc := &l.scopes[kind]
 	switch {
+	case kind == Read && slices.ContainsFunc(l.withheld, func(place string) bool { return paths.Within(subject, place) }):
+		return false
 	case sc.All:
 		return true
 	case !kind.IsPath():

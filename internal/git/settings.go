@@ -21,13 +21,17 @@ func (c *Checkout) Settings(ctx context.Context) (Settings, error) {
 	listing, err := c.git.output(ctx, "", "config", "--list", "-z")
 	var settings Settings
 	for _, record := range splitNUL(listing) {
-		key, value, hasValue := strings.Cut(record, "\n")
-		if !hasValue {
-			value = "true"
-		}
-		settings = append(settings, Setting{key, value})
+		settings = append(settings, parseSetting(record))
 	}
 	return settings, err
+}
+
+func parseSetting(record string) Setting {
+	key, value, hasValue := strings.Cut(record, "\n")
+	if !hasValue {
+		value = "true"
+	}
+	return Setting{key, value}
 }
 
 // parts splits a key. The subsection may be empty, or hold dots.

@@ -31,7 +31,7 @@ func (b *Baseline) ChildLayer(set grants.Set, isGit bool) Layer {
 	for _, path := range grantedPaths(set, grants.Write) {
 		layer.Rules = append(layer.Rules, grantRules(path, writable, b.TopLevel)...)
 	}
-	layer.Rules = append(layer.Rules, b.rules(set, isGit)...)
+	layer.Rules = withhold(append(layer.Rules, b.rules(set, isGit)...), set.Withheld())
 	return layer
 }
 

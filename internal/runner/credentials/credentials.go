@@ -1,0 +1,79 @@
+// Package credentials finds the files in a work tree that a program gets only by a grant of its own.
+package credentials
+
+import (
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"airsl/internal/git"
+	"airsl/internal/paths"
+	"airsl/internal/toolchain"
+)
+
+// InFolder returns the real paths of the files and folders below dir that hold credentials, by
+// their names, and that git does not track. What is committed is no secret from a hook.
+func InFolder(dir string) []string {
+	var found []string
+	_ = filepath.WalkDir(dir, func(file string, entry fs.DirEntry, err error) error { // what can't be listed has no name to go by
+		switch {
+		case err != nil || file == dir:
+		case entry.IsDir() && isPassedOver(file):
+			return fs.SkipDir
+		case isNamedSo(strings.ToLower(entry.Name()), entry.IsDir()):
+			if real, _ := paths.Real(file); paths.Within(real, dir) && real != dir {
+				found = append(found, real)
+			}
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		}
+		return nil
+	})
+	if len(found) == 0 {
+		return nil
+	}
+	tracked := git.TrackedBelow(dir, found)
+	return slices.DeleteFunc(found, func(file string) bool { return slices.Contains(tracked, paths.Relative(dir, file)) })
+}
+
+// isPassedOver reports whether a folder is git's, holds packages, or holds samples for tests.
+func isPassedOver(dir string) bool {
+	name := filepath.Base(dir)
+	isCache := paths.Exists(dir + "/CACHEDIR.TAG")
+	isPackages := toolchain.IsDependencyFolder(dir) && name != ".terraform" // which has a copy of the state
+	return name == ".git" || name == "testdata" || name == "fixtures" || isCache || isPackages
+}
+
+// isNamedSo reports whether the catalogue's protect-files takes a name in lower case for that of credentials.
+func isNamedSo(name string, isFolder bool) bool {
+	if isFolder {
+		return slices.Contains([]string{".ssh", ".aws", ".gnupg", ".kube", ".azure", ".password-store"}, name)
+	}
+	extension := path.Ext(name)
+	stem := strings.TrimSuffix(name, extension)
+	switch extension {
+	case ".example", ".sample", ".template", ".dist", ".defaults", ".pub":
+		return false
+	case ".env":
+		return stem != "example" && stem != "sample"
+	case ".pem":
+		return !isCertificate(stem)
+	case ".key", ".p12", ".pfx", ".jks", ".keystore", ".ppk", ".kdbx", ".tfstate":
+		return true
+	}
+	switch name {
+	case ".envrc", ".dev.vars", ".netrc", ".pgpass", ".git-credentials", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519",
+		"credentials.json", "secrets.json", "secrets.yml", "secrets.yaml", "secrets.toml":
+		return true
+	}
+	isAccount := strings.HasPrefix(name, "service-account") || strings.HasPrefix(name, "service_account")
+	return strings.HasPrefix(name, ".env.") || isAccount && extension == ".json"
+}
+
+func isCertificate(stem string) bool {
+	isUsual := slices.Contains([]string{"cert", "fullchain", "chain", "ca", "cacert"}, stem)
+	return isUsual || strings.HasPrefix(stem, "ca-") || strings.HasSuffix(stem, "-cert") || strings.Contains(stem, "public")
+}
