@@ -22,11 +22,11 @@ type HookCmd struct {
 	Names      bool     `group:"Hooks" help:"Print the hooks' names between commas, and run none."`
 	FailClosed bool     `group:"Hooks" help:"Under an agent, deny the action if airsl itself can't run the hooks."`
 
-	AllFiles   bool     `group:"Files" xor:"files" help:"Take every tracked file."`
-	Files      []string `group:"Files" xor:"files" sep:"none" placeholder:"PATH" help:"Take this file, or the tracked files in this folder. Repeat it for more."`
-	From       string   `group:"Files" xor:"files" once:"" placeholder:"REF" help:"Take the files changed in the commits since REF."`
-	AllCommits bool     `group:"Files" xor:"files" help:"Is --from for the whole history."`
-	To         string   `group:"Files" once:"" placeholder:"REF" help:"With --from or --all-commits, the last of those commits. The default is HEAD."`
+	AllFiles bool     `group:"Files" xor:"files" help:"Take every tracked file."`
+	Files    []string `group:"Files" xor:"files" sep:"none" placeholder:"PATH" help:"Take this file, or the tracked files in this folder. Repeat it for more."`
+	From     string   `group:"Files" xor:"files" once:"" placeholder:"REF" help:"Take the files changed in the commits since REF."`
+	History  bool     `group:"Files" xor:"files" help:"Is --from for the whole history."`
+	To       string   `group:"Files" once:"" placeholder:"REF" help:"With --from or --history, the last of those commits. The default is HEAD."`
 
 	Event config.Event `arg:"" help:"The event, as HOST:EVENT."`
 	Args  []string     `arg:"" optional:"" help:"The host's arguments."`
@@ -50,15 +50,15 @@ func (c *HookCmd) takeWords(args []string) bool {
 
 // Run runs the event's hooks, and answers its host.
 func (c *HookCmd) Run(app *App) error {
-	if c.To != "" && c.From == "" && !c.AllCommits {
-		return errors.New("--to needs --from or --all-commits")
+	if c.To != "" && c.From == "" && !c.History {
+		return errors.New("--to needs --from or --history")
 	}
 	if len(c.Args) > 0 && c.Files != nil {
 		return errors.New("--files takes one path; repeat the flag for each")
 	}
 	request := runner.Request{
 		Event: c.Event, Args: c.Args, Configs: c.Config, Only: c.Only, Explain: c.Explain,
-		Choice: runner.Choice{AllFiles: c.AllFiles, AllCommits: c.AllCommits, Paths: c.Files, From: c.From, To: c.To},
+		Choice: runner.Choice{AllFiles: c.AllFiles, History: c.History, Paths: c.Files, From: c.From, To: c.To},
 	}
 	ctx, reraise := catchSignals()
 	defer reraise()

@@ -121,9 +121,9 @@ func TestLinkOutOfASparseConeIsWhole(t *testing.T) {
 	r.refuses(`ln -s ../out/gone in/broken; git add in; git commit -m broken`, "in/broken: the symlink leads nowhere")
 }
 
-func TestSecretsInAllCommits(t *testing.T) {
+func TestSecretsInTheWholeHistory(t *testing.T) {
 	t.Parallel()
-	const scan = "airsl hook git:pre-commit --config airsl.toml --all-commits"
+	const scan = "airsl hook git:pre-commit --config airsl.toml --history"
 	r := newCommittedRepo(t, map[string]string{"airsl.toml": "[[hook]]\nuse = 'secrets'\n", "first": randomToken() + "\n"})
 	root := r.git("rev-parse", "--short=7", "HEAD")
 	r.sh("echo more >>first; git commit -qam more; git rm -q first; git commit -qm gone; git clone -q --depth 1 file://$PWD shallow")

@@ -17,15 +17,15 @@ import (
 
 // A Choice picks files in place of the event's own. At most one of its ways is set.
 type Choice struct {
-	AllFiles   bool
-	AllCommits bool
-	Paths      []string
-	From, To   string
+	AllFiles bool
+	History  bool
+	Paths    []string
+	From, To string
 }
 
 func (c Choice) isMade() bool { return c.AllFiles || c.Paths != nil || c.isOfCommits() }
 
-func (c Choice) isOfCommits() bool { return c.AllCommits || c.From != "" }
+func (c Choice) isOfCommits() bool { return c.History || c.From != "" }
 
 // listFiles returns the files of a choice, or else those of a git event, given what git sent on stdin.
 func (w workspace) listFiles(ctx context.Context, choice Choice, stdin string) (*files.Set, error) {
@@ -54,7 +54,7 @@ func (w workspace) listFiles(ctx context.Context, choice Choice, stdin string) (
 
 // newCommits returns the commits that are chosen, or else those of the push.
 func (w workspace) newCommits(ctx context.Context, choice Choice, stdin string) (*git.Range, error) {
-	if choice.AllCommits {
+	if choice.History {
 		return w.checkout.UpTo(ctx, cmp.Or(choice.To, "HEAD"))
 	}
 	if choice.From != "" {
