@@ -27,6 +27,8 @@ type Command struct {
 	// Private are real folders that are the program's own. It may read, write and
 	// run what is in them. With a write grant too, it can make no git folder there.
 	Private []string
+	// Readable are real paths where it may read and run, with no grant.
+	Readable []string
 	// Memory bounds the program together with all that it starts; 0 for no bound.
 	Memory ceilings.Size
 

@@ -81,6 +81,7 @@ func (c *process) launch(cmd Command, program kernel.Program) (err error) {
 	for _, folder := range cmd.Private {
 		layer.Rules = append(layer.Rules, kernel.Rule{Path: folder, Rights: kernel.Read | kernel.Execute | kernel.Write, Source: kernel.FromPrivate})
 	}
+	layer.Rules = append(layer.Rules, kernel.ReadOnlyRules(cmd.Readable)...)
 	if s.isConfined {
 		layer.Refused &^= kernel.Escapes // inherited, and a shorter filter loads sooner
 	}

@@ -41,15 +41,6 @@ func (c *Checkout) WriteFiles(ctx context.Context, dir string, changes []Change)
 	return err
 }
 
-// WriteIndex writes a copy of the index to the file named index, with the files of changes
-// staged as dir has them. It uses the name dir+".index" too.
-func (c *Checkout) WriteIndex(ctx context.Context, index, dir string, changes []Change) error {
-	if _, err := c.inScratch(ctx, dir, changes, "update-index"); err != nil {
-		return err
-	}
-	return os.Rename(dir+".index", index)
-}
-
 // StoreFiles stores the file at each change's path in dir, converted as "git add" would in place
 // of its Object, if it has one. It returns the new objects by path, and uses the name dir+".index" too.
 func (c *Checkout) StoreFiles(ctx context.Context, dir string, changes []Change) (map[string]string, error) {

@@ -50,7 +50,7 @@ func (c *Checkout) Entries(ctx context.Context, settings Settings, commit string
 			header[i], rest, _ = strings.Cut(rest, " ")
 		}
 		entry := Entry{Path: fields[1], Kind: kindOf(header[1]), Object: header[3]}
-		if !CanTrack(entry.Path) {
+		if !IsSafePath(entry.Path) {
 			return nil, fmt.Errorf("git would refuse to check out %s", term.Quote(entry.Path))
 		}
 		entries = append(entries, entry)
@@ -59,16 +59,6 @@ func (c *Checkout) Entries(ctx context.Context, settings Settings, commit string
 		err = c.markSkipped(ctx, entries)
 	}
 	return entries, err
-}
-
-// CanTrack reports whether a path stays in the work tree, and out of every git folder.
-func CanTrack(path string) bool {
-	for name := range strings.SplitSeq(path, "/") {
-		if name == "" || name == "." || name == ".." || strings.EqualFold(name, ".git") {
-			return false
-		}
-	}
-	return true
 }
 
 // markSkipped marks the entries that a sparse checkout leaves out.

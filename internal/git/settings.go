@@ -147,3 +147,14 @@ func (s Settings) text() string {
 	}
 	return text.String()
 }
+
+// UserConfigFiles returns the real paths of the user's own config files. They need not exist.
+func UserConfigFiles() (files []string) {
+	home := os.Getenv("HOME")
+	for _, file := range [...]string{os.Getenv("GIT_CONFIG_GLOBAL"), home + "/.gitconfig", cmp.Or(os.Getenv("XDG_CONFIG_HOME"), home+"/.config") + "/git/config"} {
+		if real, err := paths.Real(file); err == nil {
+			files = append(files, real)
+		}
+	}
+	return files
+}

@@ -12,8 +12,11 @@ import (
 // maxCommandLine is the bytes of file names in one command. Every system takes that, with room for variables.
 const maxCommandLine = 120 << 10
 
-// commands returns the runs of j's program that its files need.
-func (j *job) commands(base child.Command) (commands []child.Command) {
+// fewestFiles is the shortest list that is worth a process of its own.
+const fewestFiles = 50
+
+// commands returns the runs of j's program that its files need, for that many processors.
+func (j *job) commands(base child.Command, processors int) (commands []child.Command) {
 	names := make([]string, 0, len(j.files)+len(j.deleted))
 	for _, f := range j.files {
 		names = append(names, strings.TrimPrefix(f.Path, j.Prefix))
@@ -21,11 +24,11 @@ func (j *job) commands(base child.Command) (commands []child.Command) {
 	for _, path := range j.deleted { // only a program that is given no names has any
 		names = append(names, strings.TrimPrefix(path, j.Prefix))
 	}
-	for _, call := range toolchain.Calls(j.Use, j.Args, j.Set, j.Folder, names) {
+	for _, call := range toolchain.Calls(j.Use, j.Args, j.Set, base.Dir, names) {
 		if !j.PassFiles {
 			call.Files = nil
 		}
-		for _, line := range commandLines(call.Files) {
+		for _, line := range commandLines(call.Files, processors) {
 			cmd := base
 			cmd.Dir = filepath.Join(base.Dir, call.Dir)
 			cmd.Args = slices.Concat(base.Args, call.Args, line)
@@ -36,8 +39,11 @@ func (j *job) commands(base child.Command) (commands []child.Command) {
 	return commands
 }
 
-// commandLines cuts names into lists that each fit a command line. There is at least one.
-func commandLines(names []string) [][]string {
+// commandLines cuts names into lists that each fit a command line, and a long list into one for
+// each processor. There is at least one.
+func commandLines(names []string, processors int) [][]string {
+	parts := max(min(processors, len(names)/fewestFiles), 1)
+	longest := (len(names) + parts - 1) / parts
 	lines, size := [][]string{nil}, 0
 	for _, name := range names {
 		if strings.ContainsAny(name[:1], "-+@!") { // an option, a file of options, or an exclusion
@@ -45,7 +51,7 @@ func commandLines(names []string) [][]string {
 		}
 		const pointerAndNUL = 9
 		cost := len(name) + pointerAndNUL
-		if size+cost > maxCommandLine {
+		if size+cost > maxCommandLine || len(lines[len(lines)-1]) == longest {
 			lines = append(lines, nil)
 			size = 0
 		}

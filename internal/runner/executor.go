@@ -45,12 +45,16 @@ func newExecutor(space workspace, set *files.Set, workers *pool, in input, req R
 type observer interface {
 	started(*job)
 	ended(*job)
+	// announce tells of work that takes long enough to notice.
+	announce(sentence string)
 }
 
 // run runs the jobs. Once ctx has ended it starts none, and tells of none.
 func (e *executor) run(ctx context.Context, jobs []*job, progress observer) {
 	// Hooks mostly wait for the disk or for each other's locks, so more run than there are processors.
 	slots := make(chan struct{}, max(2*runtime.NumCPU(), 16))
+	r := e.startRound(ctx, jobs, progress)
+	defer r.close()
 	var running sync.WaitGroup
 	for _, s := range schedule(jobs) {
 		running.Go(func() {
@@ -60,28 +64,28 @@ func (e *executor) run(ctx context.Context, jobs []*job, progress observer) {
 			}
 			slots <- struct{}{}
 			defer func() { <-slots }()
-			e.runStep(ctx, s.jobs, progress)
+			r.runStep(ctx, s.jobs, progress)
 		})
 	}
 	running.Wait()
 }
 
-func (e *executor) runStep(ctx context.Context, jobs []*job, progress observer) {
+func (r *round) runStep(ctx context.Context, jobs []*job, progress observer) {
 	if ctx.Err() != nil {
 		return
 	}
 	for _, j := range jobs {
-		j.dropRemoved(e.Event)
+		j.dropRemoved(r.Event)
 		progress.started(j)
 	}
-	switch left := e.auditor.start(jobs); {
+	switch left := r.auditor.start(jobs); {
 	case len(left) == 0:
 	case left[0].IsShareable():
-		e.runShared(ctx, left)
+		r.runShared(ctx, left)
 	default:
-		e.runAlone(ctx, left[0])
+		r.runAlone(ctx, left[0])
 	}
-	e.auditor.end(jobs, ctx.Err() != nil)
+	r.auditor.end(jobs, ctx.Err() != nil)
 	if ctx.Err() != nil {
 		return
 	}
@@ -91,16 +95,16 @@ func (e *executor) runStep(ctx context.Context, jobs []*job, progress observer) 
 	}
 }
 
-func (e *executor) runAlone(ctx context.Context, j *job) {
+func (r *round) runAlone(ctx context.Context, j *job) {
 	began := time.Now()
 	var err error
 	switch {
 	case j.Fault != nil:
 		err = j.Fault
 	case j.IsProgram():
-		err = e.runProgram(ctx, j)
+		err = r.runProgram(ctx, j)
 	default:
-		err = e.runScript(ctx, j)
+		err = r.runScript(ctx, j)
 	}
 	if err != nil {
 		j.fail(preset.WithKeys(err.Error(), err, j.Base))

@@ -28,7 +28,9 @@ func shareOut(ctx context.Context, set *files.Set, event config.Event, jobs []*j
 			return err
 		}
 		j.skipIfIdle(event)
-		taken = append(taken, j.files...)
+		if !j.IsProgram() { // which reads the snapshot
+			taken = append(taken, j.files...)
+		}
 	}
 	return set.Load(ctx, taken)
 }

@@ -109,6 +109,8 @@ type reporter struct {
 
 func (r reporter) started(j *job) { r.page.Start(&j.result) }
 
+func (r reporter) announce(sentence string) { r.page.Announce(sentence) }
+
 func (r reporter) ended(j *job) {
 	j.say(j.verdict.Text)
 	for _, fix := range r.files.Summarize(r.ctx, j.fixes, report.MaxListed) {

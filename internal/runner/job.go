@@ -17,6 +17,8 @@ type job struct {
 	// deleted are the paths of deleted files that concern it.
 	deleted []string
 	fixes   []files.Fix
+	// placement is nil unless it runs in the snapshot.
+	placement *placement
 
 	// ended says that it ran to its end, before the event was cut short.
 	ended   bool

@@ -5,44 +5,42 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
-	"airsl/hostmods"
 	"airsl/internal/child"
-	"airsl/internal/child/refusal"
 	"airsl/internal/hosts"
-	"airsl/internal/paths"
+	"airsl/internal/kernel"
 	"airsl/internal/runner/cache"
-	"airsl/internal/runner/files"
 	"airsl/internal/runner/worker"
 	"airsl/internal/term"
 )
 
-// runProgram runs a job's program on its files, in a private tree if it needs one.
-// An error means that it could not decide.
-func (e *executor) runProgram(ctx context.Context, j *job) error {
-	cmd, err := e.command(j)
+// runProgram runs a job's program, in the snapshot if it judges files. An error means that it could not decide.
+func (r *round) runProgram(ctx context.Context, j *job) error {
+	if j.placement != nil {
+		return r.runInSnapshot(ctx, j)
+	}
+	cmd, err := r.command(j, j.Cache)
 	if err != nil {
 		return err
 	}
-	needsCopies := j.Fixes || !j.ReadsProject || slices.ContainsFunc(j.files, (*files.File).NeedsTree)
-	switch {
-	case len(j.files) > 0 && needsCopies:
-		return e.runInTree(ctx, j, cmd)
-	case j.Fixes && j.Message != "":
-		return e.runOnMessage(ctx, j, cmd)
+	if r.judgesFiles(j) {
+		defer r.noteWorkTree(j)
 	}
-	return e.runCommands(ctx, j, cmd)
+	if j.Fixes && j.Message != "" {
+		return r.runOnMessage(ctx, j, cmd)
+	}
+	return r.runCommands(ctx, j, cmd, j.Plan())
 }
 
-// command returns j's command without its files. Its first private folder is its cache.
-func (e *executor) command(j *job) (cmd child.Command, err error) {
-	folder := j.Cache
-	if !cache.Open(folder) { // Then one that lasts for this event must do.
-		if folder, err = e.files.NewFolder(); err != nil {
+// command returns j's command in the work tree, without its files.
+func (e *executor) command(j *job, cacheFolder string) (cmd child.Command, err error) {
+	if !cache.Open(cacheFolder) { // Then one that lasts for this event must do.
+		if cacheFolder, err = e.files.NewFolder(); err != nil {
 			return cmd, err
 		}
 	}
@@ -51,74 +49,105 @@ func (e *executor) command(j *job) (cmd child.Command, err error) {
 		Args:    slices.Concat([]string{j.Executable}, j.Run[1:], j.Arguments),
 		Dir:     j.Start,
 		Env:     os.Environ(),
-		Set:     slices.Concat([]string{e.searchPath()}, j.Environment(folder)),
+		Set:     slices.Concat([]string{e.searchPath()}, j.Environment(cacheFolder)),
 		Grants:  j.Policy.Grants,
-		Private: []string{folder},
+		Private: []string{cacheFolder},
 		Memory:  j.Policy.Limits.ChildMemory,
 	}, nil
 }
 
 // runCommands runs the program as often as its files need.
-func (e *executor) runCommands(ctx context.Context, j *job, base child.Command) error {
+func (r *round) runCommands(ctx context.Context, j *job, base child.Command, plan kernel.Plan) error {
 	if timeout := j.Policy.Limits.Timeout; timeout != 0 {
 		tooLong := fmt.Errorf("it ran past its timeout of %s; raise that with the key timeout", timeout)
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, time.Duration(timeout), tooLong)
 		defer cancel()
 	}
-	// A program's exit code is about its files. Without any, it answers as an agent's own hooks do.
-	judgesFiles := len(j.files) > 0 && (j.PassFiles || j.Filter.Selects())
-	if e.Event.FromAgent() && !judgesFiles {
-		return e.askForAnswer(ctx, j, j.commands(base)[0])
+	overlap := runtime.GOMAXPROCS(0)
+	if j.Serial {
+		overlap = 1
 	}
-	for _, cmd := range j.commands(base) {
-		if err := e.check(ctx, j, cmd, base.Dir); err != nil {
+	commands := j.commands(base, overlap)
+	if r.Event.FromAgent() && !r.judgesFiles(j) {
+		return r.askForAnswer(ctx, j, commands[0], plan)
+	}
+
+	runs := make([]commandRun, len(commands))
+	slots := make(chan struct{}, overlap)
+	var running sync.WaitGroup
+	for i, cmd := range commands {
+		run := &runs[i]
+		slots <- struct{}{}
+		running.Go(func() {
+			defer func() { <-slots }()
+			if run.err = context.Cause(ctx); run.err == nil {
+				run.ended, run.err = child.Run(ctx, plan, cmd, child.Streams{Stdin: r.input.stdin, Stdout: &run.output})
+			}
+		})
+	}
+	running.Wait()
+	for i, cmd := range commands {
+		if err := r.judge(ctx, j, cmd, &runs[i], base.Dir); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// check runs one command whose exit code is its verdict. Top is the hook's folder.
-func (e *executor) check(ctx context.Context, j *job, cmd child.Command, top string) error {
-	var output worker.Output
-	ended, err := child.Run(ctx, j.Plan(), cmd, child.Streams{Stdin: e.input.stdin, Stdout: &output})
-	if err != nil {
-		return err
+// A commandRun is what came of one command.
+type commandRun struct {
+	output worker.Output
+	ended  child.Result
+	err    error
+}
+
+// judge takes into j a command whose exit code is its verdict. Top is the hook's folder.
+func (r *round) judge(ctx context.Context, j *job, cmd child.Command, run *commandRun, top string) error {
+	if run.err != nil {
+		return run.err
 	}
-	failed := ended.Status != 0
+	failed := run.ended.Status != 0
 	if below, ok := strings.CutPrefix(cmd.Dir, top+"/"); ok && failed { // its messages name files from there
 		j.say("in " + term.Quote(below) + ":")
 	}
-	if failed || e.explain {
-		j.say(output.String())
+	if failed || r.explain {
+		j.say(r.asUsersOwn(j, run.output.String()))
 	}
-	j.noteProgram(ended, ctx.Err())
-	e.tellRefusals(j, cmd, ended)
-	if err := cutShort(ctx, ended); err != nil {
+	j.noteProgram(run.ended, ctx.Err())
+	r.tellRefusals(j, cmd, run.ended)
+	if err := cutShort(ctx, run.ended); err != nil {
 		return err
 	}
-	if failed {
-		j.verdict = hosts.Verdict{Decision: hosts.Exit, Code: ended.Status}
+	if failed { // The highest code decides what becomes of a fixer's changes.
+		j.verdict = hosts.Verdict{Decision: hosts.Exit, Code: max(j.verdict.Code, run.ended.Status)}
 		j.foundProblems = true
 	}
 	return nil
 }
 
+// asUsersOwn returns text with the paths of the work tree, where j has seen the snapshot's.
+func (r *round) asUsersOwn(j *job, text string) string {
+	if j.placement == nil {
+		return text
+	}
+	return r.snapshot.Unplace(text)
+}
+
 // askForAnswer runs one command whose output and exit code are read as an agent would.
-func (e *executor) askForAnswer(ctx context.Context, j *job, cmd child.Command) error {
+func (r *round) askForAnswer(ctx context.Context, j *job, cmd child.Command, plan kernel.Plan) error {
 	var stdout, stderr worker.Output
-	ended, err := child.Run(ctx, j.Plan(), cmd, child.Streams{Stdin: e.input.stdin, Stdout: &stdout, Stderr: &stderr})
+	ended, err := child.Run(ctx, plan, cmd, child.Streams{Stdin: r.input.stdin, Stdout: &stdout, Stderr: &stderr})
 	if err != nil {
 		return err
 	}
 	j.say(stderr.String())
 	j.noteProgram(ended, ctx.Err())
-	e.tellRefusals(j, cmd, ended)
+	r.tellRefusals(j, cmd, ended)
 	if err := cutShort(ctx, ended); err != nil {
 		return err
 	}
-	j.verdict, err = e.input.event.ReadVerdict(ended.Status, []byte(stdout.String()), []byte(stderr.String()), cmd.Grants.CheckVerdict)
+	j.verdict, err = r.input.event.ReadVerdict(ended.Status, []byte(stdout.String()), []byte(stderr.String()), cmd.Grants.CheckVerdict)
 	return err
 }
 
@@ -131,39 +160,4 @@ func cutShort(ctx context.Context, ended child.Result) error {
 		return errors.New("it was ended by a signal: " + ended.Signal.String())
 	}
 	return nil
-}
-
-// tellRefusals tells what the sandbox refused. A formatter that was not declared a fixer needs
-// fix = true, and not the write grant that its refusals would suggest.
-func (e *executor) tellRefusals(j *job, cmd child.Command, ended child.Result) {
-	isSearchAbove := func(refused refusal.Refusal) bool { // for settings, above a private folder
-		liesBelow := func(dir string) bool { return paths.Within(dir, refused.Subject) }
-		return refused.Action == refusal.Read && slices.ContainsFunc(cmd.Private[1:], liesBelow)
-	}
-	ended.Refusals = slices.DeleteFunc(ended.Refusals, isSearchAbove)
-	if ended.Status != 0 && !j.Fixes {
-		count := len(ended.Refusals)
-		ended.Refusals = e.withoutFixes(j, ended.Refusals)
-		if len(ended.Refusals) < count {
-			j.say(hostmods.ErrNotAFixer.Error())
-		}
-	}
-	lines := ended.Explain(cmd, refusal.Report{Wording: refusal.Keys, Dir: j.Base, All: e.explain})
-	j.say(strings.Join(lines, "\n"))
-}
-
-// withoutFixes leaves out the attempts to write j's own files.
-func (e *executor) withoutFixes(j *job, refusals []refusal.Refusal) []refusal.Refusal {
-	if len(refusals) == 0 {
-		return nil
-	}
-	own := map[string]bool{}
-	for _, f := range j.files {
-		own[e.files.Path(f)] = true
-		own[filepath.Dir(e.files.Path(f))] = true
-	}
-	return slices.DeleteFunc(refusals, func(refused refusal.Refusal) bool {
-		isDraft := refused.Temporary && own[filepath.Dir(refused.Subject)]
-		return refused.Action == refusal.Write && (own[refused.Subject] || isDraft)
-	})
 }

@@ -13,20 +13,27 @@ type step struct {
 	done  chan struct{}
 }
 
-// schedule puts jobs into steps. Fixers that share a file run in the config's order, and
-// checks after the fixers of their files. All else is free to run at once.
+// schedule puts jobs into steps, so that the results are those of running the fixers in the
+// config's order, and then the checks. A script sees only its own files, and so waits only for
+// their fixers. A program sees the whole snapshot.
 func schedule(jobs []*job) []*step {
 	steps := group(jobs)
-	var lastEditor *step // of the commit message
+	var (
+		fixers        []*step
+		lastEditor    *step // of the commit message
+		lastProgram   *step // of the fixers
+		lastGenerator *step
+	)
 	lastFixer := map[*files.File]*step{}
 	for i, s := range steps {
 		isLast := i == len(steps)-1
 		for _, j := range s.jobs {
+			s.waitFor(lastGenerator)
+			if j.placement != nil {
+				s.waitFor(fixers...)
+			}
 			if j.Message != "" {
 				s.waitFor(lastEditor)
-			}
-			if j.Message != "" && j.Fixes {
-				lastEditor = s
 			}
 			for _, f := range j.files {
 				s.waitFor(lastFixer[f])
@@ -34,16 +41,32 @@ func schedule(jobs []*job) []*step {
 					lastFixer[f] = s
 				}
 			}
+			if !j.isFixer() {
+				continue
+			}
+			s.waitFor(lastProgram)
+			fixers = append(fixers, s)
+			switch {
+			case j.Message != "":
+				lastEditor = s
+			case j.generates():
+				lastProgram, lastGenerator = s, s
+			case j.placement != nil:
+				lastProgram = s
+			}
 		}
 	}
 	return steps
 }
 
+// isFixer reports whether the job may change what is judged.
+func (j *job) isFixer() bool { return j.Fixes || j.generates() }
+
 // group returns the steps, with the fixers first.
 func group(jobs []*job) (steps []*step) {
 	rank := func(j *job) int {
 		switch {
-		case j.Fixes:
+		case j.isFixer():
 			return 0
 		case j.IsShareable(): // next to the fixers, whose step they may join
 			return 1
@@ -62,8 +85,10 @@ func group(jobs []*job) (steps []*step) {
 	return steps
 }
 
-func (s *step) waitFor(earlier *step) {
-	if earlier != nil && earlier != s && !slices.Contains(s.after, earlier) {
-		s.after = append(s.after, earlier)
+func (s *step) waitFor(steps ...*step) {
+	for _, earlier := range steps {
+		if earlier != nil && earlier != s && !slices.Contains(s.after, earlier) {
+			s.after = append(s.after, earlier)
+		}
 	}
 }

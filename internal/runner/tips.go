@@ -20,7 +20,7 @@ func (e *executor) runOnTips(ctx context.Context, jobs []*job, progress observer
 		progress.started(j)
 	}
 	for i, tip := range e.files.Tips {
-		e.runOnTip(ctx, jobs, tip, i == 0)
+		e.runOnTip(ctx, jobs, tip, i == 0, announcer{progress})
 	}
 	if ctx.Err() != nil {
 		return
@@ -30,7 +30,13 @@ func (e *executor) runOnTips(ctx context.Context, jobs []*job, progress observer
 	}
 }
 
-func (e *executor) runOnTip(ctx context.Context, jobs []*job, tip files.Tip, withScripts bool) {
+// An announcer passes on to an observer only what is announced.
+type announcer struct{ observer }
+
+func (announcer) started(*job) {}
+func (announcer) ended(*job)   {}
+
+func (e *executor) runOnTip(ctx context.Context, jobs []*job, tip files.Tip, withScripts bool, progress observer) {
 	var round []*job
 	runs := map[*job]*job{} // each program's job for this tip
 	for _, j := range jobs {
@@ -51,7 +57,7 @@ func (e *executor) runOnTip(ctx context.Context, jobs []*job, tip files.Tip, wit
 		return
 	}
 	e.files.Turn(tip)
-	e.run(ctx, round, unobserved{})
+	e.run(ctx, round, progress)
 	for j, run := range runs {
 		if run.result.Status != report.Skipped {
 			j.addRun(run, tip.Ref)

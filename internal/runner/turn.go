@@ -210,5 +210,6 @@ func (t *turn) applyFixes(ctx context.Context) {
 // unobserved is the observer for an agent, which sees only the reply.
 type unobserved struct{}
 
-func (unobserved) started(*job) {}
-func (unobserved) ended(*job)   {}
+func (unobserved) started(*job)    {}
+func (unobserved) ended(*job)      {}
+func (unobserved) announce(string) {}

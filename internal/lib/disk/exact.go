@@ -114,8 +114,8 @@ func replaceFile(path string, body io.Reader, mode fs.FileMode, unchanged func()
 // Reader reads the file from its start, as far as it reached when it was opened.
 func (f ExactFile) Reader() io.Reader { return io.NewSectionReader(f, 0, f.Stamp.Size) }
 
-// Deliver writes body to a file that held may write, and makes the folders above it.
-func Deliver(held grants.Set, name string, body io.Reader) error {
+// Deliver copies a file to one that held may write, and makes the folders above it.
+func Deliver(held grants.Set, name string, from ExactFile) error {
 	f := FS{Grants: held, Meter: unmetered{}}
 	if _, err := os.Stat(path.Dir(name)); err != nil {
 		if err := f.MakeDir(path.Dir(name)); err != nil {
@@ -123,8 +123,10 @@ func Deliver(held grants.Set, name string, body io.Reader) error {
 		}
 	}
 	return f.write(name, unix.O_TRUNC, func(file *File) error {
-		_, err := io.Copy(file, body)
-		return err
+		if _, err := io.Copy(file, from.Reader()); err != nil {
+			return err
+		}
+		return unix.Fchmod(file.fd, from.Stamp.Mode&uint32(fs.ModePerm))
 	})
 }
 

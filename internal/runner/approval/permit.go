@@ -64,6 +64,9 @@ func (p permit) widenings(h *resolve.Hook) (wider []string) {
 	if h.Fix && !p.entry.Fix {
 		wider = append(wider, "+ fix = true")
 	}
+	if h.InWorkTree && !p.entry.InWorkTree {
+		wider = append(wider, "+ snapshot = false")
+	}
 	for _, name := range slices.Sorted(maps.Keys(h.Set)) {
 		if was, ok := p.entry.Set[name]; !ok || was != h.Set[name] {
 			wider = append(wider, fmt.Sprintf("+ set.%s = %q", term.Line(name), h.Set[name]))

@@ -8,27 +8,60 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
+	"airsl/internal/kernel"
 	"airsl/internal/paths"
 )
 
-// Worktree returns the real folder for all that is kept for the worktree at root.
-// It is "" if the user has no cache folder, as in some CI jobs.
-func Worktree(root string) string {
+// Root returns the real folder of all that airsl caches. It is "" if the user has no cache folder, as in some CI jobs.
+func Root() string { return below(".") }
+
+// Worktree returns the real folder for all that is kept for the worktree at root, or "" if there is no Root.
+func Worktree(root string) string { return below("worktrees/" + digest(root)) }
+
+func below(name string) string {
 	caches, err := paths.CacheDir()
 	if err != nil {
 		return ""
 	}
-	dir, err := paths.Real(filepath.Join(caches, "worktrees", digest(root)))
+	dir, err := paths.Real(filepath.Join(caches, name))
 	if err != nil {
 		return ""
 	}
 	return dir
+}
+
+// WritableWorktree is Worktree, or where that can't be written, a folder in TMPDIR that takes
+// its place. It is "" if there is neither.
+func WritableWorktree(root string) string {
+	if dir := Worktree(root); isWritable(dir) {
+		return dir
+	}
+	spare := filepath.Join(kernel.TempParent(), fmt.Sprint("airsl-cache-", os.Getuid()))
+	_ = os.Mkdir(spare, 0o700) // it may be there, and another user's
+	var stat unix.Stat_t
+	isOurs := unix.Lstat(spare, &stat) == nil && int(stat.Uid) == os.Geteuid() && stat.Mode&(unix.S_IFMT|0o777) == unix.S_IFDIR|0o700
+	if dir := filepath.Join(spare, digest(root)); filepath.IsAbs(dir) && isOurs && isWritable(dir) {
+		return dir
+	}
+	return ""
+}
+
+// isWritable makes a folder, and tries to write in it: only trying tells under Landlock.
+func isWritable(folder string) bool {
+	if folder == "" || os.MkdirAll(folder, 0o700) != nil {
+		return false
+	}
+	probe, err := os.MkdirTemp(folder, "")
+	return err == nil && os.Remove(probe) == nil
 }
 
 // Folder returns the cache, in a Worktree's folder, of the hook with that title. Identity is all
@@ -45,16 +78,8 @@ const keptPerHook = 3
 
 // Open makes a Folder ready, and reports whether it can be written. Inside an agent's sandbox it may not.
 func Open(folder string) bool {
-	if folder == "" {
-		return false
-	}
 	isNew := !paths.Exists(folder)
-	if os.MkdirAll(folder, 0o700) != nil {
-		return false
-	}
-	// Only trying tells under Landlock. It also marks the folder as used.
-	probe, err := os.MkdirTemp(folder, "")
-	if err != nil || os.Remove(probe) != nil {
+	if !isWritable(folder) { // which also marks it as used
 		return false
 	}
 	if isNew {

@@ -202,12 +202,13 @@ func (e entry) whyIdle(key string) string {
 		if !e.mayRunOn(func(event Event) bool { return !event.FromAgent() }) {
 			return "a hook that only agents run"
 		}
-	case "files", "exclude", "files_regex", "exclude_regex", "types", "types_or", "exclude_types", "fix", "pass_files":
+	case "files", "exclude", "files_regex", "exclude_regex", "types", "types_or", "exclude_types", "fix", "pass_files", "serial", "snapshot":
 		fixesMessage := key == "fix" && e.mayRunOn(Event.HasMessage)
 		if !e.mayRunOn(Event.HasFiles) && !fixesMessage {
 			return "a hook whose events bring no files"
 		}
-		if key == "pass_files" && !e.IsProgram() {
+		isForPrograms := key == "pass_files" || key == "serial" || key == "snapshot"
+		if isForPrograms && !e.IsProgram() {
 			return "a script, which gets its files from hook.files()"
 		}
 	case "match":

@@ -57,6 +57,8 @@ type Hook struct {
 	Dir     string
 	Set     map[string]string
 	Fix     bool
+	// InWorkTree says that a program which judges files runs there, and not in the snapshot.
+	InWorkTree bool
 	// Serial says that a program's files are not split between runs that overlap.
 	Serial bool
 	// FailFast says that no later hook runs once this one has failed.

@@ -42,6 +42,9 @@ type (
 	types     []string // types of file
 )
 
+// negated is a bool whose key says the opposite.
+type negated bool
+
 func keys() []key {
 	return []key{
 		{name: "use", help: "A hook of the catalogue, or a list of them. It brings defaults for every other key.",
@@ -92,6 +95,10 @@ func keys() []key {
 			field: func(e *entry) any { return &e.FailFast }},
 		{name: "verbose", help: "Show a program's output even if it passes.",
 			field: func(e *entry) any { return &e.Verbose }},
+		{name: "serial", help: "The program's runs do not overlap, and a long list of files is not split between processors.",
+			field: func(e *entry) any { return &e.Serial }},
+		{name: "snapshot", help: "false runs a program in the work tree, with its unstaged and ignored files, and not in a copy of what is judged.",
+			field: func(e *entry) any { return (*negated)(&e.InWorkTree) }},
 		{name: "match", help: "The agent's tools that the hook is for: names between bars, or a regex.",
 			field: func(e *entry) any { return &e.Match }, check: func(e *entry) error { return hosts.CheckMatcher(e.Match) }},
 		{name: "on_error", help: "If the hook itself fails, closed denies the action and open lets it pass.",
@@ -135,6 +142,11 @@ func decodeField(field, value any) error {
 	switch field := field.(type) {
 	case *bool:
 		return tomlfile.Plain(field, "true or false")(value)
+	case *negated:
+		var isTrue bool
+		err := decodeField(&isTrue, value)
+		*field = negated(!isTrue)
+		return err
 	case *string:
 		return tomlfile.Plain(field, "a string")(value)
 	case *[]string:

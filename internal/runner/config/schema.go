@@ -64,7 +64,7 @@ func policySchemas(groups ...preset.Group) object {
 func schemaOf(field any) object {
 	text := object{"type": "string"}
 	switch field := field.(type) {
-	case *bool:
+	case *bool, *negated:
 		return object{"type": "boolean"}
 	case *string:
 		return text

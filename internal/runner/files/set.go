@@ -127,9 +127,6 @@ func (f *File) IsFiltered() bool { return f.Has("filter") }
 // IsRecoded reports whether git stores the file in another encoding.
 func (f *File) IsRecoded() bool { return f.Has("working-tree-encoding") }
 
-// NeedsTree reports whether a program that reads f in the work tree would see the wrong content.
-func (f *File) NeedsTree() bool { return f.differs || f.revision > 0 }
-
 // IsBrokenLink reports whether the symlink f leads nowhere.
 func (s *Set) IsBrokenLink(f *File) (bool, error) {
 	target, err := s.Read(f, 0, f.Size)

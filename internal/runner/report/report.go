@@ -87,6 +87,13 @@ func (r *Report) Finish(result *Result) {
 	r.flush("")
 }
 
+// Announce prints a sentence above the results that are still to come.
+func (r *Report) Announce(sentence string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.flush(term.Fold(r.out, term.Line(sentence), "  ") + "\n")
+}
+
 // Remark adds a sentence below the results.
 func (r *Report) Remark(sentence string) {
 	r.mu.Lock()

@@ -138,6 +138,11 @@ func (h *Hook) SharesWith(other *Hook) bool {
 	return h.IsShareable() && other.IsShareable() && h.Policy.Sandbox == other.Policy.Sandbox
 }
 
+// Names reports whether the entry itself grants a real path.
+func (h *Hook) Names(kind grants.Kind, path string) bool {
+	return slices.ContainsFunc(h.Targets, func(t Target) bool { return t.Key == kind.String() && t.Real == path })
+}
+
 // Target returns where the entry's dir or script leads.
 func (h *Hook) Target(key string) string {
 	at := slices.IndexFunc(h.Targets, func(t Target) bool { return t.Key == key })

@@ -36,7 +36,7 @@ func (s *Snapshot) Changes(ctx context.Context) (changes Changes, err error) {
 		switch {
 		case from != nil && !from.isInput:
 			judged = append(judged, name)
-		case exists && git.CanTrack(name) && (from == nil || !s.isCurrent(name, from)):
+		case exists && git.IsSafePath(name) && (from == nil || !s.isCurrent(name, from)):
 			others = append(others, name)
 		}
 	}
@@ -49,8 +49,7 @@ func (s *Snapshot) Changes(ctx context.Context) (changes Changes, err error) {
 		ignored, err = s.copy.Ignored(ctx, others)
 	}
 	for _, name := range others {
-		isInstalled := slices.ContainsFunc(s.dependencies, func(folder string) bool { return paths.Within(name, folder) })
-		if ignored[name] || isInstalled {
+		if ignored[name] || s.IsInstalled(name) {
 			changes.Ignored = append(changes.Ignored, name)
 		} else {
 			changes.New = append(changes.New, name)
@@ -110,11 +109,18 @@ func (s *Snapshot) Restore(ctx context.Context, fixes ...Fix) error {
 	}
 	s.isScanned = false
 	s.loan = newLayout(0)
-	return s.Apply(ctx, fixes...)
+	return s.apply(ctx, fixes)
 }
 
 // Apply is Restore for when no program can have written since the last one.
 func (s *Snapshot) Apply(ctx context.Context, fixes ...Fix) error {
+	if len(fixes) == 0 {
+		return nil
+	}
+	return s.apply(ctx, fixes)
+}
+
+func (s *Snapshot) apply(ctx context.Context, fixes []Fix) error {
 	var staged []string
 	for _, fix := range fixes {
 		if fix.IsStaged {

@@ -77,7 +77,7 @@ func (s *Snapshot) addWorkingFiles(names []string) {
 // workingFile returns the source for a judged file that comes from the work tree.
 func (s *Snapshot) workingFile(name string) (*source, bool) {
 	file := paths.Join(s.WorkTree, name)
-	if !git.CanTrack(name) || s.isOwn(file) {
+	if !git.IsSafePath(name) || s.isOwn(file) {
 		return nil, false
 	}
 	from, ok := sourceAt(file)

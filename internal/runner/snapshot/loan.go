@@ -23,14 +23,17 @@ type Loan struct {
 // IsEmpty reports whether there is nothing to lend.
 func (l Loan) IsEmpty() bool { return len(l.Read)+len(l.Write) == 0 }
 
+// Links are the real places that a loan has links to. The hook needs rights there.
+type Links struct{ Read, Write []string }
+
 // Lend adds a hook's inputs, until the next Restore.
-func (s *Snapshot) Lend(ctx context.Context, loan Loan) error {
+func (s *Snapshot) Lend(ctx context.Context, loan Loan) (links Links, err error) {
 	if loan.IsEmpty() {
-		return nil
+		return links, nil
 	}
 	writable, err := s.ignoredAt(ctx, loan.Write)
 	if err != nil {
-		return err
+		return links, err
 	}
 	for _, name := range writable {
 		isDependency := slices.Contains(s.dependencies, name) && !s.layout.folders[name]
@@ -38,17 +41,37 @@ func (s *Snapshot) Lend(ctx context.Context, loan Loan) error {
 			s.addInput(s.loan, name, linkTo(paths.Join(s.WorkTree, name)))
 		}
 	}
+	links.Write = s.linkedPlaces()
 	judged := slices.DeleteFunc(slices.Clone(loan.Read), func(name string) bool { return !s.layout.folders[name] })
 	readable, err := s.ignoredAt(ctx, judged)
 	if err != nil {
-		return err
+		return links, err
 	}
 	for _, name := range slices.Concat(loan.Read, readable) {
 		if !s.Has(name) {
 			s.addCopy(s.loan, name)
 		}
 	}
-	return s.write(ctx)
+	links.Read = s.linkedPlaces()
+	if len(s.loan.files) == 0 && len(s.loan.folders) == 1 {
+		return links, nil
+	}
+	return links, s.write(ctx)
+}
+
+// linkedPlaces returns the real places that the loan has links to. Where the work tree itself
+// has a link, a checkout may have chosen where that leads, so it is left out.
+func (s *Snapshot) linkedPlaces() (places []string) {
+	for name, from := range s.loan.files {
+		place := paths.Join(s.WorkTree, name)
+		if from.target != place {
+			continue
+		}
+		if real, _ := paths.Real(place); real == place {
+			places = append(places, place)
+		}
+	}
+	return places
 }
 
 // ignoredAt returns the outermost places that git ignores, at or below some paths.
@@ -62,7 +85,7 @@ func (s *Snapshot) ignoredAt(ctx context.Context, names []string) (ignored []str
 // addInput adds an input to a layout, unless it is a git folder's or airsl's own.
 func (s *Snapshot) addInput(to layout, name string, from *source) {
 	real := paths.Join(s.WorkTree, name)
-	if git.CanTrack(name) && !s.isOwn(real) && !paths.Within(s.Dir, real) {
+	if git.IsSafePath(name) && !s.isOwn(real) && !paths.Within(s.Dir, real) {
 		from.isInput = true
 		to.add(name, from)
 	}
@@ -94,7 +117,7 @@ func (s *Snapshot) addCopy(to layout, name string) {
 	for name, stamp := range found {
 		if from, ok := sourceFor(paths.Join(s.WorkTree, name), stamp); ok {
 			s.addInput(to, name, from)
-		} else if isFolder(stamp) && git.CanTrack(name) {
+		} else if isFolder(stamp) && git.IsSafePath(name) {
 			to.addFolder(name)
 		}
 	}

@@ -24,6 +24,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"airsl/internal/git"
@@ -132,3 +133,11 @@ func (s *Snapshot) GitVariables() []string {
 
 // Has reports whether a path from the top is a file or folder that every hook sees, or lies behind such a link.
 func (s *Snapshot) Has(path string) bool { return !s.layout.hasRoomFor(path) }
+
+// HasFile is Has, but false for a folder.
+func (s *Snapshot) HasFile(path string) bool { return s.Has(path) && !s.layout.folders[path] }
+
+// IsInstalled reports whether a path from the top is one of the Dependencies, or lies in one.
+func (s *Snapshot) IsInstalled(path string) bool {
+	return slices.ContainsFunc(s.dependencies, func(folder string) bool { return paths.Within(path, folder) })
+}

@@ -271,7 +271,10 @@ func TestALoanLastsUntilRestore(t *testing.T) {
 	p := newProject(t, `printf 'dist/\n.env\nreports/\n*.gen\n' >.gitignore; mkdir src; touch src/a`)
 	p.sh("mkdir dist reports; touch dist/out .env src/b.gen src/untracked")
 	s := p.event(Content{})
-	p.must(s.Lend(t.Context(), Loan{Read: []string{"dist", "src"}, Write: []string{"reports"}}))
+	links, err := s.Lend(t.Context(), Loan{Read: []string{"dist", "src"}, Write: []string{"reports"}})
+	if err != nil || !reflect.DeepEqual(links.Write, []string{p.root + "/reports"}) {
+		t.Fatalf("got %v, %v", links, err)
+	}
 	p.expect("test ! -L dist; echo real >reports/r; git status --porcelain; "+listFiles, "./.gitignore ./dist/out ./reports ./src/a ./src/b.gen")
 	changes, err := s.Changes(t.Context())
 	p.must(err)

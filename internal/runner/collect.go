@@ -1,0 +1,150 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"airsl/hostmods"
+	"airsl/internal/lib/disk"
+	"airsl/internal/paths"
+	"airsl/internal/runner/files"
+	"airsl/internal/term"
+)
+
+// collect makes fixes of what a program has changed in the snapshot, or says why it does not.
+func (r *round) collect(ctx context.Context, j *job) error {
+	changes, err := r.snapshot.Changes(ctx)
+	if err != nil {
+		return err
+	}
+	if err := r.deliver(j, changes.Ignored); err != nil {
+		return err
+	}
+	p := j.placement
+	isGiven := make(map[string]bool, len(p.given))
+	for _, name := range p.given {
+		isGiven[name] = true
+	}
+	changed, forbidden := partition(changes.Judged, func(name string) bool { return j.Fixes && isGiven[name] || p.mayChange(name) })
+	made, leftovers := partition(changes.New, p.mayChange)
+	if len(leftovers) > 0 {
+		j.say(fmt.Sprintf("dropped %s, which it made; keep that with %s", listPaths(leftovers), r.grantFor(j, "write", leftovers)))
+	}
+	if len(forbidden) > 0 {
+		return r.refuseChanges(j, forbidden, isGiven)
+	}
+	if changed = append(changed, made...); len(changed) == 0 {
+		return nil
+	}
+
+	handling := files.Stage
+	switch {
+	case r.metFullDisk(j):
+		return errors.New("a disk is full, so none of its changes is applied")
+	case j.verdict.Code == 1:
+		handling = files.Salvage
+	case j.verdict.Code != 0:
+		j.say(fmt.Sprintf("it ended with exit code %d, so its changes to %s are not applied", j.verdict.Code, listPaths(changed)))
+		return nil
+	}
+	fixes, err := r.files.Take(ctx, files.Handover{Dir: r.snapshot.Root, Paths: changed, Handling: handling, Protected: r.protectedFrom(j)})
+	j.noteFixes(fixes)
+	return err
+}
+
+// refuseChanges fails a job for changing files that it may not. Its verdict is about content that no one commits.
+func (r *round) refuseChanges(j *job, forbidden []string, isGiven map[string]bool) error {
+	own, others := partition(forbidden, func(name string) bool { return isGiven[name] })
+	var lines []string
+	if len(own) > 0 {
+		lines = append(lines, fmt.Sprintf("it changed %s, but %v", listPaths(own), hostmods.ErrNotAFixer))
+	}
+	if len(others) > 0 {
+		lines = append(lines, fmt.Sprintf("it changed %s, which it was not given; allow that with %s", listPaths(others), r.grantFor(j, "write", others)))
+	}
+	return errors.New(strings.Join(append(lines, "none of its changes is applied"), "\n"))
+}
+
+// deliver copies to the work tree the ignored files that a program made under its write grants.
+// They are no part of what is judged, so it does not matter how the program ended.
+func (r *round) deliver(j *job, ignored []string) error {
+	for _, name := range ignored {
+		if !j.placement.mayChange(name) {
+			continue
+		}
+		file, err := disk.OpenExact(paths.Join(r.snapshot.Root, name))
+		if err != nil { // a link
+			j.say("dropped " + term.Quote(name) + ", which is no regular file")
+			continue
+		}
+		err = disk.Deliver(j.Policy.Grants, paths.Join(r.Root, name), file)
+		if err := errors.Join(err, file.Close()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// metFullDisk reports whether a program may have run out of room. It can then have left any part of a file.
+func (r *round) metFullDisk(j *job) bool {
+	isFull := func(dir string) bool {
+		const leastRoom = 64 << 10
+		var stat unix.Statfs_t
+		return unix.Statfs(dir, &stat) == nil && stat.Blocks > 0 && stat.Bavail*uint64(stat.Bsize) < leastRoom
+	}
+	saysSo := func(cause error) bool { return strings.Contains(strings.ToLower(j.result.Output), cause.Error()) }
+	blamesDisk := j.verdict.Code != 0 && (saysSo(unix.ENOSPC) || saysSo(unix.EDQUOT))
+	return blamesDisk || isFull(r.snapshot.Root) || isFull(os.TempDir())
+}
+
+// grantFor words a key that grants paths of the project. For many, it names the folder that holds them all.
+func (e *executor) grantFor(j *job, key string, names []string) string {
+	if len(names) > shownPaths {
+		folder := filepath.Dir(names[0])
+		for folder != "." && slices.ContainsFunc(names, func(name string) bool { return !paths.Within(name, folder) }) {
+			folder = filepath.Dir(folder)
+		}
+		names = []string{folder}
+	}
+	values := make([]string, len(names))
+	for i, name := range names {
+		fromConfig, _ := filepath.Rel(j.Base, paths.Join(e.Root, name)) // both are absolute
+		values[i] = fmt.Sprintf("%q", fromConfig)
+	}
+	if len(values) == 1 {
+		return key + " = " + values[0]
+	}
+	return key + " = [" + strings.Join(values, ", ") + "]"
+}
+
+// shownPaths is how many paths a sentence names.
+const shownPaths = 5
+
+func listPaths(names []string) string {
+	var words []string
+	for _, name := range names[:min(len(names), shownPaths)] {
+		words = append(words, term.Quote(name))
+	}
+	if more := len(names) - shownPaths; more > 0 {
+		words = append(words, fmt.Sprint(more, " more"))
+	}
+	return term.List(words, "and")
+}
+
+func partition(names []string, test func(string) bool) (passing, failing []string) {
+	for _, name := range names {
+		if test(name) {
+			passing = append(passing, name)
+		} else {
+			failing = append(failing, name)
+		}
+	}
+	return passing, failing
+}

@@ -1,0 +1,96 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"airsl/internal/git"
+	"airsl/internal/paths"
+	"airsl/internal/runner/files"
+	"airsl/internal/term"
+)
+
+// compareWorkTree tells how the work tree differs from what is judged. Git's failure costs only a note.
+func (r *round) compareWorkTree(ctx context.Context) git.Unseen {
+	if r.checkout == nil {
+		return git.Unseen{}
+	}
+	var commit string
+	if r.files.Origin == files.Commits {
+		commit = r.files.Commit
+	}
+	unseen, _ := r.checkout.UnseenBy(ctx, commit)
+	if r.files.Origin == files.WorkTree {
+		return git.Unseen{Ignored: unseen.Ignored}
+	}
+	return unseen
+}
+
+// tellUnseen tells a job that failed in the snapshot what of the work tree was not there. That
+// is the likely cause if the same command passes by hand.
+func (r *round) tellUnseen(j *job) {
+	unseen := r.unseen()
+	wasThere := func(name string) bool {
+		name = strings.TrimSuffix(name, "/")
+		isLent := func(lent string) bool { return lent == "." || paths.Within(name, lent) || paths.Within(lent, name) }
+		return r.snapshot.HasFile(name) || r.snapshot.IsInstalled(name) || slices.ContainsFunc(slices.Concat(j.placement.loan.Read, j.placement.loan.Write), isLent)
+	}
+	untracked := slices.DeleteFunc(slices.Clone(unseen.Untracked), wasThere)
+	ignored := slices.DeleteFunc(slices.Clone(unseen.Ignored), wasThere)
+	wanted, ignored := partition(ignored, func(name string) bool { return j.lookedFor(strings.TrimSuffix(name, "/")) })
+
+	var parts []string
+	add := func(sort string, names []string) {
+		if len(names) > 0 {
+			parts = append(parts, sort+" "+listPaths(names))
+		}
+	}
+	if r.files.Origin == files.Commits {
+		add("your changes since that commit to", unseen.Edited)
+	} else {
+		add("your unstaged changes to", unseen.Edited)
+	}
+	add("the untracked", untracked)
+	add("the ignored", slices.DeleteFunc(ignored, isClutter))
+	if len(parts) > 0 {
+		j.say("it did not see " + strings.Join(parts, "; "))
+	}
+	for _, name := range wanted[:min(len(wanted), shownPaths)] {
+		name = strings.TrimSuffix(name, "/")
+		j.say(fmt.Sprintf("it did not see %s, which git ignores; give it that with %s", term.Quote(name), r.grantFor(j, "read", []string{name})))
+	}
+}
+
+// isClutter reports whether an ignored entry is one that tools keep for themselves, and no hook misses.
+func isClutter(name string) bool {
+	base := path.Base(name)
+	return base == "__pycache__" || base == ".DS_Store" || strings.HasSuffix(base, "_cache") || strings.HasSuffix(base, ".egg-info")
+}
+
+// lookedFor reports whether a program wanted a file or folder: its output names it.
+func (j *job) lookedFor(name string) bool {
+	if isClutter(name) {
+		return false
+	}
+	endsName := func(c rune) bool {
+		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("._-", c)
+	}
+	return slices.Contains(strings.FieldsFunc(j.result.Output, endsName), path.Base(name))
+}
+
+// noteWorkTree notes on a job that ran in the work tree whether that is other than what is judged.
+func (r *round) noteWorkTree(j *job) {
+	unseen := r.unseen()
+	differing := slices.Concat(unseen.Edited, unseen.Untracked)
+	fixed, _ := r.files.ChangedSince(0)
+	for _, f := range fixed {
+		differing = append(differing, f.Path)
+	}
+	if differing = slices.Compact(slices.Sorted(slices.Values(differing))); len(differing) > 0 {
+		j.say("it ran in the work tree, which differs from what is being judged in " + listPaths(differing))
+	}
+}
