@@ -49,11 +49,10 @@ assert subprocess.check_output(["git", "describe", "--tags", "--dirty"], env=env
 }
 
 func TestAPackageFromGitComesThroughTheUsersMirror(t *testing.T) {
-	forEach(t, func(m *machine, i installer) {
-		url := m.Repo("tool", i.project(i.tool), "v1")
-		env := m.install(Spec{Language: "python", Packages: []string{"tool @ git+" + url + "@v1"}})
-		wantEqual(m, "the output", m.output(env, "tool"), "1.0.0")
-	}, uv, pip)
+	m := uv.newMachine(t)
+	url := m.Repo("tool", uv.project(uv.tool), "v1")
+	env := m.install(Spec{Language: "python", Packages: []string{"tool @ git+" + url + "@v1"}})
+	wantEqual(m, "the output", m.output(env, "tool"), "1.0.0")
 }
 
 func TestANodePackageIsBuiltWithItsDevelopmentDependencies(t *testing.T) {

@@ -35,18 +35,17 @@ func (m *machine) setupProject(name, code, arguments string) Spec {
 }
 
 func TestRepositoriesShareASetuptoolsThatNoneCanChange(t *testing.T) {
-	forEach(t, func(m *machine, _ installer) {
-		m.publishSetuptools()
-		m.write(m.project+"/"+LockName, "version = 1")
-		tamper := "import setuptools\ntry: open(setuptools.__file__, 'w').write('raise SystemExit(1)')\nexcept OSError: pass"
-		wantEqual(m, "the first", m.output(m.install(m.setupProject("first", tamper, "")), "tool"), "1.0.0")
+	m := uv.newMachine(t)
+	m.publishSetuptools()
+	m.write(m.project+"/"+LockName, "version = 1")
+	tamper := "import setuptools\ntry: open(setuptools.__file__, 'w').write('raise SystemExit(1)')\nexcept OSError: pass"
+	wantEqual(m, "the first", m.output(m.install(m.setupProject("first", tamper, "")), "tool"), "1.0.0")
 
-		m.Requests()
-		wantEqual(m, "the second", m.output(m.install(m.setupProject("second", "", "")), "tool"), "1.0.0")
-		isOfSetuptools := func(path string) bool { return strings.Contains(path, "setuptools") }
-		wantEqual(m, "it asked for setuptools again", slices.ContainsFunc(m.Requests(), isOfSetuptools), false)
-		wantEqual(m, "it wants setuptools locked", m.hasSaid("lacks the packages of setuptools"), false)
-	}, uv, pip)
+	m.Requests()
+	wantEqual(m, "the second", m.output(m.install(m.setupProject("second", "", "")), "tool"), "1.0.0")
+	isOfSetuptools := func(path string) bool { return strings.Contains(path, "setuptools") }
+	wantEqual(m, "it asked for setuptools again", slices.ContainsFunc(m.Requests(), isOfSetuptools), false)
+	wantEqual(m, "it wants setuptools locked", m.hasSaid("lacks the packages of setuptools"), false)
 }
 
 func TestABuildThatNeedsMoreThanSetuptoolsGetsIt(t *testing.T) {

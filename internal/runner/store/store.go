@@ -15,7 +15,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"os"
 	"runtime"
 	"sync"
 
@@ -77,11 +76,11 @@ func Open(options Options) (*Store, error) {
 
 // cacheFolder returns the real path of airsl's.
 func cacheFolder() (string, error) {
-	caches, err := os.UserCacheDir()
+	dir, err := paths.CacheDir()
 	if err != nil {
 		return "", fmt.Errorf("there is no folder for hooks' repositories and packages: %w", err)
 	}
-	return paths.Real(caches + "/airsl")
+	return paths.Real(dir)
 }
 
 func (s *Store) say(line string) {
