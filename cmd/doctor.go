@@ -1,13 +1,16 @@
 package cmd
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"path/filepath"
 
 	"airsl/doctor"
 	"airsl/internal/paths"
 	"airsl/internal/runner/config"
 	"airsl/internal/runner/install"
+	"airsl/internal/runner/supply"
 	"airsl/internal/term"
 	"airsl/preset"
 )
@@ -71,7 +74,11 @@ func (c *DoctorCmd) hooks() (config.Config, error) {
 	if c.Config == nil || !paths.IsFile(*c.Config) {
 		return config.Config{}, nil
 	}
-	return config.Load(*c.Config)
+	project, err := install.Locate(*c.Config)
+	if err != nil {
+		return config.Config{}, err
+	}
+	return supply.New(project.Root, io.Discard).Load(context.Background(), config.Loader{Root: project.Root}, *c.Config, supply.Never)
 }
 
 // hookWarnings lists what would stop a hook's install, or else the warnings on its policy.
@@ -81,7 +88,7 @@ func hookWarnings(cfg config.Config, h config.Hook) []string {
 	}
 	var script string
 	if h.Script != "" {
-		script = paths.Join(cfg.Dir, h.Script)
+		script = paths.Join(cfg.CodeFolder(h), h.Script)
 	}
 	policy, _ := cfg.Policy(h) // CheckHook has resolved it.
 	return doctor.Describe(policy, script).Warnings

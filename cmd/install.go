@@ -29,10 +29,12 @@ func (*InstallCmd) Examples() string {
 
 // Run shows each hook's authority, then approves it and writes the hosts' files.
 func (c *InstallCmd) Run(app *App) error {
+	ctx, reraise := catchSignals()
+	defer reraise()
 	if c.Check {
-		return install.Install(app.Stdout, c.File, install.Check)
+		return install.Install(ctx, app.Stdout, c.File, install.Check)
 	}
-	return install.Install(app.Stdout, c.File, c.mode())
+	return install.Install(ctx, app.Stdout, c.File, c.mode())
 }
 
 // UninstallCmd is "airsl uninstall".

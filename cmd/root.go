@@ -16,6 +16,7 @@ import (
 	"airsl/doctor/verify"
 	"airsl/internal/lua"
 	"airsl/internal/paths"
+	"airsl/internal/runner/applet"
 	"airsl/internal/runner/worker"
 	"airsl/internal/term"
 )
@@ -68,6 +69,9 @@ func Main() int {
 	}
 	if len(os.Args) == 3 && os.Args[1] == verify.ProbeFlag {
 		return app.probe(os.Args[2])
+	}
+	if len(os.Args) > 1 && os.Args[1] == applet.Flag {
+		return app.runApplet(os.Args[2:])
 	}
 	args := withCommand(os.Args[1:])
 	err := app.execute(args)

@@ -14,6 +14,8 @@ type Change struct {
 	File
 	// Object and PreviousObject are empty where there is no such blob.
 	Object, PreviousObject string
+	// IsMergedIn says that a merge takes it from the other side as it is, so that it is none of the commit's own work.
+	IsMergedIn bool
 }
 
 // Clone returns the change with strings of its own.

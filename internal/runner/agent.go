@@ -28,7 +28,7 @@ const (
 // a checkout can keep their verdict from the agent, which would go ahead at its own timeout.
 func Agent(ctx context.Context, req Request, x *hosts.Exchange, guarded bool) hosts.Reply {
 	a := answer{event: req.Event}
-	src, err := openSource(req)
+	src, err := openSource(ctx, req)
 	if err != nil {
 		a.fail("airsl: "+err.Error(), guarded)
 		return a.reply(x, guarded)

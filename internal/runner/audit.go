@@ -115,7 +115,7 @@ func (j *job) auditEnd(isCutShort bool) audit.End {
 		end.Outcome, end.Verdict = "breached", "error"
 	case j.broken || isCutShort:
 		end.Outcome, end.Verdict = "failed", "error"
-	case j.verdict.Code != 0:
+	case j.verdict.Code != 0 || j.failsByChanging():
 		end.Outcome, end.Verdict = "decided", hosts.Deny.String()
 	case j.verdict.Decision == hosts.NoOpinion || j.verdict.Decision == hosts.Exit:
 		end.Outcome, end.Verdict = "finished", "pass"

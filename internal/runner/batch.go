@@ -26,6 +26,7 @@ type batch struct {
 	// The job that is running.
 	job   *job
 	fixes []files.Fix
+	wrote bool // in a trial, which makes no fixes
 }
 
 func newBatch(ctx context.Context, e *executor, members []*files.File) *batch {
@@ -49,12 +50,12 @@ func (b *batch) run(process *worker.Process, j *job, own []*files.File) part {
 		order.Batch = b.infos
 		b.knownTo = process
 	}
-	b.job, b.fixes = j, nil
+	b.job, b.fixes, b.wrote = j, nil, false
 	result, err := process.Run(b.ctx, order, b)
 	if err != nil {
 		result.Failure = err.Error()
 	}
-	return part{result, b.fixes, time.Since(began)}
+	return part{result, b.fixes, time.Since(began), b.wrote}
 }
 
 func (b *batch) Record(call audit.Call) { b.job.record.Call(call) }
@@ -91,7 +92,15 @@ func (b *batch) Write(file int, content string) error {
 	if !b.job.Fixes || !f.Kind.IsFile() {
 		return hostmods.ErrNotAFixer
 	}
-	fixes, err := b.e.files.Write(b.ctx, f, content, b.e.protectedFrom(b.job))
+	if b.job.isTrial {
+		b.wrote = true
+		return nil
+	}
+	handling := files.Stage
+	if b.job.leavesUnstaged() {
+		handling = files.LeaveUnstaged
+	}
+	fixes, err := b.e.files.Write(b.ctx, f, content, handling, b.e.protectedFrom(b.job))
 	b.infos[file].Size = f.Size
 	b.fixes = append(b.fixes, fixes...) // one that is withheld fails the hook, but the script goes on
 	return err

@@ -48,8 +48,10 @@ func (w workspace) listFiles(ctx context.Context, choice Choice, stdin string) (
 			return nil, err
 		}
 		return files.FromCommits(ctx, w.checkout, commits)
+	case w.Event.Name == "pre-merge-commit" && w.servesPreCommit: // There it takes all that the merge brings.
+		return files.FromIndex(ctx, w.checkout, w.checkout.StagedAndMergedChanges)
 	}
-	return files.FromIndex(ctx, w.checkout)
+	return files.FromIndex(ctx, w.checkout, w.checkout.StagedChanges)
 }
 
 // newCommits returns the commits that are chosen, or else those of the push.

@@ -28,12 +28,14 @@ func (r *round) collect(ctx context.Context, j *job) error {
 		return err
 	}
 	p := j.placement
+	j.wrote = wasWritten(changes)
+	mayChange := func(name string) bool { return p.changesAny || p.mayChange(name) }
 	isGiven := make(map[string]bool, len(p.given))
 	for _, name := range p.given {
 		isGiven[name] = true
 	}
-	changed, forbidden := partition(changes.Judged, func(name string) bool { return j.Fixes && isGiven[name] || p.mayChange(name) })
-	made, leftovers := partition(changes.New, p.mayChange)
+	changed, forbidden := partition(changes.Judged, func(name string) bool { return j.Fixes && isGiven[name] || mayChange(name) })
+	made, leftovers := partition(changes.New, mayChange)
 	if len(leftovers) > 0 {
 		j.say(fmt.Sprintf("dropped %s, which it made; keep that with %s", listPaths(leftovers), r.grantFor(j, "write", leftovers)))
 	}
@@ -48,6 +50,8 @@ func (r *round) collect(ctx context.Context, j *job) error {
 	switch {
 	case r.metFullDisk(j):
 		return errors.New("a disk is full, so none of its changes is applied")
+	case j.leavesUnstaged():
+		handling = files.LeaveUnstaged
 	case j.verdict.Code == 1:
 		handling = files.Salvage
 	case j.verdict.Code != 0:
@@ -56,6 +60,9 @@ func (r *round) collect(ctx context.Context, j *job) error {
 	}
 	fixes, err := r.files.Take(ctx, files.Handover{Dir: r.snapshot.Root, Paths: changed, Handling: handling, Protected: r.protectedFrom(j)})
 	j.noteFixes(fixes)
+	if j.failsByChanging() {
+		j.say(r.asUsersOwn(j, j.unshown))
+	}
 	return err
 }
 
@@ -138,12 +145,12 @@ func listPaths(names []string) string {
 	return term.List(words, "and")
 }
 
-func partition(names []string, test func(string) bool) (passing, failing []string) {
-	for _, name := range names {
-		if test(name) {
-			passing = append(passing, name)
+func partition[T any](items []T, test func(T) bool) (passing, failing []T) {
+	for _, item := range items {
+		if test(item) {
+			passing = append(passing, item)
 		} else {
-			failing = append(failing, name)
+			failing = append(failing, item)
 		}
 	}
 	return passing, failing

@@ -28,7 +28,7 @@ func (j *job) commands(base child.Command, processors int) (commands []child.Com
 		if !j.PassFiles {
 			call.Files = nil
 		}
-		for _, line := range commandLines(call.Files, processors) {
+		for _, line := range atMost(j.PreCommit.BatchSize, commandLines(call.Files, processors)) {
 			cmd := base
 			cmd.Dir = filepath.Join(base.Dir, call.Dir)
 			cmd.Args = slices.Concat(base.Args, call.Args, line)
@@ -59,4 +59,15 @@ func commandLines(names []string, processors int) [][]string {
 		lines[len(lines)-1] = append(lines[len(lines)-1], name)
 	}
 	return lines
+}
+
+// atMost cuts lists of names so that none is longer than size, unless that is 0.
+func atMost(size int, lines [][]string) (shorter [][]string) {
+	if size == 0 || len(lines[0]) == 0 {
+		return lines
+	}
+	for _, line := range lines {
+		shorter = slices.AppendSeq(shorter, slices.Chunk(line, size))
+	}
+	return shorter
 }

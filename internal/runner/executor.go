@@ -1,7 +1,9 @@
 package runner
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"runtime"
 	"sync"
 	"time"
@@ -17,6 +19,8 @@ import (
 type input struct {
 	host  hosts.Host
 	stdin string
+	// choice is what the user asked for in place of the event's files.
+	choice Choice
 	// event is an agent's stdin, parsed.
 	event hosts.Event
 }
@@ -49,35 +53,62 @@ type observer interface {
 	announce(sentence string)
 }
 
-// run runs the jobs. Once ctx has ended it starts none, and tells of none.
+// maxSteps returns how many steps run at once. Hooks mostly wait for the disk
+// or for each other's locks, so that is more than there are processors.
+func maxSteps() int { return max(2*runtime.NumCPU(), 16) }
+
+// run runs the jobs, those that follow pre-commit first. Once ctx has ended it starts none, and tells of none.
 func (e *executor) run(ctx context.Context, jobs []*job, progress observer) {
-	// Hooks mostly wait for the disk or for each other's locks, so more run than there are processors.
-	slots := make(chan struct{}, max(2*runtime.NumCPU(), 16))
 	r := e.startRound(ctx, jobs, progress)
 	defer r.close()
+	preCommits, others := partition(jobs, func(j *job) bool { return j.FollowsPreCommit() })
+	r.runInSequence(ctx, preCommits, progress)
+
+	slots := make(chan struct{}, maxSteps())
 	var running sync.WaitGroup
-	for _, s := range schedule(jobs) {
+	for _, s := range schedule(others) {
 		running.Go(func() {
 			defer close(s.done)
+			s.stoppedBy = r.stoppedBy
 			for _, earlier := range s.after {
 				<-earlier.done
+				s.stoppedBy = cmp.Or(s.stoppedBy, earlier.stoppedBy)
 			}
 			slots <- struct{}{}
 			defer func() { <-slots }()
-			r.runStep(ctx, s.jobs, progress)
+			r.runStep(ctx, s.jobs, s.stoppedBy, progress)
+			if last := s.jobs[len(s.jobs)-1]; last.stopsTheRest() {
+				s.stoppedBy = last
+			}
 		})
 	}
 	running.Wait()
 }
 
-func (r *round) runStep(ctx context.Context, jobs []*job, progress observer) {
+// runStep runs a step's jobs, or skips them if an earlier job has stopped the rest.
+func (r *round) runStep(ctx context.Context, jobs []*job, stoppedBy *job, progress observer) {
 	if ctx.Err() != nil {
 		return
 	}
 	for _, j := range jobs {
 		j.dropRemoved(r.Event)
+		r.holdBack(j)
+		if stoppedBy != nil {
+			j.skipAfter(stoppedBy)
+		}
 		progress.started(j)
 	}
+	r.runJobs(ctx, jobs)
+	if ctx.Err() != nil {
+		return
+	}
+	for _, j := range jobs {
+		r.end(j, progress)
+	}
+}
+
+// runJobs runs one job, or scripts that share workers.
+func (r *round) runJobs(ctx context.Context, jobs []*job) {
 	switch left := r.auditor.start(jobs); {
 	case len(left) == 0:
 	case left[0].IsShareable():
@@ -86,13 +117,14 @@ func (r *round) runStep(ctx context.Context, jobs []*job, progress observer) {
 		r.runAlone(ctx, left[0])
 	}
 	r.auditor.end(jobs, ctx.Err() != nil)
-	if ctx.Err() != nil {
-		return
+}
+
+func (r *round) end(j *job, progress observer) {
+	if err := r.writeLog(j); err != nil {
+		j.fail(err.Error())
 	}
-	for _, j := range jobs {
-		j.ended = true
-		progress.ended(j)
-	}
+	j.ended = true
+	progress.ended(j)
 }
 
 func (r *round) runAlone(ctx context.Context, j *job) {
@@ -101,13 +133,20 @@ func (r *round) runAlone(ctx context.Context, j *job) {
 	switch {
 	case j.Fault != nil:
 		err = j.Fault
+	case j.heldBack != "":
+		err = errors.New(j.heldBack)
 	case j.IsProgram():
 		err = r.runProgram(ctx, j)
+	case j.getsMessage:
+		err = r.runScriptOnMessage(ctx, j)
 	default:
 		err = r.runScript(ctx, j)
 	}
 	if err != nil {
 		j.fail(preset.WithKeys(err.Error(), err, j.Base))
+	}
+	if j.wasRefused {
+		j.adviseOverride()
 	}
 	j.result.Elapsed = time.Since(began)
 }

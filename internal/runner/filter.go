@@ -2,18 +2,22 @@ package runner
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"airsl/internal/git"
 	"airsl/internal/runner/config"
 	"airsl/internal/runner/files"
+	"airsl/internal/runner/resolve"
+	"airsl/internal/term"
 )
 
 // shareOut gives each job its share of an event's files, and skips those that are left with nothing to do.
-func shareOut(ctx context.Context, set *files.Set, event config.Event, jobs []*job) error {
+func shareOut(ctx context.Context, set *files.Set, occasion resolve.Occasion, jobs []*job) error {
+	event := occasion.Event
 	if !event.HasFiles() {
-		return nil
+		return shareOutMessage(occasion, jobs)
 	}
 	var taken []*files.File
 	for _, j := range pending(jobs) {
@@ -24,8 +28,8 @@ func shareOut(ctx context.Context, set *files.Set, event config.Event, jobs []*j
 				return err
 			}
 		}
-		if err := j.takeFiles(candidates, set.Deleted); err != nil {
-			return err
+		if err := j.takeFiles(ctx, set, candidates, set.Deleted); err != nil {
+			return j.blame(err)
 		}
 		j.skipIfIdle(event)
 		if !j.IsProgram() { // which reads the snapshot
@@ -35,9 +39,34 @@ func shareOut(ctx context.Context, set *files.Set, event config.Event, jobs []*j
 	return set.Load(ctx, taken)
 }
 
+// shareOutMessage is shareOut for an event without files. There pre-commit's hooks
+// run only if they take the commit's message for a file, or always run.
+func shareOutMessage(occasion resolve.Occasion, jobs []*job) error {
+	for _, j := range pending(jobs) {
+		if !j.FollowsPreCommit() || occasion.Event.FromAgent() {
+			continue
+		}
+		if err := j.takeMessage(occasion.Args); err != nil {
+			return j.blame(err)
+		}
+		if !j.getsMessage {
+			j.skipIfIdle(occasion.Event)
+		}
+	}
+	return nil
+}
+
+// blame returns err with the place of j's entry.
+func (j *job) blame(err error) error {
+	if j.File == "" {
+		return fmt.Errorf("%s: %w", term.Line(j.Title), err)
+	}
+	return fmt.Errorf("%s:%d: %s: %w", term.Quote(j.File), j.Line, term.Line(j.Name), err)
+}
+
 // takeFiles gives j the files that it works on. A program that finds its files itself also
 // learns of those that are deleted, since the others may need them.
-func (j *job) takeFiles(candidates []*files.File, deleted []string) error {
+func (j *job) takeFiles(ctx context.Context, set *files.Set, candidates []*files.File, deleted []string) error {
 	matches, err := j.Filter.Compile()
 	if err != nil {
 		return err
@@ -51,10 +80,13 @@ func (j *job) takeFiles(candidates []*files.File, deleted []string) error {
 			j.files = append(j.files, f)
 		}
 	}
-	if j.IsProgram() && !j.PassFiles {
-		j.deleted = slices.DeleteFunc(slices.Clone(deleted), func(path string) bool { return !wants(path) })
+	if j.IsProgram() && !j.PassFiles && !j.FollowsPreCommit() {
+		j.deleted = slices.DeleteFunc(slices.Clone(deleted), func(path string) bool { return !wants(path) || !j.mayHaveAdmitted(path) })
 	}
-	return nil
+	if j.FollowsPreCommit() || !j.Filter.Types.IsZero() {
+		j.files, err = j.admitted(ctx, set, j.files)
+	}
+	return err
 }
 
 // skipIfIdle skips a job that has nothing to do.
@@ -76,7 +108,11 @@ func (j *job) dropRemoved(event config.Event) {
 // canTake reports whether the hook can work on a file of that sort.
 func (j *job) canTake(f *files.File) bool {
 	switch {
-	case f.Kind == "", j.IsProgram() && !f.Kind.IsFile():
+	case f.Kind == "", f.IsMergedIn && !j.FollowsPreCommit():
+		return false
+	case j.IsProgram() && j.FollowsPreCommit(): // Its types say what it takes.
+		return true
+	case j.IsProgram() && !f.Kind.IsFile():
 		return false
 	case j.Fixes && f.IsRecoded(): // git would recode the fix a second time
 		return false
@@ -92,6 +128,8 @@ func (j *job) canTake(f *files.File) bool {
 // needsFiles reports whether the hook has nothing to do without any.
 func (j *job) needsFiles(event config.Event) bool {
 	switch {
+	case j.FollowsPreCommit():
+		return !j.PreCommit.AlwaysRun
 	case j.Whole:
 		return false
 	case j.Filter.Selects(), j.Fixes:
@@ -102,6 +140,6 @@ func (j *job) needsFiles(event config.Event) bool {
 		return getsNames
 	}
 	// Given no names, many programs take the whole folder, and so what was left out.
-	leavesSomeOut := j.Dir != "" || len(j.Filter.Exclude) > 0 || j.Filter.ExcludeRegex != ""
+	leavesSomeOut := j.Dir != "" || len(j.Filter.Exclude)+len(j.Filter.Types.None) > 0 || j.Filter.ExcludeRegex != ""
 	return j.IsProgram() && getsNames && leavesSomeOut
 }

@@ -11,21 +11,21 @@ import (
 	"airsl/internal/hosts"
 	"airsl/internal/runner/files"
 	"airsl/internal/runner/report"
+	"airsl/internal/runner/resolve"
 	"airsl/internal/term"
-	"airsl/preset"
 )
 
 // Git runs the hooks of one of git's events, reports on out, and tells whether all passed.
 // If ctx ends first, it changes nothing and returns the cause.
 func Git(ctx context.Context, req Request, stdin *os.File, out io.Writer) (passed bool, err error) {
-	src, err := openSource(req)
+	src, err := openSource(ctx, req)
 	if err != nil {
 		return false, err
 	}
 	for _, notice := range src.Notices() {
 		fmt.Fprintln(out, term.Fold(out, "airsl: "+notice, "  "))
 	}
-	hooks, err := src.all(ctx)
+	hooks, err := src.ready(ctx, func(h *resolve.Hook) bool { return req.wants(h) && !isInSkip(h) })
 	if err != nil {
 		return false, err
 	}
@@ -43,10 +43,11 @@ func Git(ctx context.Context, req Request, stdin *os.File, out io.Writer) (passe
 
 	space := openWorkspace(src.resolver)
 	defer space.close()
+	space.servesPreCommit = slices.ContainsFunc(jobs, func(j *job) bool { return j.FollowsPreCommit() })
 	workers := &pool{dir: space.Root}
 	defer workers.close(ctx)
 	workers.warm(pending(jobs))
-	in := input{host: hosts.Host{Name: hosts.Git, Event: req.Event.Name, Project: space.Root}}
+	in := input{host: hosts.Host{Name: hosts.Git, Event: req.Event.Name, Project: space.Root}, choice: req.Choice}
 	if in.stdin, err = readGitInput(req, stdin); err != nil {
 		return false, err
 	}
@@ -55,7 +56,7 @@ func Git(ctx context.Context, req Request, stdin *os.File, out io.Writer) (passe
 		return false, err
 	}
 	defer set.Close() //nolint:errcheck // all that can be left is a private folder in TMPDIR
-	if err := shareOut(ctx, set, req.Event, jobs); err != nil {
+	if err := shareOut(ctx, set, space.Occasion, jobs); err != nil {
 		return false, err
 	}
 	req.Auditor.noteSkipped(jobs)
@@ -64,9 +65,8 @@ func Git(ctx context.Context, req Request, stdin *os.File, out io.Writer) (passe
 
 // obeySkip skips the jobs that the variable SKIP names.
 func obeySkip(jobs []*job) {
-	names := strings.FieldsFunc(os.Getenv("SKIP"), func(c rune) bool { return c == ',' || c == ' ' })
 	for _, j := range jobs {
-		if slices.Contains(names, j.Name) || slices.Contains(names, j.Title) {
+		if isInSkip(j.Hook) {
 			j.skip("named in SKIP")
 		}
 	}
@@ -116,10 +116,12 @@ func (r reporter) ended(j *job) {
 	for _, fix := range r.files.Summarize(r.ctx, j.fixes, report.MaxListed) {
 		j.result.Changes = append(j.result.Changes, report.Change(fix))
 	}
-	failsClosed := j.broken && j.OnError != preset.FailOpen
 	switch result := &j.result; {
 	case result.Status == report.Skipped:
-	case j.objects() || failsClosed:
+	case j.failsByChanging() && !j.objects():
+		result.Status = report.Failed
+		result.Note = "it changed files"
+	case j.failed():
 		result.Status = report.Failed
 		if result.Output == "" {
 			result.Note = strings.TrimSuffix(fmt.Sprint("exit code ", max(j.verdict.Code, 1), "; ", result.Note), "; ")

@@ -8,6 +8,7 @@ import (
 	"airsl/internal/runner/files"
 	"airsl/internal/runner/report"
 	"airsl/internal/runner/resolve"
+	"airsl/preset"
 )
 
 // A job is one run of a hook: its share of the event's files, and what came of it.
@@ -19,6 +20,18 @@ type job struct {
 	fixes   []files.Fix
 	// placement is nil unless it runs in the snapshot.
 	placement *placement
+	// getsMessage says that the commit's message is its file, as it is for pre-commit's hooks.
+	getsMessage bool
+	// isTrial says that it runs beside others that may write, so that its result may not count.
+	isTrial bool
+	// wrote says that it wrote a file, or in a trial would have, even if with the same content.
+	wrote bool
+	// unshown is the output of its runs that passed, which is shown if a change then fails it.
+	unshown string
+	// wasRefused says that its output tells what the sandbox refused.
+	wasRefused bool
+	// heldBack, if not empty, says why it must fail without running.
+	heldBack string
 
 	// ended says that it ran to its end, before the event was cut short.
 	ended   bool
@@ -85,3 +98,18 @@ func (j *job) objects() bool {
 	}
 	return j.verdict.Code != 0
 }
+
+// failed reports whether the job stops git's action.
+func (j *job) failed() bool {
+	failsClosed := j.broken && j.OnError != preset.FailOpen
+	return j.objects() || failsClosed || j.failsByChanging()
+}
+
+// leavesUnstaged reports whether j's changes are treated as pre-commit treats them.
+func (j *job) leavesUnstaged() bool { return j.FollowsPreCommit() && !j.PreCommit.StagesFixes }
+
+func (j *job) failsByChanging() bool { return j.leavesUnstaged() && len(j.fixes) > 0 }
+
+func (j *job) stopsTheRest() bool { return j.FailFast && j.failed() }
+
+func (j *job) skipAfter(failed *job) { j.skip(failed.Title + " failed") }

@@ -1,7 +1,9 @@
 package runner
 
 import (
+	"bytes"
 	"context"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -11,7 +13,7 @@ import (
 
 // runOnMessage has a fixer edit a copy of the commit message. Most replace the file, which
 // would take a write grant on git's folder.
-func (r *round) runOnMessage(ctx context.Context, j *job, cmd child.Command) error {
+func (r *round) runOnMessage(ctx context.Context, j *job, cmd child.Command, messageAt int) error {
 	message := j.Message
 	text, err := os.ReadFile(message)
 	if err != nil {
@@ -25,7 +27,7 @@ func (r *round) runOnMessage(ctx context.Context, j *job, cmd child.Command) err
 	if err := os.WriteFile(draft, text, 0o600); err != nil {
 		return err
 	}
-	cmd.Args[len(cmd.Args)-len(r.Args)], cmd.Private = draft, append(cmd.Private, dir)
+	cmd.Args[messageAt], cmd.Private = draft, append(cmd.Private, dir)
 	if err := r.runCommands(ctx, j, cmd, j.Plan()); err != nil || j.objects() {
 		return err
 	}
@@ -34,5 +36,9 @@ func (r *round) runOnMessage(ctx context.Context, j *job, cmd child.Command) err
 		return err
 	}
 	defer edited.Close()
+	start, err := io.ReadAll(io.LimitReader(edited.Reader(), int64(len(text))+1))
+	if err != nil || bytes.Equal(start, text) { // It may have edited the message itself, by its usual path.
+		return err
+	}
 	return disk.ReplaceIf(message, edited.Reader(), func() error { return nil })
 }

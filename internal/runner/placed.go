@@ -51,7 +51,7 @@ func (r *round) runPlaced(ctx context.Context, j *job, links snapshot.Links) err
 	if j.objects() {
 		r.tellUnseen(j)
 	}
-	if !j.placement.mayWrite {
+	if !j.placement.mayWrite || j.isTrial {
 		return nil
 	}
 	return r.collect(ctx, j)

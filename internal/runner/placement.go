@@ -10,6 +10,7 @@ import (
 	"airsl/internal/paths"
 	"airsl/internal/runner/cache"
 	"airsl/internal/runner/code"
+	"airsl/internal/runner/config"
 	"airsl/internal/runner/resolve"
 	"airsl/internal/runner/snapshot"
 )
@@ -20,6 +21,8 @@ type placement struct {
 	given, reads, writes, named []string
 	// ignored holds those of writes and named that git ignores.
 	ignored map[string]bool
+	// changesAny says that it may change any tracked file, and add any that git does not ignore.
+	changesAny bool
 	// mayWrite says that it can change the snapshot: by a grant, or because nothing stops it.
 	mayWrite bool
 	loan     snapshot.Loan
@@ -60,7 +63,8 @@ func (r *round) place(j *job) *placement {
 			p.named = append(p.named, name)
 		}
 	}
-	p.mayWrite = j.Fixes || len(p.writes) > 0 || !j.Plan().HoldsFiles() || j.Policy.Grants.Allows(grants.Write, cache.Worktree(root))
+	p.changesAny = j.FollowsPreCommit() && j.Kind == config.Program
+	p.mayWrite = j.Fixes || p.changesAny || len(p.writes) > 0 || !j.Plan().HoldsFiles() || j.Policy.Grants.Allows(grants.Write, cache.Worktree(root))
 	return p
 }
 

@@ -14,6 +14,7 @@ import (
 	"airsl/internal/child"
 	"airsl/internal/hosts"
 	"airsl/internal/kernel"
+	"airsl/internal/paths"
 	"airsl/internal/runner/cache"
 	"airsl/internal/runner/worker"
 	"airsl/internal/term"
@@ -31,25 +32,39 @@ func (r *round) runProgram(ctx context.Context, j *job) error {
 	if r.judgesFiles(j) {
 		defer r.noteWorkTree(j)
 	}
-	if j.Fixes && j.Message != "" {
-		return r.runOnMessage(ctx, j, cmd)
+	messageAt := len(cmd.Args) - len(r.Args)
+	namesMessage := j.Message != "" && !j.FollowsPreCommit()
+	if j.getsMessage && j.PassFiles {
+		messageAt, namesMessage = len(cmd.Args), true
+		cmd.Args = append(cmd.Args, paths.Relative(cmd.Dir, j.Message))
+	}
+	if j.Fixes && namesMessage {
+		return r.runOnMessage(ctx, j, cmd, messageAt)
 	}
 	return r.runCommands(ctx, j, cmd, j.Plan())
 }
 
 // command returns j's command in the work tree, without its files.
-func (e *executor) command(j *job, cacheFolder string) (cmd child.Command, err error) {
+func (r *round) command(j *job, cacheFolder string) (cmd child.Command, err error) {
 	if !cache.Open(cacheFolder) { // Then one that lasts for this event must do.
-		if cacheFolder, err = e.files.NewFolder(); err != nil {
+		if cacheFolder, err = r.files.NewFolder(); err != nil {
 			return cmd, err
 		}
+	}
+	variables := []string{r.searchPath()}
+	if j.FollowsPreCommit() {
+		more, err := r.variables()
+		if err != nil {
+			return cmd, err
+		}
+		variables = append(variables, more...)
 	}
 	return child.Command{
 		Path:    j.Executable,
 		Args:    slices.Concat([]string{j.Executable}, j.Run[1:], j.Arguments),
 		Dir:     j.Start,
 		Env:     os.Environ(),
-		Set:     slices.Concat([]string{e.searchPath()}, j.Environment(cacheFolder)),
+		Set:     slices.Concat(variables, j.Environment(cacheFolder)),
 		Grants:  j.Policy.Grants,
 		Private: []string{cacheFolder},
 		Memory:  j.Policy.Limits.ChildMemory,
@@ -73,6 +88,10 @@ func (r *round) runCommands(ctx context.Context, j *job, base child.Command, pla
 		return r.askForAnswer(ctx, j, commands[0], plan)
 	}
 
+	stdin := r.input.stdin
+	if j.FollowsPreCommit() {
+		stdin = ""
+	}
 	runs := make([]commandRun, len(commands))
 	slots := make(chan struct{}, overlap)
 	var running sync.WaitGroup
@@ -82,7 +101,7 @@ func (r *round) runCommands(ctx context.Context, j *job, base child.Command, pla
 		running.Go(func() {
 			defer func() { <-slots }()
 			if run.err = context.Cause(ctx); run.err == nil {
-				run.ended, run.err = child.Run(ctx, plan, cmd, child.Streams{Stdin: r.input.stdin, Stdout: &run.output})
+				run.ended, run.err = child.Run(ctx, plan, cmd, child.Streams{Stdin: stdin, Stdout: &run.output})
 			}
 		})
 	}
@@ -107,12 +126,14 @@ func (r *round) judge(ctx context.Context, j *job, cmd child.Command, run *comma
 	if run.err != nil {
 		return run.err
 	}
-	failed := run.ended.Status != 0
+	failed := run.ended.Status != 0 && !j.PreCommit.IgnoresExit
 	if below, ok := strings.CutPrefix(cmd.Dir, top+"/"); ok && failed { // its messages name files from there
 		j.say("in " + term.Quote(below) + ":")
 	}
-	if failed || r.explain {
+	if failed || r.explain || j.Verbose {
 		j.say(r.asUsersOwn(j, run.output.String()))
+	} else if j.leavesUnstaged() {
+		j.unshown += run.output.String()
 	}
 	j.noteProgram(run.ended, ctx.Err())
 	r.tellRefusals(j, cmd, run.ended)

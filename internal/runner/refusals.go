@@ -33,6 +33,7 @@ func (r *round) tellRefusals(j *job, cmd child.Command, ended child.Result) {
 	}
 	lines := ended.Explain(cmd, refusal.Report{Wording: refusal.Keys, Dir: j.Base, All: r.explain})
 	j.say(strings.Join(lines, "\n"))
+	j.wasRefused = j.wasRefused || len(lines) > 0
 }
 
 // unplaceRefusals gives refusals the user's own paths. It tells at once of those where the

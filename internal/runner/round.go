@@ -29,6 +29,12 @@ type round struct {
 	revision files.Revision
 	// broken is why the snapshot could not be put back after a job.
 	broken error
+
+	// variables returns those that pre-commit's hooks get, once.
+	variables func() ([]string, error)
+	writers   writers
+	// changedBy is the first of pre-commit's hooks that changed a file, and stoppedBy the one whose failure skips the rest.
+	changedBy, stoppedBy *job
 }
 
 // startRound places those of the jobs that judge files in the snapshot. The caller must close the round.
@@ -49,6 +55,7 @@ func (e *executor) startRound(ctx context.Context, jobs []*job, progress observe
 		}
 		return r.open(ctx, placed, progress)
 	})
+	r.variables = sync.OnceValues(func() ([]string, error) { return e.preCommitVariables(ctx) })
 	r.unseen = sync.OnceValue(func() git.Unseen { return r.compareWorkTree(ctx) })
 	if len(placed) > 0 { // Scripts need no snapshot, so they can run meanwhile.
 		go r.ready() //nolint:errcheck // each job that waits for it gets the error
@@ -80,6 +87,7 @@ func (r *round) open(ctx context.Context, jobs []*job, progress observer) (err e
 	if err != nil {
 		return err
 	}
+	r.writers = loadWriters(dir)
 	content := snapshot.Content{OnDisk: r.files.Origin == files.WorkTree}
 	if r.files.Origin == files.Commits {
 		content.Commit = r.files.Commit
@@ -100,6 +108,7 @@ func (r *round) open(ctx context.Context, jobs []*job, progress observer) (err e
 func (r *round) close() {
 	_ = r.ready() // the jobs have told of any failure
 	if r.snapshot != nil {
+		r.writers.save()
 		_ = r.snapshot.Close() // without its ledger, the next run only has more to write
 	}
 }
@@ -108,6 +117,9 @@ func (r *round) close() {
 func (r *round) runInSnapshot(ctx context.Context, j *job) error {
 	if err := r.ready(); err != nil {
 		return err
+	}
+	if j.isTrial { // The trial has the snapshot to itself.
+		return r.runPlaced(ctx, j, snapshot.Links{})
 	}
 	if j.placement.mayWrite || !j.placement.loan.IsEmpty() {
 		return r.runExclusively(ctx, j)

@@ -15,7 +15,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
+	"strings"
 
 	"airsl/internal/runner/config"
 	"airsl/internal/runner/resolve"
@@ -40,7 +42,7 @@ type Request struct {
 
 // Names returns the names of the hooks that a request would run.
 func Names(ctx context.Context, req Request) ([]string, error) {
-	src, err := openSource(req)
+	src, err := openSource(ctx, req)
 	if err != nil {
 		return nil, err
 	}
@@ -60,18 +62,24 @@ func namesOf(hooks []*resolve.Hook) (names []string) {
 
 // wanted returns the hooks that --only lets run.
 func (req Request) wanted(hooks []*resolve.Hook) []*resolve.Hook {
-	if len(req.Only) == 0 {
-		return hooks
-	}
-	isUnwanted := func(h *resolve.Hook) bool { return !slices.Contains(req.Only, h.Name) }
-	return slices.DeleteFunc(slices.Clone(hooks), isUnwanted)
+	return slices.DeleteFunc(slices.Clone(hooks), func(h *resolve.Hook) bool { return !req.wants(h) })
+}
+
+func (req Request) wants(h *resolve.Hook) bool {
+	return len(req.Only) == 0 || slices.ContainsFunc(req.Only, h.AnswersTo)
+}
+
+// isInSkip reports whether the variable SKIP names a hook.
+func isInSkip(h *resolve.Hook) bool {
+	names := strings.FieldsFunc(os.Getenv("SKIP"), func(c rune) bool { return c == ',' || c == ' ' })
+	return slices.ContainsFunc(names, func(name string) bool { return name == h.Title || h.AnswersTo(name) })
 }
 
 // checkOnly refuses a name in --only that is none of the event's hooks.
 func (req Request) checkOnly(hooks []*resolve.Hook) (err error) {
 	names := namesOf(hooks)
 	for _, name := range req.Only {
-		if !slices.Contains(names, name) {
+		if !slices.ContainsFunc(hooks, func(h *resolve.Hook) bool { return h.AnswersTo(name) }) {
 			err = errors.Join(err, fmt.Errorf("--only: %s has no hook %q%s", req.Event, name, term.DidYouMean(name, names)))
 		}
 	}

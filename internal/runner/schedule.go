@@ -11,6 +11,8 @@ type step struct {
 	jobs  []*job
 	after []*step
 	done  chan struct{}
+	// stoppedBy is the job, of this step or one before it, whose failure skips the later ones.
+	stoppedBy *job
 }
 
 // schedule puts jobs into steps, so that the results are those of running the fixers in the
@@ -23,10 +25,15 @@ func schedule(jobs []*job) []*step {
 		lastEditor    *step // of the commit message
 		lastProgram   *step // of the fixers
 		lastGenerator *step
+		lastFailFast  *step
 	)
 	lastFixer := map[*files.File]*step{}
 	for i, s := range steps {
 		isLast := i == len(steps)-1
+		s.waitFor(lastFailFast)
+		if s.jobs[len(s.jobs)-1].FailFast {
+			lastFailFast = s
+		}
 		for _, j := range s.jobs {
 			s.waitFor(lastGenerator)
 			if j.placement != nil {
@@ -64,11 +71,12 @@ func (j *job) isFixer() bool { return j.Fixes || j.generates() }
 
 // group returns the steps, with the fixers first.
 func group(jobs []*job) (steps []*step) {
+	hasFailFast := slices.ContainsFunc(jobs, func(j *job) bool { return j.FailFast })
 	rank := func(j *job) int {
 		switch {
 		case j.isFixer():
 			return 0
-		case j.IsShareable(): // next to the fixers, whose step they may join
+		case j.IsShareable() && !hasFailFast: // next to the fixers, whose step they may join
 			return 1
 		}
 		return 2
@@ -76,7 +84,7 @@ func group(jobs []*job) (steps []*step) {
 	jobs = slices.Clone(jobs)
 	slices.SortStableFunc(jobs, func(a, b *job) int { return rank(a) - rank(b) })
 	for i, j := range jobs {
-		if i == 0 || !j.SharesWith(jobs[i-1].Hook) {
+		if i == 0 || !j.SharesWith(jobs[i-1].Hook) || jobs[i-1].FailFast && !j.isTrial {
 			steps = append(steps, &step{done: make(chan struct{})})
 		}
 		last := steps[len(steps)-1]

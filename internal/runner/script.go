@@ -41,6 +41,7 @@ type part struct {
 	worker.Result
 	fixes   []files.Fix
 	elapsed time.Duration
+	wrote   bool
 }
 
 // add takes a part into the job's result.
@@ -58,5 +59,6 @@ func (j *job) add(p part) {
 	j.foundProblems = j.foundProblems || p.FoundProblems
 	j.ceiling = cmp.Or(j.ceiling, p.Ceiling)
 	j.noteFixes(p.fixes)
+	j.wrote = j.wrote || p.wrote
 	j.result.Elapsed += p.elapsed
 }

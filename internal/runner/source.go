@@ -15,7 +15,9 @@ import (
 	"airsl/internal/paths"
 	"airsl/internal/runner/approval"
 	"airsl/internal/runner/config"
+	"airsl/internal/runner/config/precommit"
 	"airsl/internal/runner/resolve"
+	"airsl/internal/runner/supply"
 	"airsl/internal/term"
 )
 
@@ -35,7 +37,7 @@ type source struct {
 	resolver *resolve.Resolver
 }
 
-func openSource(req Request) (source, error) {
+func openSource(ctx context.Context, req Request) (source, error) {
 	started, err := paths.Real(".")
 	if err != nil {
 		return source{}, err
@@ -44,7 +46,7 @@ func openSource(req Request) (source, error) {
 	if req.Configs == nil {
 		found, err = approval.Open(started, req.Event)
 	} else {
-		found, err = loadNamed(started, req)
+		found, err = loadNamed(ctx, started, req)
 	}
 	if err != nil {
 		return source{}, err
@@ -60,6 +62,23 @@ func (s source) all(ctx context.Context) ([]*resolve.Hook, error) {
 	return slices.Concat(protectors, others), errors.Join(protectorsErr, othersErr)
 }
 
+// ready is all, after it has installed what the hooks that isWanted accepts lack. Only an approved
+// hook gets that far. It is then resolved and judged again, since only now its program can be found.
+func (s source) ready(ctx context.Context, isWanted func(*resolve.Hook) bool) ([]*resolve.Hook, error) {
+	hooks, err := s.all(ctx)
+	var lacking []config.Hook
+	for _, h := range hooks {
+		if errors.Is(h.Fault, supply.ErrNotInstalled) && isWanted(h) {
+			lacking = append(lacking, h.Hook)
+		}
+	}
+	if err != nil || lacking == nil {
+		return hooks, err
+	}
+	s.Project().Supplier.Install(ctx, lacking)
+	return s.all(ctx)
+}
+
 // namedConfigs are those that --config names. Naming one approves it.
 type namedConfigs struct {
 	project resolve.Project
@@ -67,10 +86,18 @@ type namedConfigs struct {
 	configs []config.Config // with only the event's hooks
 }
 
-func loadNamed(started string, req Request) (namedConfigs, error) {
-	named := namedConfigs{event: req.Event}
+func loadNamed(ctx context.Context, started string, req Request) (namedConfigs, error) {
+	first, err := config.Locate(req.Configs[0])
+	if err != nil {
+		return namedConfigs{}, err
+	}
+	named := namedConfigs{event: req.Event, project: projectAround(started, filepath.Dir(first))}
+	loader := config.Loader{Root: named.project.Root}
+	if slices.Contains(precommit.GitStages(), req.Event.Name) && !req.Event.FromAgent() { // Naming a stage wakes it.
+		loader.Stages = []string{req.Event.Name}
+	}
 	for _, file := range req.Configs {
-		cfg, err := config.Load(file)
+		cfg, err := named.project.Supplier.Load(ctx, loader, file, supply.Always)
 		if err != nil {
 			return named, err
 		}
@@ -86,7 +113,6 @@ func loadNamed(started string, req Request) (namedConfigs, error) {
 	if named.configs == nil {
 		return named, fmt.Errorf("%s has no hook on %s", quoteEach(req.Configs, " or "), req.Event)
 	}
-	named.project = projectAround(started, named.configs[0].Dir)
 	return named, nil
 }
 
@@ -105,6 +131,7 @@ func projectAround(started, configDir string) resolve.Project {
 		repo = git.Find(configDir, os.Getenv)
 	}
 	project := resolve.Project{Root: cmp.Or(repo.WorkTree, configDir), Path: filepath.SplitList(os.Getenv("PATH"))}
+	project.Supplier = supply.New(project.Root, os.Stderr)
 	if repo.WorkTree != "" || repo.GitDir == project.Root {
 		project.Repo = repo
 	}

@@ -43,7 +43,7 @@ func (e *executor) runOnTip(ctx context.Context, jobs []*job, tip files.Tip, wit
 		switch {
 		case j.IsProgram():
 			run := newJob(j.Hook)
-			if err := run.takeFiles(tip.Files, tip.Deleted); err != nil {
+			if err := run.takeFiles(ctx, e.files, tip.Files, tip.Deleted); err != nil {
 				j.fail(err.Error())
 				continue
 			}
@@ -71,6 +71,6 @@ func (j *job) addRun(run *job, ref string) {
 		j.say("on " + term.Quote(ref) + ":")
 	}
 	result := worker.Result{Verdict: run.verdict, FoundProblems: run.foundProblems, Output: run.result.Output}
-	j.add(part{result, run.fixes, run.result.Elapsed})
+	j.add(part{result, run.fixes, run.result.Elapsed, run.wrote})
 	j.broken = j.broken || run.broken
 }

@@ -125,7 +125,7 @@ func (t *turn) execute(ctx context.Context, hooks []*resolve.Hook) []*job {
 	jobs := newJobs(slices.DeleteFunc(slices.Clone(hooks), isUnconcerned))
 	set, err := t.filesFor(ctx, jobs)
 	if err == nil {
-		err = shareOut(ctx, set, t.Event, jobs)
+		err = shareOut(ctx, set, t.space.Occasion, jobs)
 	}
 	t.Auditor.noteSkipped(jobs)
 	jobs = pending(jobs)

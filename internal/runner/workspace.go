@@ -15,6 +15,8 @@ type workspace struct {
 	resolve.Project
 	resolve.Occasion
 	checkout *git.Checkout // nil outside a repository
+	// servesPreCommit says that some hook of the event follows pre-commit.
+	servesPreCommit bool
 }
 
 // openWorkspace returns the workspace that a resolver is for. The caller must close it.

@@ -23,6 +23,9 @@ func command(name string, args ...string) []string {
 	return append([]string{"airsl", Flag, name}, args...)
 }
 
+// Name returns the applet that a command starts.
+func Name(command []string) string { return command[2] }
+
 // Fail returns the command that prints a message and its files, and fails.
 func Fail(message string) []string { return command(precommit.Fail, message) }
 
@@ -43,6 +46,9 @@ func Run(args []string, stdout io.Writer) (passes bool, err error) {
 	case precommit.Pygrep:
 		return grep(out, setting, files)
 	default:
+		if len(files) == 0 { // Its file is the config, which then has not changed.
+			return true, nil
+		}
 		return checkConfig(out, name, setting)
 	}
 }

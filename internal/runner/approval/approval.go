@@ -21,6 +21,7 @@ import (
 	"airsl/internal/paths"
 	"airsl/internal/runner/config"
 	"airsl/internal/runner/resolve"
+	"airsl/internal/runner/supply"
 	"airsl/internal/term"
 )
 
@@ -30,6 +31,7 @@ type Approvals struct {
 	record   Record
 	event    config.Event
 	wires    []Wire
+	supplier *supply.Supplier
 	judges   []*judge // one for each installed config
 }
 
@@ -40,14 +42,15 @@ func Open(dir string, event config.Event) (*Approvals, error) {
 		return nil, recordError{err}
 	}
 	a := &Approvals{checkout: checkout, record: record, event: event, wires: record.Wires(checkout)}
+	a.supplier = supply.New(checkout.Root, os.Stderr)
 	for _, in := range record.Configs {
-		a.judges = append(a.judges, newJudge(checkout, in, event))
+		a.judges = append(a.judges, newJudge(checkout, in, event, a.supplier))
 	}
 	return a, nil
 }
 
 // Project returns the checkout in which the hooks are to be resolved.
-func (a *Approvals) Project() resolve.Project { return a.checkout.project(a.record) }
+func (a *Approvals) Project() resolve.Project { return a.checkout.project(a.record, a.supplier) }
 
 // Protectors returns the event's guards and redactors as they were installed, whatever has become
 // of the config. One that can't run as it was approved has a Fault.
@@ -118,7 +121,7 @@ func locate(dir string, event config.Event) (Checkout, Record, error) {
 	}
 	c := InRepository(repo)
 	record, err := c.Read()
-	if err == nil && record.Configs == nil && paths.Exists(c.Absolute(config.DefaultName)) {
+	if err == nil && record.Configs == nil && (paths.Exists(c.Absolute(config.DefaultName)) || config.Implied(c.Root) != "") {
 		err = notInstalled(config.DefaultName)
 	}
 	return c, record, err
@@ -151,7 +154,7 @@ func locateForAgent(dir string, event config.Event) (Checkout, Record, error) {
 }
 
 // project returns the checkout with its search path: PATH, and after it the folders that were on PATH at install.
-func (c Checkout) project(record Record) resolve.Project {
+func (c Checkout) project(record Record, supplier *supply.Supplier) resolve.Project {
 	dirs := filepath.SplitList(os.Getenv("PATH"))
 	for _, in := range record.Configs {
 		for _, dir := range in.Path {
@@ -160,5 +163,5 @@ func (c Checkout) project(record Record) resolve.Project {
 			}
 		}
 	}
-	return resolve.Project{Root: c.Root, Repo: c.Repo, Path: dirs}
+	return resolve.Project{Root: c.Root, Repo: c.Repo, Path: dirs, Supplier: supplier}
 }

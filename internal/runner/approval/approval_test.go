@@ -61,7 +61,7 @@ func (p project) install(text string) {
 	c := InRepository(git.At(p.root))
 	cfg, err1 := config.Load(c.Absolute(config.DefaultName))
 	record, err2 := c.Read()
-	draft, err3 := c.Draft(cfg, record)
+	draft, err3 := c.Draft(cfg, record, nil)
 	if err := errors.Join(err1, err2, err3); err != nil {
 		p.Fatal(err)
 	}
@@ -69,7 +69,7 @@ func (p project) install(text string) {
 	for name, content := range draft.Copies {
 		p.write(inRoot(filepath.Join(c.Copies(draft.Version), name)), string(content))
 	}
-	p.write(inRoot(c.RecordFile()), string(record.With(c, config.DefaultName, draft.Version).Bytes()))
+	p.write(inRoot(c.RecordFile()), string(record.With(c, draft).Bytes()))
 }
 
 // approved returns the hooks that may run for an event that starts in dir.

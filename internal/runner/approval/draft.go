@@ -16,6 +16,7 @@ import (
 	"airsl/internal/runner/code"
 	"airsl/internal/runner/config"
 	"airsl/internal/runner/resolve"
+	"airsl/internal/runner/supply"
 )
 
 // textName is a version's text, among its copies.
@@ -29,12 +30,13 @@ type Draft struct {
 	// Protected lists the files that decide which hooks run, as Checkout.Relative gives them.
 	Protected []string
 
-	name  string
-	hooks []*resolve.Hook
+	name   string
+	stages []string
+	hooks  []*resolve.Hook
 }
 
 // Draft records all that installing a config approves, where record has been installed so far.
-func (c Checkout) Draft(cfg config.Config, record Record) (Draft, error) {
+func (c Checkout) Draft(cfg config.Config, record Record, supplier *supply.Supplier) (Draft, error) {
 	file, err := paths.Real(cfg.Path)
 	if err != nil {
 		return Draft{}, err
@@ -45,12 +47,22 @@ func (c Checkout) Draft(cfg config.Config, record Record) (Draft, error) {
 		Protected: []string{c.Relative(cfg.Path), c.Relative(file)},
 		name:      c.Relative(cfg.Path),
 	}
-	resolver := resolve.New(c.project(record), resolve.Occasion{})
+	d.stages = cfg.Inputs.Stages
+	if inputs, digest := encodeInputs(cfg); inputs != nil {
+		d.Copies[inputsName], d.Inputs = inputs, digest
+	}
+	for _, name := range slices.Sorted(maps.Keys(cfg.Inputs.Files)) {
+		path := filepath.Join(cfg.Dir, name)
+		target, _ := paths.Real(path) // It has just been read.
+		d.Protected = append(d.Protected, c.Relative(path), c.Relative(target))
+	}
+	resolver := resolve.New(c.project(record, supplier), resolve.Occasion{})
 	for i, entry := range cfg.Hooks {
 		h := resolver.Resolve(cfg.Dir, entry)
 		d.hooks = append(d.hooks, h)
 		for _, target := range h.Targets {
-			if written := lexical(cfg.Dir, target.Name); target.Real != "" && written != target.Real {
+			written := lexical(cfg.HomeOf(entry), target.Name)
+			if target.Real != "" && written != target.Real && !h.IsInRepo(target) {
 				d.Links[c.Relative(written)] = c.Relative(target.Real)
 			}
 		}
@@ -65,6 +77,13 @@ func (c Checkout) Draft(cfg config.Config, record Record) (Draft, error) {
 
 // WiresOf lists what a config needs of the hosts.
 func (c Checkout) WiresOf(cfg config.Config) (wires []Wire) {
+	for _, event := range cfg.Stages {
+		wire := Wire{Event: event, Config: c.Relative(cfg.Path)}
+		for _, name := range slices.Sorted(maps.Keys(cfg.Inputs.Files)) {
+			wire.Replaces = append(wire.Replaces, c.Relative(filepath.Join(cfg.Dir, name)))
+		}
+		wires = append(wires, wire)
+	}
 	for _, h := range cfg.Hooks {
 		for _, event := range h.On {
 			wire := Wire{Event: event, Config: c.Relative(cfg.Path)}
@@ -154,14 +173,14 @@ func copyName(relative string) string {
 // they may be relative to the work tree; elsewhere they must be absolute.
 func (c Checkout) ProtectedFile(name string) string {
 	if c.Repo.GitDir == "" {
-		return filepath.Join(grants.StateDir(), "protected", code.Sum(c.Absolute(name)))
+		return filepath.Join(paths.StateDir(), "protected", code.Sum(c.Absolute(name)))
 	}
 	return filepath.Join(c.Store, "protected", code.Sum(name))
 }
 
 // IsCurrent reports whether a draft says just what has been installed. Comments and layout don't count.
 func (c Checkout) IsCurrent(record Record, d Draft) bool {
-	j := newJudge(c, record.Find(d.name), config.Event{})
+	j := newJudge(c, record.Find(d.name), config.Event{}, nil)
 	isAsApproved := func(p permit, h *resolve.Hook) bool {
 		return p.entry.Same(h.Hook) && len(p.widenings(h)) == 0 && len(p.changedCode(h.Code)) == 0
 	}

@@ -58,3 +58,11 @@ func Denies(err error, guarded bool) bool {
 	}
 	return false
 }
+
+// nameInErrors says where a hook stands, if that is not in the config itself.
+func nameInErrors(h config.Hook) string {
+	if h.File == "" {
+		return h.Name
+	}
+	return h.Name + " in " + h.File
+}

@@ -4,17 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
-	"syscall"
 
-	"airsl/internal/runner/code"
 	"airsl/internal/runner/config"
 	"airsl/internal/runner/resolve"
-	"airsl/internal/term"
+	"airsl/internal/runner/supply"
 )
 
 // A judge decides, for one event, which hooks of one installed config may run.
@@ -24,45 +20,33 @@ type judge struct {
 	event  config.Event
 	latest Version
 
+	supplier *supply.Supplier
 	// current returns the config as it is now. It has no hooks if the file is broken or gone.
 	current func() (config.Config, error)
-	parsed  map[string]config.Config // by the digest of the text
+	parsed  map[string]config.Config // by the digests of the text and the inputs
 }
 
-func newJudge(c Checkout, in Installed, event config.Event) *judge {
-	j := &judge{Checkout: c, in: in, event: event, latest: in.latest(c), parsed: map[string]config.Config{}}
-	j.current = sync.OnceValues(j.load)
+func newJudge(c Checkout, in Installed, event config.Event, supplier *supply.Supplier) *judge {
+	j := &judge{Checkout: c, in: in, event: event, latest: in.latest(c), supplier: supplier, parsed: map[string]config.Config{}}
+	j.current = sync.OnceValues(func() (config.Config, error) { return j.read(context.Background(), supply.Never) })
 	return j
 }
 
-func (j *judge) load() (config.Config, error) {
-	path := j.Absolute(j.in.Name)
-	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return config.Config{}, nil // A checkout with no config has no hooks.
+// fetch gets the approved repositories that the config lacks, and reads it again with them.
+func (j *judge) fetch(ctx context.Context) {
+	if cfg, _ := j.current(); slices.ContainsFunc(cfg.Hooks, config.Hook.LacksRepo) {
+		j.current = sync.OnceValues(func() (config.Config, error) { return j.read(ctx, j.mayFetch) })
 	}
-	if err == nil && !info.Mode().IsRegular() {
-		return config.Config{}, fmt.Errorf("the config %s is not a file", term.Quote(path))
-	}
-	cfg, err := config.Load(path)
-	if err == nil {
-		j.parsed[code.Sum(string(cfg.Text))] = cfg
-	}
-	return cfg, err
 }
 
 // configOf returns the config that a version approved.
 func (j *judge) configOf(v Version) (config.Config, error) {
-	if cfg, ok := j.parsed[v.Text]; ok {
+	if cfg, ok := j.parsed[v.Text+v.Inputs]; ok {
 		return cfg, nil
 	}
-	text, err := os.ReadFile(filepath.Join(j.Copies(v), textName))
-	if err != nil {
-		return config.Config{}, err
-	}
-	cfg, err := config.Parse(j.Absolute(j.in.Name), text)
+	cfg, err := j.replay(v)
 	if err == nil {
-		j.parsed[v.Text] = cfg
+		j.parsed[v.Text+v.Inputs] = cfg
 	}
 	return cfg, err
 }
@@ -83,11 +67,13 @@ func (j *judge) permitsOf(v Version) (permits []permit) {
 }
 
 func (j *judge) permit(v Version, i int, entry config.Hook) permit {
-	return permit{Checkout: j.Checkout, base: filepath.Dir(j.Absolute(j.in.Name)), entry: entry, version: v, code: v.Code[i]}
+	home := filepath.Join(filepath.Dir(j.Absolute(j.in.Name)), entry.Home)
+	return permit{Checkout: j.Checkout, base: home, entry: entry, version: v, code: v.Code[i]}
 }
 
 // hooks returns the config's hooks that may run, less the protectors, and an error if any may not.
 func (j *judge) hooks(ctx context.Context, r *resolve.Resolver, wires []Wire) ([]*resolve.Hook, error) {
+	j.fetch(ctx)
 	cfg, broken := j.current()
 	var hooks []*resolve.Hook
 	for _, entry := range j.withoutProtectors(cfg.On(j.event)) {
@@ -103,7 +89,7 @@ func (j *judge) hooks(ctx context.Context, r *resolve.Resolver, wires []Wire) ([
 		if len(differences) == 0 {
 			approved = append(approved, hooks[i])
 		} else {
-			wider.add(hooks[i].Name, differences)
+			wider.add(nameInErrors(hooks[i].Hook), differences)
 			wider.closed = wider.closed || hooks[i].Guards(j.event)
 		}
 	}
@@ -122,7 +108,7 @@ func (j *judge) checkWiring(cfg config.Config, wires []Wire, wider *WiderError) 
 			wires = slices.Concat(wires, v.Wires)
 		}
 	}
-	wired := map[config.Event]bool{j.event: true}
+	wired := map[config.Event]bool{j.event: true, config.Manual(): true}
 	for _, wire := range wires {
 		wired[wire.Event] = true
 	}
@@ -130,7 +116,7 @@ func (j *judge) checkWiring(cfg config.Config, wires []Wire, wider *WiderError) 
 		for _, event := range entry.On {
 			concernsThisHost := !j.event.FromAgent() || event.Host == j.event.Host
 			if concernsThisHost && !wired[event] {
-				wider.add(entry.Name, []string{fmt.Sprintf("+ on = %q, which is not installed", event)})
+				wider.add(nameInErrors(entry), []string{fmt.Sprintf("+ on = %q, which is not installed", event)})
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"airsl/ceilings"
 	"airsl/internal/runner/config"
 	"airsl/internal/runner/resolve"
 )
@@ -152,6 +153,12 @@ const noPlace = -1
 
 // describeNew lists the authority of a hook that has no permit.
 func (j *judge) describeNew(h *resolve.Hook) []string {
-	bare := config.Hook{Kind: h.Kind, Use: h.Use, Run: h.Run}
+	bare := config.Hook{
+		Kind: h.Kind, Use: h.Use, Run: h.Run, Home: h.Home, Repo: h.Repo, Environment: config.Environment{Language: h.Hook.Environment.Language},
+		PreCommit: config.PreCommit{ID: h.PreCommit.ID, StandsFor: h.PreCommit.StandsFor},
+	}
+	if h.FollowsPreCommit() {
+		bare.Spec.Timeout = new(ceilings.Duration) // It has none by default.
+	}
 	return slices.Concat([]string{"it is new, and runs " + subjectOf(h.Hook)}, j.permit(Version{}, noPlace, bare).widenings(h))
 }

@@ -6,12 +6,15 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"airsl/grants"
 	"airsl/internal/paths"
+	"airsl/internal/runner/applet"
 	"airsl/internal/runner/code"
 	"airsl/internal/runner/config"
 	"airsl/internal/runner/resolve"
+	"airsl/internal/runner/supply"
 	"airsl/internal/term"
 	"airsl/preset"
 )
@@ -28,6 +31,9 @@ type permit struct {
 
 // exceededBy lists, in the config's words, all that keeps p from covering h on an event.
 func (p permit) exceededBy(h *resolve.Hook, event config.Event) []string {
+	if h.LacksRepo() && h.Repo.URL == p.entry.Repo.URL && p.newHosts(h.Hook) == nil {
+		return nil // Its fetch has failed, so it runs nothing, and says why.
+	}
 	wider := p.widenings(h)
 	if !p.entry.RunsOn(event) {
 		wider = append(wider, fmt.Sprintf("+ on = %q", event))
@@ -48,6 +54,9 @@ func (p permit) exceededBy(h *resolve.Hook, event config.Event) []string {
 // widenings lists what h could reach and p's entry could not.
 func (p permit) widenings(h *resolve.Hook) (wider []string) {
 	for _, target := range h.Targets {
+		if h.IsInRepo(target) { // The repository is part of the subject.
+			continue
+		}
 		if difference := p.checkTarget(target); difference != "" {
 			wider = append(wider, difference)
 		}
@@ -67,6 +76,10 @@ func (p permit) widenings(h *resolve.Hook) (wider []string) {
 	if h.InWorkTree && !p.entry.InWorkTree {
 		wider = append(wider, "+ snapshot = false")
 	}
+	wider = append(wider, p.beyondPreCommit(h.Hook)...)
+	for _, host := range p.newHosts(h.Hook) {
+		wider = append(wider, fmt.Sprintf("+ install_net = %q", host))
+	}
 	for _, name := range slices.Sorted(maps.Keys(h.Set)) {
 		if was, ok := p.entry.Set[name]; !ok || was != h.Set[name] {
 			wider = append(wider, fmt.Sprintf("+ set.%s = %q", term.Line(name), h.Set[name]))
@@ -75,15 +88,59 @@ func (p permit) widenings(h *resolve.Hook) (wider []string) {
 	return append(wider, h.Spec.Beyond(p.entry.Spec)...)
 }
 
-// subjectOf names whom an entry's authority is given to. Trust in the catalogue's code is no trust in the project's.
+// beyondPreCommit lists what h may do as one of pre-commit's hooks, and p's entry could not.
+func (p permit) beyondPreCommit(h config.Hook) (wider []string) {
+	now, was := h.PreCommit, p.entry.PreCommit
+	if h.FollowsPreCommit() && !p.entry.FollowsPreCommit() {
+		wider = append(wider, "it may change any tracked file")
+	}
+	if now.StagesFixes && !was.StagesFixes {
+		wider = append(wider, "+ stage_fixes = true")
+	}
+	if now.LogFile != "" && (now.LogFile != was.LogFile || h.Home != p.entry.Home) {
+		wider = append(wider, fmt.Sprintf("+ log_file = %q", now.LogFile))
+	}
+	return wider
+}
+
+// subjectOf names whom an entry's authority is given to. Trust in the catalogue's code is no trust in
+// the project's, and trust in one repository none in another.
 func subjectOf(entry config.Hook) string {
-	switch entry.Kind {
-	case config.Script:
+	subject := codeOf(entry)
+	if entry.Repo.URL != "" {
+		subject += " of " + supply.Origin(entry)
+	}
+	return subject
+}
+
+func codeOf(entry config.Hook) string {
+	switch {
+	case entry.Kind == config.Script:
 		return "a Lua script"
-	case config.Program:
-		return "the program " + term.Quote(entry.Run[0])
+	case entry.Kind == config.Unavailable:
+		return "a hook"
+	case entry.Kind == config.Applet:
+		return "pre-commit's " + applet.Name(entry.Run)
+	case entry.PreCommit.StandsFor != "": // A new rev may bring the real program in its place.
+		return "the python program " + term.Quote(entry.PreCommit.StandsFor)
+	case entry.Installs():
+		return "the " + entry.Environment.Language + " program " + programOf(entry)
+	case entry.Kind == config.Program:
+		return "the program " + programOf(entry)
 	}
 	return "the catalogue's " + entry.Use
+}
+
+func programOf(entry config.Hook) string {
+	name := entry.Run[0]
+	startsAtHome := strings.Contains(name, "/") && !filepath.IsAbs(name) && !entry.Repo.HoldsCode
+	if entry.Home != "" && startsAtHome {
+		name = entry.Home + "/" + name
+	}
+	if entry.Repo.HoldsCode {
+		return term.Quote(name) + " in the files"
+	}
+	return term.Quote(name)
 }
 
 // checkTarget says how a path goes beyond p, or returns "".

@@ -36,7 +36,7 @@ func (j *judge) protector(r *resolve.Resolver, base string, p permit) *resolve.H
 	script := p.copyOf(p.code.Script)
 	isCopied := p.entry.Kind == config.Script && paths.IsFile(script)
 	if isCopied {
-		p.entry.Script = script
+		p.entry.Script, p.entry.Repo.HoldsCode = script, false
 		p.entry.Spec.Embed = slices.Clone(p.entry.Spec.Embed)
 		for i, name := range p.entry.Spec.Embed {
 			p.entry.Spec.Embed[i] = p.copyOf(p.Relative(p.approvedTarget(name)))

@@ -31,14 +31,18 @@ type Installed struct {
 	Latest map[string]string `json:"latest"`
 	// Path lists the folders that were on PATH at install. An editor may start git with fewer.
 	Path []string `json:"path"`
+	// Stages lists the events on which pre-commit's own hook was found at the last install.
+	Stages []string `json:"stages,omitempty"`
 }
 
 // A Version is one approved state of a config. Its text is kept beside the record, and is read
 // with today's catalogue: so an upgrade that changes an entry's defaults needs no approval.
 type Version struct {
-	ID    string `json:"id"`
-	Text  string `json:"text"` // a digest
-	Wires []Wire `json:"wires"`
+	ID   string `json:"id"`
+	Text string `json:"text"` // a digest
+	// Inputs is the digest of what else its hooks were read from, or "".
+	Inputs string `json:"inputs,omitempty"`
+	Wires  []Wire `json:"wires"`
 	// Links tells where each path that was reached through a link led.
 	Links map[string]string `json:"links,omitempty"`
 	// Code holds the hooks whose code is approved too, by their place in the config.
@@ -51,11 +55,17 @@ func (v Version) servesAgents() bool {
 	return slices.ContainsFunc(v.Wires, func(w Wire) bool { return w.Event.FromAgent() })
 }
 
+func (v Version) replacesPreCommit() bool {
+	return slices.ContainsFunc(v.Wires, func(w Wire) bool { return w.Replaces != nil })
+}
+
 // A Wire is what one hook needs of a host's settings, on one event.
 type Wire struct {
 	Event  config.Event  `json:"event"`
 	Guards bool          `json:"guards,omitempty"`
 	Wait   time.Duration `json:"wait,omitempty"` // the hook's timeout, or 0 for none
+	// Replaces lists the configs of pre-commit's that airsl runs in its place, as Checkout.Relative gives them.
+	Replaces []string `json:"replaces,omitempty"`
 	// Config is the name of the hook's config, which Record.Wires fills in.
 	Config string `json:"-"`
 }
@@ -123,9 +133,11 @@ func (r Record) Without(name string) Record {
 	return Record{Configs: slices.DeleteFunc(slices.Clone(r.Configs), func(in Installed) bool { return in.Name == name })}
 }
 
-// With returns the record after v has been installed in a checkout.
-func (r Record) With(c Checkout, name string, v Version) Record {
+// With returns the record after a draft has been installed in a checkout.
+func (r Record) With(c Checkout, d Draft) Record {
+	name, v := d.name, d.Version
 	in := r.Find(name)
+	in.Stages = d.stages
 	in.Versions = append(slices.DeleteFunc(slices.Clone(in.Versions), func(old Version) bool { return old.ID == v.ID }), v)
 	latest := map[string]string{}
 	maps.Copy(latest, in.Latest)

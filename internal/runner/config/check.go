@@ -69,7 +69,10 @@ func checkScript(path string) error {
 
 // Warnings lists what is allowed in a hook, but is likely a mistake.
 func (h Hook) Warnings() (warnings []string) {
-	if len(h.On) == 0 {
+	if h.Kind == Unavailable {
+		warnings = append(warnings, "it fails whenever it should run: "+strings.ReplaceAll(h.Obstacle, "\n ", ";"))
+	}
+	if len(h.On) == 0 && !h.FollowsPreCommit() {
 		warnings = append(warnings, "it runs on no event")
 	}
 	for _, event := range h.On {

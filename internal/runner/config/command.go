@@ -11,6 +11,7 @@ import (
 
 	"airsl/internal/runner/applet"
 	"airsl/internal/runner/config/precommit"
+	"airsl/internal/runner/store"
 	"airsl/internal/term"
 )
 
@@ -23,7 +24,7 @@ func (d *definedHook) setCommand() (err error) {
 		return fmt.Errorf("the language %s installs nothing, so it takes no additional_dependencies", language)
 	case isBuiltIn:
 		d.Environment = Environment{}
-	case !slices.Contains([]string{"python", "node", "golang"}, language):
+	case !store.Installs(language):
 		d.makeUnavailable("airsl installs hooks in python, node and golang, and this one is in " + term.Quote(language) + overrideAdvice(d.Name))
 		return nil
 	}

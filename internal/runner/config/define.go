@@ -41,6 +41,9 @@ func (a *assembly) define(r request) (definedHook, error) {
 	case precommit.Meta:
 		return a.defineMeta(r)
 	}
+	if d, isServed, err := a.serveFromCatalogue(r); isServed || err != nil {
+		return d, err
+	}
 
 	// Until the manifest is known, the hook might run on any file.
 	d, err := a.overlay(r, precommit.Definition{})
@@ -137,7 +140,7 @@ func (a *assembly) overlay(r request, definition precommit.Definition) (d define
 	if r.entry.IsRemote() {
 		h.Repo.URL, h.Repo.Rev = r.entry.Repo, r.entry.Rev
 	}
-	h.Environment = Environment{o.Language, o.Version, o.Packages}
+	h.Environment = Environment{Language: o.Language, Version: o.Version, Packages: o.Packages}
 	h.Args, h.Set = o.Args, o.Env
 	h.Filter.Types, h.Filter.Scopes = o.Types, []precommit.Scope{r.config.Scope, o.Scope}
 	h.PassFiles, h.Serial, h.FailFast, h.Verbose = o.PassFiles, o.Serial, o.FailFast, o.Verbose

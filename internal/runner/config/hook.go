@@ -71,46 +71,6 @@ type Hook struct {
 	Spec    preset.Spec    // the entry's own keys over the file's top level
 }
 
-// A Repo is the repository that a hook comes from. It is zero for a hook of the project or the catalogue.
-type Repo struct {
-	URL, Rev string
-	// Commit and Dir, its checkout, are empty unless it has been fetched.
-	Commit, Dir string
-	// HoldsCode says that Script, or the first word of Run, is a path in the checkout.
-	HoldsCode bool
-}
-
-// An Environment is what must be installed for a hook's program. It is zero if nothing must.
-type Environment struct {
-	Language string
-	Version  string // of the language; empty for the default
-	Packages []string
-}
-
-// PreCommit holds what only a hook that follows pre-commit's rules has.
-type PreCommit struct {
-	ID string
-	// StandsFor is the program that a Builtin takes the place of.
-	StandsFor string
-	// AlwaysRun says that it runs even with no files.
-	AlwaysRun bool
-	// BatchSize is the most files on one command line, or 0 for no limit.
-	BatchSize int
-	// IgnoresExit says that only a change to a file fails it.
-	IgnoresExit bool
-	// StagesFixes says that its changes are a fixer's, and not a failure.
-	StagesFixes bool
-	// LogFile also gets the output that is shown.
-	LogFile string
-}
-
-// FollowsPreCommit reports whether the hook comes from one of pre-commit's configs or manifests.
-// It then gets the files, arguments and variables that pre-commit would give it, and may change any tracked file.
-func (h Hook) FollowsPreCommit() bool { return h.PreCommit.ID != "" }
-
-// AnswersTo reports whether a name is one of the hook's.
-func (h Hook) AnswersTo(name string) bool { return name == h.Name || slices.Contains(h.Aliases, name) }
-
 // IsProgram reports whether the hook runs a program, and not a Lua script.
 func (h Hook) IsProgram() bool { return h.Kind.IsProgram() }
 
@@ -132,6 +92,12 @@ func (h Hook) Redacts(event Event) bool {
 
 // Protects reports whether the hook is a guard or a redactor on that event.
 func (h Hook) Protects(event Event) bool { return h.Guards(event) || h.Redacts(event) }
+
+// IsProtector reports whether the hook is a guard or a redactor on any of its events.
+func (h Hook) IsProtector() bool { return slices.ContainsFunc(h.On, h.Protects) }
+
+// IsPinned reports whether the hook's code is approved along with its grants.
+func (h Hook) IsPinned() bool { return h.ActsUnconfined() || h.IsProtector() }
 
 // Rewrites reports whether the hook may change what an agent runs or sees.
 func (h Hook) Rewrites() bool { return h.Spec.Verdicts&grants.Rewrite != 0 }

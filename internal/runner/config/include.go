@@ -39,7 +39,7 @@ func (a *assembly) addIncluded(includers ...*file) error {
 
 	// All of pre-commit's configs are parsed first, since they share their stages and their files.
 	configs := map[string]included{}
-	for _, name := range slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !isPreCommits(name) }) {
+	for _, name := range slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !IsPreCommits(name) }) {
 		parsed, err := precommit.ParseConfig(name, a.Inputs.Files[name])
 		if err != nil {
 			return err

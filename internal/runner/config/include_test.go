@@ -47,7 +47,7 @@ func loadProject(t *testing.T, files map[string]string) (Config, error) {
 		}
 		return Fetched{Commit: "c0ffee", Dir: "/store/r", Manifest: []byte(manifest)}, nil
 	}
-	return Loader{Root: root, Personal: "personal.toml", Find: find}.Load(DefaultName)
+	return Loader{Root: root, Implies: true, Personal: "personal.toml", Find: find}.Load(DefaultName)
 }
 
 const preCommitsName = ".pre-commit-config.yaml"
@@ -65,7 +65,7 @@ func describe(c Config) string {
 	for _, h := range c.Hooks {
 		parts := []any{filepath.Join(h.Home, h.Name), h.On, h.Run, h.Args}
 		if h.Environment.Language != "" {
-			parts = append(parts, h.Environment)
+			parts = append(parts, fmt.Sprintf("{%s %s %v}", h.Environment.Language, h.Environment.Version, h.Environment.Packages))
 		}
 		parts = append(parts, h.Filter.Orphans, h.Spec.Read, h.Spec.Net, h.Obstacle)
 		line := strings.ReplaceAll(fmt.Sprintln(parts...), " []", "")

@@ -30,6 +30,8 @@ type Inputs struct {
 	Repos map[string]Fetched `json:"repos,omitempty"`
 	// Stages are the events on which pre-commit's hooks run, besides those that their configs name.
 	Stages []string `json:"stages,omitempty"`
+	// Lock is the digest of the project's lock, if a pinned hook depends on it.
+	Lock string `json:"lock,omitempty"`
 }
 
 // IsZero reports whether the config drew on nothing.
@@ -51,6 +53,7 @@ type reader interface {
 	candidates() ([]string, error)
 	file(name string) ([]byte, error)
 	repo(h Hook) (Fetched, error)
+	lock() string
 }
 
 // ErrNotFetched says that a repository is not on this machine.
@@ -72,10 +75,12 @@ func (in Inputs) repo(h Hook) (Fetched, error) {
 	return Fetched{}, ErrNotFetched
 }
 
+func (in Inputs) lock() string { return in.Lock }
+
 // A machineReader reads the files below a config's folder.
 type machineReader struct {
-	dir  string
-	find func(Hook) (Fetched, error)
+	dir string
+	Loader
 }
 
 // candidates lists the tracked files, so that a glob finds no config of an installed package.
@@ -98,10 +103,17 @@ func (m machineReader) candidates() (names []string, err error) {
 func (m machineReader) file(name string) ([]byte, error) { return readFile(paths.Join(m.dir, name)) }
 
 func (m machineReader) repo(h Hook) (Fetched, error) {
-	if m.find == nil {
+	if m.Find == nil {
 		return Fetched{}, ErrNotFetched
 	}
-	return m.find(h)
+	return m.Find(h)
+}
+
+func (m machineReader) lock() string {
+	if m.Lock == nil {
+		return ""
+	}
+	return m.Lock()
 }
 
 // readFile reads a config that a checkout supplies, where a link may lead to a pipe or a device.
@@ -175,4 +187,14 @@ func (a *assembly) fetched(h Hook) (Fetched, error) {
 		a.Inputs.Repos[repoKey(h.Repo)] = fetched
 	}
 	return fetched, err
+}
+
+// pinLock makes the lock a part of each entry whose code is approved along with its grants.
+func (a *assembly) pinLock() {
+	for i, h := range a.Hooks {
+		if h.Installs() && h.IsPinned() {
+			a.Inputs.Lock = a.reader.lock()
+			a.Hooks[i].Environment.Lock = a.Inputs.Lock
+		}
+	}
 }

@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"airsl/internal/format/tomlfile"
 	"airsl/internal/paths"
@@ -20,31 +22,53 @@ const PersonalName = "local.toml"
 
 // A Loader reads configs. It never fetches.
 type Loader struct {
-	// Root is the top of the project. Its airsl.toml gets the personal config's hooks, and need not exist.
+	// Root is the top of the project. Its airsl.toml gets the personal config's hooks.
 	Root string
+	// Implies says that if that file is missing, one of pre-commit's configs beside it counts as included.
+	Implies bool
 	// Personal is the path of the personal config, which need not exist, or "".
 	Personal string
 	// Stages are the events on which pre-commit's hooks run, besides those that their configs name.
 	Stages []string
 	// Find returns a hook's repository. If it fails, or is nil, the hook is Unavailable.
 	Find func(Hook) (Fetched, error)
+	// Check, if not nil, refuses a hook that can't be fetched or installed on any machine.
+	Check func(Hook) error
+	// Lock, if not nil, returns the digest of the project's lock.
+	Lock func() string
+}
+
+// Finds reports whether Load has anything to read for the config at an absolute path.
+// A checkout could put a link to a pipe or a device there, so anything but a file is an error.
+func (l Loader) Finds(path string) (bool, error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+		_, isImplied := l.impliedText(path)
+		return isImplied, nil
+	case err == nil && !info.Mode().IsRegular():
+		return false, fmt.Errorf("the config %s is not a file", term.Quote(path))
+	}
+	return true, nil
+}
+
+// impliedText returns what stands for the project's airsl.toml where there is none.
+func (l Loader) impliedText(path string) (text string, isImplied bool) {
+	if l.Root == "" || path != filepath.Join(l.Root, DefaultName) || paths.Exists(path) {
+		return "", false
+	}
+	if name := Implied(l.Root); name != "" && l.Implies {
+		return IncludeLine([]string{name}), true
+	}
+	return "", paths.Exists(l.Personal)
 }
 
 // Load reads a config file, as if no repository had been fetched and there were no personal config.
-func Load(path string) (Config, error) {
-	c, err := Loader{}.Load(path)
-	for _, h := range c.Hooks {
-		isPlain := h.File+h.Repo.URL == "" && h.Filter.Types.IsZero() && !h.FailFast && !h.Verbose
-		if !isPlain {
-			return Config{}, c.Fault(h, errors.New("airsl can't yet run a hook that is included, or has repo, types, fail_fast or verbose"))
-		}
-	}
-	return c, err
-}
+func Load(path string) (Config, error) { return Loader{}.Load(path) }
 
 // Load reads a config file, and all that it draws on. An error gives the file and the line.
 //
-// One of pre-commit's configs is read as a config that includes it, and so is a missing airsl.toml beside one.
+// One of pre-commit's configs is read as a config that includes it.
 func (l Loader) Load(name string) (Config, error) {
 	path, err := Locate(name)
 	if err != nil {
@@ -56,18 +80,26 @@ func (l Loader) Load(name string) (Config, error) {
 	}
 	a := newAssembly(c, l.Root)
 	var toml tomlfile.File
-	switch {
-	case isPreCommits(path):
+	switch text, isImplied := l.impliedText(path); {
+	case IsPreCommits(path):
 		toml, err = a.includeOnly(l.Root)
-	case path == filepath.Join(l.Root, DefaultName) && !paths.Exists(path) && (Implied(l.Root) != "" || c.Inputs.Personal != nil):
-		toml, err = tomlfile.Parse(name, []byte(IncludeLine(Implied(l.Root))))
+	case isImplied:
+		toml, err = tomlfile.Parse(name, []byte(text))
 	default:
 		toml, err = tomlfile.Read("the config file", name)
 	}
 	if err != nil {
 		return Config{}, err
 	}
-	return a.assemble(toml, machineReader{a.Dir, l.Find})
+	if c, err = a.assemble(toml, machineReader{a.Dir, l}); err != nil || l.Check == nil {
+		return c, err
+	}
+	for _, h := range c.Hooks {
+		if err := l.Check(h); err != nil {
+			return Config{}, c.Fault(h, err)
+		}
+	}
+	return c, nil
 }
 
 func (l Loader) readPersonal() ([]byte, error) {
@@ -122,16 +154,16 @@ func Implied(dir string) string {
 	return ""
 }
 
-// IncludeLine returns the line that includes one of the files that Implied names, and "" for none.
-func IncludeLine(name string) string {
-	if name == "" {
-		return ""
+// IncludeLine returns the line that includes these files.
+func IncludeLine(names []string) string {
+	if len(names) == 1 {
+		return "include = " + quoteList(names)
 	}
-	return fmt.Sprintf("include = %q\n", name)
+	return "include = [" + quoteList(names) + "]"
 }
 
-// isPreCommits reports whether a file's name says that it is in pre-commit's or prek's format.
-func isPreCommits(path string) bool {
+// IsPreCommits reports whether a file's name says that it is in pre-commit's or prek's format.
+func IsPreCommits(path string) bool {
 	name := filepath.Base(path)
 	return strings.HasSuffix(name, ".yaml") || strings.HasSuffix(name, ".yml") || slices.Contains(precommit.ConfigNames(), name)
 }
@@ -187,6 +219,7 @@ func (a *assembly) assemble(toml tomlfile.File, r reader) (Config, error) {
 	if err := a.addOwn(personal, PersonalName, ""); err != nil {
 		return Config{}, err
 	}
+	a.pinLock()
 	a.warnOfIdleOverrides(own)
 	if a.isProjects {
 		a.warnOfIdleOverrides(personal)

@@ -52,7 +52,7 @@ func (s *Set) ChangedSince(revision Revision) ([]*File, Revision) {
 func (f *File) IsStaged() bool { return !f.isUnstaged }
 
 // Write makes text the content of f, for a script. It returns no Fix if that changes nothing.
-func (s *Set) Write(ctx context.Context, f *File, text string, protected Protected) ([]Fix, error) {
+func (s *Set) Write(ctx context.Context, f *File, text string, handling Handling, protected Protected) ([]Fix, error) {
 	written := sectionOfText(text)
 	if same, err := s.holds(f, written); same || err != nil {
 		return nil, err
@@ -61,7 +61,7 @@ func (s *Set) Write(ctx context.Context, f *File, text string, protected Protect
 	if err != nil {
 		return nil, err
 	}
-	fix, err := s.propose(ctx, f, version{kind: f.newest.kind, size: content.Size(), content: content}, Stage, protected)
+	fix, err := s.propose(ctx, f, version{kind: f.newest.kind, size: content.Size(), content: content}, handling, protected)
 	if err != nil {
 		return nil, err
 	}

@@ -15,13 +15,13 @@ import (
 type Listing func(context.Context) ([]git.Change, error)
 
 // FromIndex returns the Set of what the next commit changes.
-func FromIndex(ctx context.Context, checkout *git.Checkout) (*Set, error) {
+func FromIndex(ctx context.Context, checkout *git.Checkout, listing Listing) (*Set, error) {
 	s := newSet(checkout.Repo.WorkTree, checkout, Index)
 	var err error
 	if s.index, err = watchIndex(checkout.IndexFile()); err != nil {
 		return nil, err
 	}
-	if s.Files, s.Deleted, err = s.list(ctx, checkout.StagedChanges); err != nil {
+	if s.Files, s.Deleted, err = s.list(ctx, listing); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	s.current = s.Files

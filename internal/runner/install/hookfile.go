@@ -30,9 +30,16 @@ const (
 	userLine = "# for "
 )
 
+// A wiring is what the installed configs want of one event's hook file.
+type wiring struct {
+	callsAirsl bool
+	// replaces lists the configs of pre-commit's that airsl runs on the event.
+	replaces []string
+}
+
 // wireGit plans one event's hook file.
-func (pl *plan) wireGit(event string, wanted bool) error {
-	path := filepath.Join(pl.HooksDir, event)
+func (pl *plan) wireGit(event string, want wiring) error {
+	path, wanted := filepath.Join(pl.HooksDir, event), want.callsAirsl
 	if pl.isHuskys(path) {
 		return pl.wireHusky(event, wanted)
 	}
@@ -42,10 +49,20 @@ func (pl *plan) wireGit(event string, wanted bool) error {
 	}
 	keptPath := path + KeptSuffix
 	kept, _ := readIfPresent(keptPath) // One that can't be read can't be run.
-	// A later "pre-commit install" renames our file to EVENT.legacy, and runs it from there.
-	// Ours then stays there, and pre-commit's older hook, which would call it again, goes.
-	if moved, _ := readIfPresent(path + ".legacy"); ManagerOf(string(text)) == PreCommit && bytes.Contains(moved, []byte(marker)) {
-		path, text = path+".legacy", moved
+	// A later "pre-commit install" renames our file to EVENT.legacy, and runs it from there. Unless airsl
+	// is to take its place, ours then stays there, and pre-commit's older hook, which would call it again, goes.
+	moved, _ := readIfPresent(path + legacySuffix)
+	isTakenBack := ManagerOf(string(text)) == PreCommit && bytes.Contains(moved, []byte(marker))
+	switch {
+	case isTakenBack && want.displaces(text):
+		if err := pl.keep(path, text, kept); err != nil {
+			return err
+		}
+		pl.add(change{path: path + legacySuffix, before: moved, mode: 0o755})
+		pl.add(change{path: path, after: pl.editHookFile(moved, event, want, text), mode: 0o755})
+		return nil
+	case isTakenBack:
+		path, text = path+legacySuffix, moved
 		if ManagerOf(string(kept)) == PreCommit {
 			pl.add(change{path: keptPath, before: kept, mode: 0o755})
 			kept = nil
@@ -62,7 +79,7 @@ func (pl *plan) wireGit(event string, wanted bool) error {
 			kept, text = text, nil
 		}
 	}
-	after := pl.editHookFile(text, event, wanted, kept)
+	after := pl.editHookFile(text, event, want, kept)
 	if wanted || !bytes.Equal(text, after) {
 		pl.add(change{path: path, before: text, after: after, mode: 0o755})
 	}
@@ -83,7 +100,8 @@ func callsAirsl(text []byte, event string) bool {
 }
 
 // editHookFile replaces our lines, and those that the first release wrote for this config.
-func (pl *plan) editHookFile(before []byte, event string, wanted bool, kept []byte) []byte {
+func (pl *plan) editHookFile(before []byte, event string, want wiring, kept []byte) []byte {
+	wanted := want.callsAirsl
 	empty, feed := header+footer, ""
 	if hosts.GitSendsInput(event) {
 		empty, feed = header+keepInput+footer, replayInput
@@ -107,7 +125,11 @@ func (pl *plan) editHookFile(before []byte, event string, wanted bool, kept []by
 	if !needsAirsl && strings.Join(lines, "") == empty {
 		return nil
 	}
-	for i, line := range slices.Concat(users, pl.commands(event, needsAirsl, kept, feed)) {
+	commands := pl.commands(event, needsAirsl, kept, feed)
+	if want.displaces(kept) && !pl.sharesHooks() {
+		commands = append(callLegacy(event, feed), pl.commands(event, needsAirsl, nil, feed)...)
+	}
+	for i, line := range slices.Concat(users, commands) {
 		lines = slices.Insert(lines, max(at, 0)+i, line+ownLine)
 	}
 	return []byte(strings.Join(lines, ""))

@@ -6,12 +6,15 @@
 package install
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"slices"
 
 	"airsl/internal/runner/cache"
 	"airsl/internal/runner/config"
+	"airsl/internal/runner/supply"
 	"airsl/internal/term"
 )
 
@@ -27,23 +30,26 @@ const (
 
 // Install shows the authority of each hook in a config file, approves it, and has the hosts
 // call airsl on the hooks' events.
-func Install(w io.Writer, file string, mode Mode) error {
-	cfg, err := config.Load(file)
-	if err != nil {
-		return err
-	}
-	if len(cfg.Hooks) == 0 {
-		return fmt.Errorf("%s has no [[hook]] entry\n  to remove the hooks that it once had, run airsl uninstall", term.Quote(file))
-	}
+//
+// It first fetches and installs what the hooks need, so that a failure leaves the old hooks in place.
+func Install(ctx context.Context, w io.Writer, file string, mode Mode) error {
 	p, err := Locate(file)
 	if err != nil {
 		return err
 	}
-	if err := p.check(cfg); err != nil {
+	supplier := supply.New(p.Root, w)
+	cfg, err := p.load(ctx, supplier, file, mode)
+	if err != nil {
+		return err
+	}
+	if len(cfg.Hooks) == 0 && cfg.Stages == nil {
+		return fmt.Errorf("%s has no [[hook]] entry\n  to remove the hooks that it once had, run airsl uninstall", term.Quote(file))
+	}
+	if err := cmp.Or(p.check(cfg), p.checkWorkspace(ctx, cfg)); err != nil {
 		return err
 	}
 	defer p.lock()()
-	plan, err := p.planInstall(cfg)
+	plan, err := p.planInstall(cfg, supplier)
 	if err != nil {
 		return err
 	}
@@ -67,6 +73,22 @@ func Install(w io.Writer, file string, mode Mode) error {
 		return fmt.Errorf("what is installed differs from %s; run airsl install", term.Quote(file))
 	}
 	return nil
+}
+
+// load reads the config. Only an install that will approve it fetches for it.
+func (p Project) load(ctx context.Context, supplier *supply.Supplier, file string, mode Mode) (config.Config, error) {
+	if config.IsPreCommits(file) {
+		return config.Config{}, fmt.Errorf("%s is not in airsl's own format\n  run airsl install with no file, or put include = %q in %s or .git/airsl/%s",
+			term.Quote(file), p.name, config.DefaultName, config.PersonalName)
+	}
+	loader := p.Loader(p.stagesOfPreCommit())
+	if mode != Apply {
+		return supplier.Load(ctx, loader, file, supply.Never)
+	}
+	runsUnasked := func(h config.Hook) bool {
+		return slices.ContainsFunc(h.On, func(event config.Event) bool { return event != config.Manual() })
+	}
+	return supplier.Prepare(ctx, loader, file, runsUnasked)
 }
 
 // Uninstall removes a config file's hooks. It does not read the file, which may have changed or gone.

@@ -16,6 +16,7 @@ import (
 	"airsl/internal/paths"
 	"airsl/internal/runner/approval"
 	"airsl/internal/runner/config"
+	"airsl/internal/runner/supply"
 	"airsl/internal/term"
 )
 
@@ -40,12 +41,12 @@ type change struct {
 }
 
 // planInstall approves before it wires, so that no host ever calls for hooks that are not yet there.
-func (p Project) planInstall(cfg config.Config) (*plan, error) {
+func (p Project) planInstall(cfg config.Config, supplier *supply.Supplier) (*plan, error) {
 	record, err := p.Read()
 	if err != nil {
 		return nil, err
 	}
-	draft, err := p.Draft(cfg, record)
+	draft, err := p.Draft(cfg, record, supplier)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +57,7 @@ func (p Project) planInstall(cfg config.Config) (*plan, error) {
 	for _, name := range slices.Sorted(maps.Keys(draft.Copies)) {
 		err = cmp.Or(err, pl.store(filepath.Join(p.Copies(draft.Version), name), draft.Copies[name]))
 	}
-	record = record.With(p.Checkout, p.name, draft.Version)
+	record = record.With(p.Checkout, draft)
 	err = cmp.Or(err, pl.protect(draft.Protected), pl.store(p.RecordFile(), record.Bytes()), pl.wire(record))
 	return pl, err
 }
@@ -111,8 +112,13 @@ func (pl *plan) wire(record approval.Record) error {
 		}
 	}
 	for _, event := range gitEvents {
-		wanted := slices.ContainsFunc(wires, func(w approval.Wire) bool { return w.Event == config.Event{Host: hosts.Git, Name: event} })
-		if err := pl.wireGit(event, wanted); err != nil {
+		var want wiring
+		for _, w := range wires {
+			if w.Event == (config.Event{Host: hosts.Git, Name: event}) {
+				want.callsAirsl, want.replaces = true, append(want.replaces, w.Replaces...)
+			}
+		}
+		if err := pl.wireGit(event, want); err != nil {
 			return err
 		}
 	}

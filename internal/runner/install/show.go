@@ -40,10 +40,13 @@ func (p Project) showNotes(w io.Writer, cfg config.Config) {
 			notes = append(notes, "core.hooksPath lies in this worktree, so each of the others needs its own install")
 		}
 	}
+	for _, warning := range cfg.Warnings {
+		printFolded(w, term.StylesFor(w).Warning, "warning: "+warning)
+	}
 	for _, note := range notes {
 		printFolded(w, term.StylesFor(w).Warning, "note: "+note)
 	}
-	if notes != nil {
+	if len(notes)+len(cfg.Warnings) > 0 {
 		fmt.Fprintln(w)
 	}
 }

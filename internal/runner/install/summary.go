@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"airsl/internal/runner/applet"
 	"airsl/internal/runner/config"
+	"airsl/internal/runner/supply"
 	"airsl/internal/term"
 	"airsl/preset"
 )
@@ -22,6 +24,9 @@ type Summary struct {
 func Summarize(cfg config.Config, more func(config.Hook) []string) (summaries []Summary) {
 	for _, h := range cfg.Hooks {
 		s := Summary{Name: h.Name, On: []string{}, Authority: authority(h, h.Spec), Warnings: append([]string{}, slices.Concat(h.Warnings(), more(h))...)}
+		if h.Home != "" {
+			s.Name = h.Home + "/" + h.Name
+		}
 		for _, event := range h.On {
 			s.On = append(s.On, event.String())
 		}
@@ -38,7 +43,7 @@ func summarizeBriefly(cfg config.Config) []Summary {
 		return policy.Warnings
 	})
 	for i, h := range cfg.Hooks {
-		if h.Use == "" || !h.IsProgram() {
+		if h.Kind != config.Tool {
 			continue
 		}
 		entry, _ := config.Config{}.Default(h.Use) // The config has found it.
@@ -55,7 +60,14 @@ func without(all, unwanted []string) []string {
 
 // authority describes a hook, with those of its grants that are in shown.
 func authority(h config.Hook, shown preset.Spec) (parts []string) {
+	if h.Repo.URL != "" {
+		parts = append(parts, "from "+supply.Origin(h)+" at "+term.Line(h.Repo.Rev))
+	}
 	switch {
+	case h.Kind == config.Applet:
+		parts = append(parts, "runs pre-commit's "+applet.Name(h.Run))
+	case h.PreCommit.StandsFor != "":
+		parts = append(parts, "runs the catalogue's "+h.Use)
 	case len(shown.Read)+len(shown.Env) < len(h.Spec.Read)+len(h.Spec.Env):
 		parts = append(parts, "runs "+quoteEach(slices.Concat(h.Run, h.Args)), "reads the project and the tool's own files")
 	case h.IsProgram():
@@ -63,8 +75,9 @@ func authority(h config.Hook, shown preset.Spec) (parts []string) {
 	case h.Script != "":
 		parts = append(parts, "runs "+term.Quote(h.Script))
 	}
-	if h.Fix {
-		parts = append(parts, "fixes its files")
+	parts = slices.Concat(parts, installs(h), changes(h))
+	if h.FollowsPreCommit() && *shown.Timeout == 0 { // That is its default.
+		shown.Timeout = nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(h.Set)) {
 		parts = append(parts, "sets "+name+"="+term.Quote(h.Set[name]))
@@ -75,10 +88,36 @@ func authority(h config.Hook, shown preset.Spec) (parts []string) {
 	if flags := shown.Flags(); flags != nil {
 		return append(parts, quoteEach(flags))
 	}
-	if h.IsProgram() {
+	if h.IsProgram() || h.FollowsPreCommit() {
 		return parts
 	}
 	return append(parts, "no grants")
+}
+
+func installs(h config.Hook) (parts []string) {
+	if h.Installs() && h.Environment.Packages != nil {
+		parts = append(parts, "installs "+quoteEach(supply.Packages(h)))
+	}
+	if hosts := supply.Hosts(h); len(hosts) > 0 {
+		parts = append(parts, "its install reaches "+quoteEach(hosts))
+	}
+	return parts
+}
+
+func changes(h config.Hook) (parts []string) {
+	switch {
+	case h.Fix:
+		parts = append(parts, "fixes its files")
+	case h.FollowsPreCommit() && h.Kind == config.Program:
+		parts = append(parts, "may change tracked files")
+	}
+	if h.PreCommit.StagesFixes && parts != nil {
+		parts = append(parts, "its changes are staged")
+	}
+	if h.PreCommit.LogFile != "" {
+		parts = append(parts, "logs to "+term.Quote(h.PreCommit.LogFile))
+	}
+	return parts
 }
 
 func quoteEach(words []string) string {

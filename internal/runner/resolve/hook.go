@@ -15,6 +15,7 @@ import (
 	"airsl/internal/lua/source"
 	"airsl/internal/runner/code"
 	"airsl/internal/runner/config"
+	"airsl/internal/runner/store"
 	"airsl/preset"
 )
 
@@ -48,6 +49,9 @@ type Hook struct {
 	Arguments []string
 	// Variables are NAME=value entries that it gets with no grant. See Environment.
 	Variables []string
+
+	// Supplies are what it gets from the store.
+	Supplies store.Environment
 
 	// Source is a Script's text and folder.
 	Source source.Script
@@ -103,16 +107,10 @@ func (h *Hook) Environment(cache string) []string {
 // Plan returns the kernel's plan for a program.
 func (h *Hook) Plan() kernel.Plan { return h.Facts.Plan(h.Policy.Grants, h.Policy.Sandbox) }
 
-// IsProtector reports whether the hook is a guard or a redactor on any of its events.
-func (h *Hook) IsProtector() bool { return slices.ContainsFunc(h.On, h.Protects) }
-
-// IsPinned reports whether the hook's code is approved along with its grants.
-func (h *Hook) IsPinned() bool { return h.ActsUnconfined() || h.IsProtector() }
-
 // Identity returns a text that two hooks share only if their entries are the Same.
 func (h *Hook) Identity() string {
 	entry := h.Hook
-	entry.Line = 0
+	entry.Line, entry.Repo.Dir = 0, ""
 	text, _ := json.Marshal(entry) // Each of its types can be encoded.
 	return string(text)
 }

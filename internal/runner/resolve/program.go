@@ -21,6 +21,9 @@ import (
 func (r *Resolver) resolveProgram(h *Hook, held grants.Request, mayRun func(string) bool) (grants.Request, error) {
 	var err error
 	h.Executable, err = r.findProgram(h, mayRun)
+	if err == nil {
+		err = r.checkSupplied(h, h.Executable)
+	}
 	command := code.Command{
 		Root: r.Root, Base: h.Base, Dir: h.Folder,
 		Program: h.Executable, Argv: slices.Concat(h.Run, h.Args), Set: h.Set, Path: r.Path,
@@ -35,8 +38,8 @@ func (r *Resolver) resolveProgram(h *Hook, held grants.Request, mayRun func(stri
 
 	needs := r.needs(h, command.Argv)
 	h.Above = needs.Above
-	h.Variables = slices.Concat(needs.Set, h.Variables) // Of two with one name, the later counts.
-	held = held.Plus(grants.Request{Read: needs.Read, Env: needs.Env, Exec: []string{h.Executable}})
+	h.Variables = slices.Concat(needs.Set, r.suppliedVariables(h), h.Variables) // Of two with one name, the later counts.
+	held = held.Plus(grants.Request{Read: slices.Concat(needs.Read, h.Supplies.Read), Env: needs.Env, Exec: []string{h.Executable}})
 	if project := r.readableProject(h); project != "" {
 		h.ReadsProject = true
 		held.Read = append(held.Read, project)
@@ -49,7 +52,7 @@ func (r *Resolver) resolveProgram(h *Hook, held grants.Request, mayRun func(stri
 
 // needs returns what the toolchains of a hook's programs use.
 func (r *Resolver) needs(h *Hook, argv []string) toolchain.Needs {
-	site := r.site(h.Folder)
+	site := r.siteOf(h, h.Folder)
 	site.Writable, site.Fixes = writable(h), h.Fixes
 	needs := site.HookNeeds(argv, h.Executable)
 	for _, name := range h.Spec.Exec {
@@ -94,15 +97,22 @@ func (r *Resolver) readableProject(h *Hook) string {
 // findProgram returns the absolute path of h's program.
 func (r *Resolver) findProgram(h *Hook, mayRun func(string) bool) (string, error) {
 	name := h.Run[0]
-	if strings.Contains(name, "/") {
-		return programAt(filepath.Clean(Anchor(h.Base, name)), h)
+	switch {
+	case h.Kind == config.Applet:
+		return ownProgram()
+	case strings.Contains(name, "/"):
+		return programAt(filepath.Clean(Anchor(h.codeFolder(), name)), h)
 	}
 	var inProject []string
 	// What a pull adds to the project must not choose the code of a hook that nothing confines.
 	if h.Kind == config.Tool || !h.ActsUnconfined() {
 		inProject = r.site(h.Folder).ProjectFolders(name)
 	}
-	for _, folder := range slices.Concat(inProject, r.Path) {
+	folders := slices.Concat(inProject, r.Path)
+	if h.FollowsPreCommit() { // pre-commit looks only on PATH, so what it would find there comes first.
+		folders = slices.Concat(h.Supplies.Path, r.Path, inProject)
+	}
+	for _, folder := range folders {
 		path := filepath.Join(folder, name)
 		if grants.LookPath(path) != "" && (!paths.Within(path, r.Root) || mayRun(path)) {
 			return path, nil

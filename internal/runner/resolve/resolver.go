@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -15,6 +16,7 @@ import (
 	"airsl/internal/paths"
 	"airsl/internal/runner/cache"
 	"airsl/internal/runner/config"
+	"airsl/internal/runner/supply"
 	"airsl/internal/term"
 	"airsl/internal/toolchain"
 	"airsl/preset"
@@ -28,6 +30,8 @@ type Project struct {
 	Repo git.Repo
 	// Path is the search path for programs.
 	Path []string
+	// Supplier finds what has been installed for hooks.
+	Supplier *supply.Supplier
 }
 
 // An Occasion is what a host has called airsl for. The zero Occasion is an install.
@@ -73,18 +77,23 @@ func (r *Resolver) Resolve(base string, entry config.Hook) *Hook {
 
 // ResolveAmong is Resolve, but passes over each of the checkout's programs that mayRun rejects.
 func (r *Resolver) ResolveAmong(base string, entry config.Hook, mayRun func(path string) bool) *Hook {
-	h := &Hook{Hook: entry, Base: base}
-	targetsErr := r.findTargets(h)
+	home, homeErr := r.findHome(base, entry)
+	h := &Hook{Hook: entry, Base: home}
+	targetsErr := cmp.Or(homeErr, r.findTargets(h))
 	r.place(h)
 	held := r.takeArguments(h)
 	for _, name := range slices.Sorted(maps.Keys(h.Set)) {
 		h.Variables = append(h.Variables, name+"="+h.Set[name])
 	}
 
-	var err error
-	if h.IsProgram() {
+	err := r.findSupplies(h)
+	switch {
+	case h.Kind == config.Unavailable:
+		err = errors.New(h.Obstacle)
+	case err != nil:
+	case h.IsProgram():
 		held, err = r.resolveProgram(h, held, mayRun)
-	} else {
+	default:
 		held, err = r.resolveScript(h, held)
 	}
 	if h.Fault = cmp.Or(targetsErr, checkFolder(h.Folder), err); h.Fault == nil {
@@ -118,7 +127,11 @@ var pathKinds = [...]grants.Kind{grants.Read, grants.Write, grants.Embed}
 
 func (r *Resolver) findTargets(h *Hook) (err error) {
 	add := func(key, name string) {
-		target, failure := r.real(Anchor(h.Base, name))
+		path := Anchor(h.Base, name)
+		if h.IsInRepo(Target{Key: key}) {
+			path = paths.Join(h.Repo.Dir, name)
+		}
+		target, failure := r.real(path)
 		h.Targets = append(h.Targets, Target{key, name, target})
 		err = cmp.Or(err, failure)
 	}
@@ -169,21 +182,29 @@ func checkFolder(dir string) error {
 }
 
 // takeArguments gives h its arguments, and returns the grants for a message file among them.
-// Where there are files, only a user's script gets the host's arguments.
+// Where there are files, only a user's script gets the host's arguments. One of pre-commit's
+// hooks gets them in variables, and the message as its file.
 func (r *Resolver) takeArguments(h *Hook) (held grants.Request) {
 	h.Fixes, h.Arguments = h.Fix, h.Args
 	if r.Event.HasFiles() && h.Kind != config.Script {
 		return held
 	}
-	h.Arguments = slices.Concat(h.Args, r.Args)
 	if !r.Event.HasMessage() || len(r.Args) == 0 {
+		if !h.FollowsPreCommit() {
+			h.Arguments = slices.Concat(h.Args, r.Args)
+		}
 		return held
 	}
 	h.Message, _ = r.real(paths.Join(r.Started, r.Args[0])) // In a linked worktree it lies outside the work tree.
+	given := slices.Clone(r.Args)
 	if h.Start != r.Started {
-		h.Arguments[len(h.Args)] = h.Message
+		given[0] = h.Message
 	}
-	h.Fixes = h.Fix || r.Event.Name == "prepare-commit-msg" || len(h.Spec.Write) > 0
+	if !h.FollowsPreCommit() {
+		h.Arguments = slices.Concat(h.Args, given)
+	}
+	mayEdit := r.Event.Name == "prepare-commit-msg" || len(h.Spec.Write) > 0 || h.FollowsPreCommit() && h.Kind == config.Program
+	h.Fixes = h.Fix || mayEdit
 	held.Read = []string{h.Message}
 	if h.Fixes {
 		held.Write = held.Read
@@ -211,7 +232,7 @@ func (r *Resolver) resolvePolicy(h *Hook, held grants.Request) (err error) {
 		return err
 	}
 	if !h.IsShareable() {
-		h.Facts = r.surveyor.In(r.site(h.Start)).Survey(h.Policy.Grants, h.Source.Folder.Dir)
+		h.Facts = r.surveyor.In(r.siteOf(h, h.Start)).Survey(h.Policy.Grants, h.Source.Folder.Dir)
 	}
 	return nil
 }

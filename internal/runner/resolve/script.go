@@ -20,7 +20,10 @@ func (r *Resolver) resolveScript(h *Hook, held grants.Request) (grants.Request, 
 	if h.Kind == config.Builtin {
 		return held, nil
 	}
-	file, written := h.Target(ScriptKey), paths.Join(h.Base, h.Script)
+	file, written := h.Target(ScriptKey), paths.Join(h.codeFolder(), h.Script)
+	if err := r.checkSupplied(h, written); err != nil {
+		return held, err
+	}
 	shown := written
 	if short, err := filepath.Rel(h.Start, written); err == nil && filepath.IsLocal(short) {
 		shown = short

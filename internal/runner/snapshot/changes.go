@@ -20,6 +20,8 @@ type Changes struct {
 	New []string
 	// Ignored are those that it does ignore.
 	Ignored []string
+	// Touched counts the judged files that were written or removed, even if they are as they were.
+	Touched int
 }
 
 // Changes finds what programs have changed. It must be followed by Restore.
@@ -41,6 +43,7 @@ func (s *Snapshot) Changes(ctx context.Context) (changes Changes, err error) {
 		}
 	}
 	s.indexIsBehind = len(judged) > 0
+	changes.Touched = len(judged)
 	if changes.Judged, err = s.differing(ctx, judged); err != nil {
 		return changes, err
 	}

@@ -1,8 +1,9 @@
 // Package adopt drafts a project's first airsl.toml, for "airsl init".
 //
 // A source is the config of another hook manager, and an entry is one check in it.
-// An entry is carried if it becomes hooks, and is else left to its manager. A project
-// with no source gets hooks that are picked for its languages and agents.
+// An entry is carried if it becomes hooks, and is else left to its manager. pre-commit's
+// configs are no sources: they are included as they are. A project with neither gets
+// hooks that are picked for its languages and agents.
 package adopt
 
 import (
@@ -72,7 +73,7 @@ type draft struct {
 // newDraft reads the project. It runs nothing of it, and changes nothing.
 func newDraft(p project) (*draft, error) {
 	d := &draft{project: p}
-	for _, read := range [...]func() ([]source, error){p.readPreCommit, p.readLefthook, p.readLintStaged} {
+	for _, read := range [...]func() ([]source, error){p.readLefthook, p.readLintStaged} {
 		sources, err := read()
 		if err != nil {
 			return nil, err
@@ -89,6 +90,7 @@ func newDraft(p project) (*draft, error) {
 	}
 	d.planHandOver()
 	switch {
+	case p.Includes != nil:
 	case len(d.sources) == 0:
 		d.pick()
 	case len(d.carried()) == 0: // a config needs a hook, and no manager has this one
@@ -136,6 +138,9 @@ func (d *draft) carried() (hooks []hook) {
 func (d *draft) hooksText() string {
 	var out strings.Builder
 	out.WriteString("# airsl list shows the hooks that \"use\" can name. After a change here, run airsl install.\n")
+	if d.project.Includes != nil {
+		out.WriteString(config.IncludeLine(d.project.Includes) + "\n")
+	}
 	if len(d.agents) > 0 {
 		fmt.Fprintf(&out, "agents = %s\n", quoteList(term.Strings(d.agents)))
 	}

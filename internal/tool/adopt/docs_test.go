@@ -10,7 +10,7 @@ import (
 
 // Each page starts with an old config, and then shows what init makes of it.
 func TestTheDocsShowWhatIsWritten(t *testing.T) {
-	for manager, file := range map[manager]string{preCommit: ".pre-commit-config.yaml", lefthook: "lefthook.yml", lintStaged: "package.json"} {
+	for manager, file := range map[manager]string{lefthook: "lefthook.yml", lintStaged: "package.json"} {
 		page, err := os.ReadFile("../../../docs/from-" + string(manager) + ".md")
 		if err != nil {
 			t.Fatal(err)

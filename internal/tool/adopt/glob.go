@@ -115,3 +115,8 @@ func (style globStyle) asRegex(glob string) string {
 func literalGlob(path string) string {
 	return strings.ReplaceAll(regexp.MustCompile(`[][?{}()\\,;|!^$ ]`).ReplaceAllString(path, `\$0`), "*", "[*]")
 }
+
+// anyOf returns the regex that matches where one of patterns does. Empty ones don't count.
+func anyOf(patterns ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(patterns), func(pattern string) bool { return pattern == "" }), "|")
+}

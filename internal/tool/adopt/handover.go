@@ -21,13 +21,12 @@ import (
 // "airsl install" keeps an old manager's hook running, so a carried entry would run twice.
 // Each manager has its own way out:
 //
-//   - pre-commit and lefthook skip checks by name, and install has them skip the names of airsl's
-//     hooks. Their hook is switched off once it has nothing left to run.
+//   - lefthook skips checks by name, and install has it skip the names of airsl's
+//     hooks. Its hook is switched off once it has nothing left to run.
 //   - lint-staged skips nothing. Either all is carried and its call is taken out, or nothing is.
 type manager = install.Manager
 
 const (
-	preCommit          = install.PreCommit
 	lefthook           = install.Lefthook
 	lintStaged manager = "lint-staged"
 )
@@ -58,7 +57,7 @@ func (d *draft) planHandOver() {
 	d.handOverLintStaged()
 }
 
-// isSkippable reports whether a name can stand in SKIP or LEFTHOOK_EXCLUDE.
+// isSkippable reports whether a name can stand in LEFTHOOK_EXCLUDE.
 func isSkippable(name string) bool { return !strings.ContainsAny(name, ",\n") }
 
 // leaveUnskippable leaves an entry to its manager if that can't skip it alone, and reports whether it left one.
@@ -108,9 +107,8 @@ func (p project) isInstalled(m manager, event string) bool {
 
 // canDisable reports whether a manager's hook does nothing but run this project's config.
 func (p project) canDisable(m manager, event string) bool {
-	runsLegacy := paths.Exists(filepath.Join(p.HooksDir, event+".legacy")) // pre-commit runs the hook that it replaced
 	runsLFS := m == lefthook && isOneOf(event, "pre-push post-checkout post-commit post-merge")
-	return p.isInstalled(m, event) && !runsLegacy && !runsLFS && paths.Within(p.HooksDir, p.GitDir)
+	return p.isInstalled(m, event) && !runsLFS && paths.Within(p.HooksDir, p.GitDir)
 }
 
 func (d *draft) isRunning(m manager, event string) bool {
@@ -148,6 +146,10 @@ func (d *draft) handOverLintStaged() {
 // fixed says that some call can't be taken out.
 func (d *draft) lintStagedCalls() (edits []edit, fixed bool) {
 	p := d.project
+	for _, name := range p.Includes {
+		text, _ := readText(p.path(name)) // Install will say what is wrong with it.
+		fixed = fixed || strings.Contains(text, "lint-staged")
+	}
 	for _, s := range d.sources {
 		calls := func(e entry) bool { return errors.Is(e.err, errCallsLintStaged) }
 		fixed = fixed || slices.ContainsFunc(s.entries, calls) && p.isInstalled(s.manager, "pre-commit")

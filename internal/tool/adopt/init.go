@@ -49,7 +49,7 @@ func Init(ctx context.Context, w io.Writer) (err error) {
 		return err
 	}
 	fmt.Fprintf(w, "%s\n%s\n", term.StylesFor(w).Heading.Render("created "+config.DefaultName), d.hooksText())
-	if err := install.Install(w, path, install.Apply); err != nil {
+	if err := install.Install(ctx, w, path, install.Apply); err != nil {
 		return fmt.Errorf("%w\n  airsl init has changed nothing", err)
 	}
 	d.report(w)
@@ -67,5 +67,9 @@ func enclosingProject(ctx context.Context) (project, error) {
 	checkout := git.OpenCheckout(found.Repo)
 	defer checkout.Close()
 	files, err := checkout.Unignored(ctx)
-	return project{Root: found.Repo.WorkTree, GitDir: found.Repo.CommonDir, HooksDir: found.HooksDir, Files: files}, err
+	if err != nil {
+		return project{}, err
+	}
+	includes, err := found.ConfigsOfPreCommit(ctx)
+	return project{Root: found.Repo.WorkTree, GitDir: found.Repo.CommonDir, HooksDir: found.HooksDir, Files: files, Includes: includes}, err
 }

@@ -1,7 +1,6 @@
 package adopt
 
 import (
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -22,44 +21,6 @@ func chosen(t *testing.T, f config.Filter) string {
 	return strings.Join(slices.DeleteFunc(samplePaths(), func(path string) bool { return !matches(path) }), ",")
 }
 
-func TestRegexesChooseWhatPythonsDo(t *testing.T) {
-	python, err := exec.LookPath("python3")
-	if err != nil {
-		t.Skip("python3 is not installed")
-	}
-	patterns := []string{
-		`^docs/`, `\.js\Z`, `(?i)\.js$`, `^{{t}}/`, `a{,1}\.ts`, `[[]x`, `[&&]`, `docs/(?#any)a`, `\<?a\.ts`,
-		"(?x)^(\n  docs/a[ ]b\\.md |  # spaced\n  docs/[#].* |\n  src/a\\.js\n)$\n", "(?ix) a \\. js", `(?x)a\ b`,
-		`^(?!src/)`, `^(?!src/).*$`, "(?x)^ (?! docs/ | src/ ) (?!x/) .*",
-	}
-	const search = `import re, sys
-for p in sys.argv[2:]: print(",".join(f for f in sys.argv[1].split(",") if bool(re.search(p, f))), ",".join(f for f in sys.argv[1].split(",") if not re.search(p, f)), sep="\n")`
-	out, err := exec.Command(python, slices.Concat([]string{"-c", search, strings.Join(samplePaths(), ",")}, patterns)...).Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	want := strings.Split(string(out), "\n")
-	for i, pattern := range patterns {
-		for j, old := range []preCommitHook{{Files: new(filePattern(pattern))}, {Exclude: new(filePattern(pattern))}} {
-			var h hook
-			if err := (project{}).filterPreCommit(&h, preCommitConfig{}, old); err != nil {
-				t.Errorf("%q: %v", pattern, err)
-			} else if got := chosen(t, h.filter); got != want[2*i+j] {
-				t.Errorf("%q as %+v chooses %s, want %s", pattern, h.filter, got, want[2*i+j])
-			}
-		}
-	}
-}
-
-func TestARegexThatCannotBeRespelledIsRefused(t *testing.T) {
-	for _, pattern := range []string{`(?<!_test)\.go$`, `^src/(?!gen/)`, `^(?!a)b|c`, `(a)\1`, `(`, `^(?!a`} {
-		if re, err := fromPython(pattern); err == nil {
-			t.Errorf("%q became %+v", pattern, re)
-		}
-	}
-}
-
-// The answers are those of lefthook 2.1.
 func TestLefthooksGlobs(t *testing.T) {
 	for glob, want := range map[string]string{
 		"*.{ts,tsx}": "a.ts,a.tsx,src/a.ts", "src/*.js": "src/a.js,src/b/c.js", "src/**/*.js": "src/b/c.js",

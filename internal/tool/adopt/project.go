@@ -24,6 +24,8 @@ type project struct {
 	HooksDir string
 	// Files are those that git tracks or would track, from Root.
 	Files []string
+	// Includes are the configs that pre-commit or prek would run.
+	Includes []string
 }
 
 func (p project) path(name string) string { return filepath.Join(p.Root, name) }

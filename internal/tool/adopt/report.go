@@ -76,7 +76,8 @@ func (d *draft) report(w io.Writer) {
 		say(term.Line(e.describe(d.project)))
 	}
 	for _, event := range [...]string{"pre-commit", "pre-push"} {
-		if slices.ContainsFunc(append(d.carried(), d.picked...), func(h hook) bool { return h.runsOn(event) }) {
+		runsOnEvent := func(h hook) bool { return h.runsOn(event) }
+		if d.project.Includes != nil || slices.ContainsFunc(append(d.carried(), d.picked...), runsOnEvent) {
 			fmt.Fprintf(w, "\nTo try the hooks on every file: airsl hook git:%s --all-files\n", event)
 			return
 		}

@@ -48,6 +48,10 @@ type Config struct {
 	priorities map[string]int
 }
 
+func newConfig() *Config {
+	return &Config{Stages: []string{"pre-commit"}, Scope: everything(), stages: append(GitStages(), Manual)}
+}
+
 // An Entry is one item of a repository's "hooks".
 type Entry struct {
 	Repo, Rev string
@@ -66,7 +70,7 @@ func (e Entry) Has(key string) bool {
 
 // Single returns a config that says nothing, and an entry that only names a repository's hook.
 func Single(repo, rev, id string) (*Config, Entry) {
-	return &Config{Scope: everything()}, Entry{Repo: repo, Rev: rev, ID: id}
+	return newConfig(), Entry{Repo: repo, Rev: rev, ID: id}
 }
 
 // ParseConfig reads a config. An error gives the name and the line.
@@ -78,7 +82,7 @@ func ParseConfig(name string, text []byte) (*Config, error) {
 	if err := top.require("repos"); err != nil {
 		return nil, err
 	}
-	c := &Config{Stages: []string{"pre-commit"}, Scope: everything()}
+	c := newConfig()
 	for _, v := range top.items {
 		if err := c.setKey(v); err != nil {
 			return nil, err

@@ -71,9 +71,6 @@ func (c *Config) Hook(e Entry, d Definition) (Hook, error) {
 	if h.Stages == nil {
 		h.Stages = c.stages
 	}
-	if h.Stages == nil {
-		h.Stages = append(GitStages(), Manual)
-	}
 	return h, nil
 }
 

@@ -1,0 +1,104 @@
+package install
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"airsl/internal/git"
+	"airsl/internal/paths"
+	"airsl/internal/runner/config"
+	"airsl/internal/runner/config/precommit"
+)
+
+// This file is about taking the place of pre-commit's own hook, or prek's. That hook
+// is kept like any other, so that uninstall puts it back, but it is no longer run.
+
+// legacySuffix ends the name of the hook that pre-commit found in its place, and that it runs.
+const legacySuffix = ".legacy"
+
+// stagesOfPreCommit lists the events on which pre-commit's hook is installed, or was before airsl's.
+func (p Project) stagesOfPreCommit() (stages []string) {
+	if p.HooksDir == "" {
+		return nil
+	}
+	isPreCommits := func(name string) bool {
+		text, _ := readIfPresent(filepath.Join(p.HooksDir, name)) // One that can't be read can't be run.
+		return ManagerOf(string(text)) == PreCommit
+	}
+	for _, stage := range precommit.GitStages() {
+		if isPreCommits(stage) || isPreCommits(stage+KeptSuffix) {
+			stages = append(stages, stage)
+		}
+	}
+	return stages
+}
+
+// ConfigsOfPreCommit lists the configs that pre-commit would run here. If the project uses
+// prek, those of the folders below count too, and come first.
+func (p Project) ConfigsOfPreCommit(ctx context.Context) ([]string, error) {
+	top := config.Implied(p.Root)
+	if top == "" {
+		return nil, nil
+	}
+	if !p.usesPrek(top) || p.Repo.WorkTree == "" {
+		return []string{top}, nil
+	}
+	checkout := git.OpenCheckout(p.Repo)
+	defer checkout.Close()
+	files, err := checkout.Unignored(ctx)
+	var nested []string
+	for _, file := range files {
+		dir, name := path.Split(file)
+		isPassedOver := strings.Contains("/"+dir, "/.") || strings.ContainsAny(dir, "*?[{") // hidden, or a template
+		if dir != "" && !isPassedOver && slices.Contains(precommit.ConfigNames(), name) && name == config.Implied(p.Absolute(dir)) {
+			nested = append(nested, file)
+		}
+	}
+	slices.SortStableFunc(nested, func(a, b string) int { return strings.Count(b, "/") - strings.Count(a, "/") })
+	return append(nested, top), err
+}
+
+func (p Project) usesPrek(topConfig string) bool {
+	hook := filepath.Join(p.HooksDir, "pre-commit")
+	return topConfig == "prek.toml" || strings.Contains(paths.ReadText(hook)+paths.ReadText(hook+KeptSuffix), prekMarker)
+}
+
+// checkWorkspace refuses to take prek's place with only some of its configs, unless an airsl.toml says so.
+func (p Project) checkWorkspace(ctx context.Context, cfg config.Config) error {
+	if paths.Exists(cfg.Path) {
+		return nil
+	}
+	all, err := p.ConfigsOfPreCommit(ctx)
+	missing := slices.DeleteFunc(all, func(name string) bool { return cfg.Inputs.Files[name] != nil })
+	if err != nil || len(missing) == 0 {
+		return err
+	}
+	return fmt.Errorf("prek also runs the configs of the folders below, and airsl only those that you name\n"+
+		"  run airsl init, or put this line in .git/airsl/%s:\n  %s", config.PersonalName, config.IncludeLine(missing))
+}
+
+// displaces reports whether a hook file is pre-commit's, and runs a config that airsl runs.
+func (w wiring) displaces(hook []byte) bool {
+	if ManagerOf(string(hook)) != PreCommit {
+		return false
+	}
+	configs := precommit.ConfigNames()
+	if _, rest, namesOne := strings.Cut(string(hook), "--config="); namesOne {
+		name := rest[:max(strings.IndexAny(rest, " )\n"), 0)]
+		if name = filepath.Clean(strings.Trim(name, `"'`)); !slices.Contains(configs, name) {
+			configs = []string{name}
+		}
+	}
+	return slices.ContainsFunc(configs, func(name string) bool { return slices.Contains(w.replaces, name) })
+}
+
+// callLegacy returns the lines that run the legacy hook, as pre-commit did. Once
+// pre-commit has been installed again, the legacy hook is this very file.
+func callLegacy(event, feed string) []string {
+	legacy := `"${0%/*}/` + event + legacySuffix + `"`
+	return []string{`[ ! -x ` + legacy + ` ] || [ ` + legacy + ` -ef "$0" ] || ` + feed + legacy + ` "$@" || status=$?`}
+}
