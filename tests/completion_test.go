@@ -14,7 +14,7 @@ var completions = []struct{ typed, word string }{
 	{"airsl und", "undo"},
 	{"airsl ext fi", "fire"},
 	{"airsl install --che", "--check"},
-	{"airsl hook --all", "--all-files"},
+	{"airsl hook --all-f", "--all-files"},
 	{"airsl hook git:pre-com", "git:pre-commit"},
 	{"airsl hook --explain claude:PreTo", "claude:PreToolUse"},
 	{"airsl hook git:pre-commit --config cl", "clean.toml"},

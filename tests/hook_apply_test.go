@@ -231,6 +231,35 @@ func TestAFixToProtectedSettingsAppliesIfTheDataStaysTheSame(t *testing.T) {
 	}
 }
 
+func needMounts(t *testing.T) {
+	t.Helper()
+	if err := exec.Command("unshare", "-rm", "true").Run(); err != nil {
+		t.Skip("a user can't mount anything here:", err)
+	}
+}
+
+func TestNoFixIsAppliedUnlessTheOldFileIsSaved(t *testing.T) {
+	t.Parallel()
+	r := newCommittedRepo(t, map[string]string{"airsl.toml": stripsBlanks})
+	r.write(".git/airsl/undo", "a file is in the way")
+	r.stage("a.txt", "a \n")
+	r.wantRefusal(r.hooks(), "no fix was applied")
+	r.wantFile("a.txt", "a \n", "a \n")
+}
+
+// An agent's sandbox may let it write the work tree, and not git's folder.
+func TestOnlyAFixerThatPassesWorksBesideAReadOnlyGitFolder(t *testing.T) {
+	t.Parallel()
+	needMounts(t)
+	r := newCommittedRepo(t, map[string]string{"a.txt": "a \n"})
+	const readOnly = "mount --bind -o ro .git .git; airsl hook git:pre-commit --config airsl.toml --files a.txt"
+	r.write("airsl.toml", fixer("fails", "echo garbled > $0; exit 1"))
+	r.isStopped("no fix was applied", "unshare", "-rm", "sh", "-ec", readOnly)
+	r.write("airsl.toml", stripsBlanks)
+	r.isStopped("Fixed 1 file", "unshare", "-rm", "sh", "-ec", readOnly)
+	r.wantFile("a.txt", "a\n", "a \n")
+}
+
 // The disk gets a little more room in each round, so that it runs out at every step in turn.
 func TestAFullDiskLosesNothing(t *testing.T) {
 	t.Parallel()
@@ -253,9 +282,7 @@ for room in $(seq 0 12 240); do
 	grep -q unstaged partly.txt
 	if ! cmp -s plain.txt ../../staged; then airsl undo > /dev/null; cmp plain.txt ../../staged; fi
 done`
-	if err := exec.Command("unshare", "-rm", "true").Run(); err != nil {
-		t.Skip("a user can't mount a small disk here:", err)
-	}
+	needMounts(t)
 	body := strings.Repeat("line\n", 2400)
 	r := initRepo(t, scratch(t, map[string]string{
 		"disk/keep": "", "staged": "short\n" + body, "fixed": strings.Repeat("long", 2000) + "\n" + body,

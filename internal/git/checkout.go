@@ -39,10 +39,13 @@ type direct struct {
 	env []string // on top of airsl's own
 }
 
+// streaming keeps git from holding a large file in memory, wherever it can do without.
+const streaming = "core.bigFileThreshold=16m"
+
 // command is not tied to a context: each of these ends soon, or when its pipes close.
 func (d direct) command(args []string) *exec.Cmd {
 	path, err := gitProgram()
-	return &exec.Cmd{Path: path, Err: err, Args: append([]string{"git"}, args...), Dir: d.dir, Env: append(os.Environ(), d.env...)}
+	return &exec.Cmd{Path: path, Err: err, Args: append([]string{"git", "-c", streaming}, args...), Dir: d.dir, Env: append(os.Environ(), d.env...)}
 }
 
 func (d direct) Run(ctx context.Context, args []string, stdin string, stdout, stderr io.Writer) (int, error) {
@@ -119,14 +122,11 @@ func (s *directServer) Close() {
 	_, _, _ = s.in.Close(), s.out.Close(), s.cmd.Wait()
 }
 
-// streaming keeps git from holding a large file in memory, wherever it can do without.
-var streaming = [...]string{"-c", "core.bigFileThreshold=16m"}
-
 // ReadBlob tells use the size of an object, and use must then have its content written somewhere.
 func (c *Checkout) ReadBlob(object string, use func(size int64, writeTo func(io.Writer) error) error) (err error) {
 	ctx, reader := context.Background(), &c.lanes[0]
 	if reader.server == nil {
-		if reader.server, err = c.git.Serve(append(streaming[:], "cat-file", "--batch"), &reader.stderr); err != nil {
+		if reader.server, err = c.git.Serve([]string{"cat-file", "--batch"}, &reader.stderr); err != nil {
 			return err
 		}
 	}
@@ -148,7 +148,7 @@ func (c *Checkout) BlobSizes(ctx context.Context, objects []string) ([]int64, er
 	}
 	list := strings.Join(objects, "\n") + "\n"
 	if c.isPartialClone() { // cat-file would make a fetch for each object, and pack-objects makes one for all
-		pack := append(streaming[:], "pack-objects", "--stdout", "--quiet", "--window=0", "--compression=0")
+		pack := []string{"pack-objects", "--stdout", "--quiet", "--window=0", "--compression=0"}
 		_, _ = c.git.Run(ctx, pack, list, io.Discard, io.Discard) // cat-file reports what is still missing
 	}
 	answers, err := c.git.output(ctx, list, "cat-file", "--buffer", "--batch-check=%(objectsize)")

@@ -30,7 +30,7 @@ func (c *Checkout) inScratch(ctx context.Context, dir string, changes []Change, 
 	if err := setEntries(ctx, git, withObjects, scratchSettings[:]...); err != nil {
 		return git, err
 	}
-	_, err := git.output(ctx, joinPaths(changes), slices.Concat(scratchSettings[:], streaming[:], args, []string{"-z", "--stdin"})...)
+	_, err := git.output(ctx, joinPaths(changes), slices.Concat(scratchSettings[:], args, []string{"-z", "--stdin"})...)
 	return git, err
 }
 
@@ -58,6 +58,6 @@ func (c *Checkout) StoreFiles(ctx context.Context, dir string, changes []Change)
 
 // HashWorkingFile returns the object that "git add" would make of a working file.
 func (c *Checkout) HashWorkingFile(ctx context.Context, path string) (string, error) {
-	object, err := c.git.output(ctx, "", append(streaming[:], "hash-object", "--", path)...)
+	object, err := c.git.output(ctx, "", "hash-object", "--", path)
 	return strings.TrimSpace(object), err
 }

@@ -163,7 +163,6 @@ func setEntries(ctx context.Context, git direct, changes []Change, settings ...s
 // Refresh has an index file note which working files match it, as "git status" would. Until
 // then, git's plumbing and "git merge --abort" take a file that was restaged for an edited one.
 func (c *Checkout) Refresh(ctx context.Context, index string) error {
-	args := append(streaming[:], "update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh")
-	_, err := c.withIndex(index).output(ctx, "", args...)
+	_, err := c.withIndex(index).output(ctx, "", "update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh")
 	return err
 }

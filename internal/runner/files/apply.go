@@ -163,8 +163,12 @@ func (s *Set) restagings(ctx context.Context, fixed []*File) (restagings []git.R
 
 // record saves what is about to be replaced.
 func (s *Set) record(ctx context.Context, rewrites []rewrite, restagings []git.Restaging) (discard func(), err error) {
+	// A temporary index becomes the real one only along with the commit, and then it is too late to undo.
+	if len(restagings) > 0 && !s.checkout.StagesForGood() {
+		restagings = nil
+	}
 	if len(rewrites)+len(restagings) == 0 {
-		return nil, nil
+		return func() {}, nil
 	}
 	replacements := make([]undo.Replacement, len(rewrites))
 	for i, r := range rewrites {

@@ -2,7 +2,6 @@ package files
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"strings"
 
@@ -86,7 +85,7 @@ func (s *Set) propose(ctx context.Context, f *File, next version, handling Handl
 	if handling == Salvage {
 		damage, err := s.damageOf(fix)
 		if damage != "" || err != nil {
-			fix.Withheld = fmt.Sprintf("it %s %s and then failed, so that is not applied", damage, term.Quote(f.Path))
+			fix.Withheld = "it " + damage + " and then failed, so that is not applied"
 			return fix, err
 		}
 	}
@@ -113,13 +112,14 @@ func (s *Set) propose(ctx context.Context, f *File, next version, handling Handl
 
 // damageOf says what a fix does if it only destroys content, as a crash in the middle of a write would.
 func (s *Set) damageOf(fix Fix) (damage string, err error) {
+	name := term.Quote(fix.Path)
 	switch {
 	case fix.after.kind == "":
-		return "removed", nil
+		return "removed " + name, nil
 	case fix.after.size >= fix.before.size:
 		return "", nil
 	case fix.after.size == 0:
-		return "emptied", nil
+		return "emptied " + name, nil
 	}
 	err = s.withBoth(fix, func(before, after *io.SectionReader) error {
 		if isCut, err := startsWith(before, after); !isCut {
@@ -128,7 +128,7 @@ func (s *Set) damageOf(fix Fix) (damage string, err error) {
 		// To drop blanks from the end is a fix like any other.
 		lost, err := readPiece(before, after.Size(), maxHeld)
 		if before.Size()-after.Size() > maxHeld || strings.TrimSpace(lost) != "" {
-			damage = "cut short"
+			damage = "cut " + name + " short"
 		}
 		return err
 	})

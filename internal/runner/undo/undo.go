@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/go-json-experiment/json"
 
@@ -197,5 +198,15 @@ func (j Journal) restore(r *record, file replacedFile) (restored bool, err error
 		restored = true
 		return disk.Swap(name, seen, old)
 	})
+	if restored && file.Before == "" {
+		j.removeEmptyFolders(filepath.Dir(name))
+	}
 	return restored, err
+}
+
+// removeEmptyFolders removes the folders that were made for a new file. One may stand where a file is to be put back.
+func (j Journal) removeEmptyFolders(dir string) {
+	for dir != j.root && syscall.Rmdir(dir) == nil {
+		dir = filepath.Dir(dir)
+	}
 }
