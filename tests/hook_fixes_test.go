@@ -20,8 +20,8 @@ var (
 	fixRounds = flag.Int("fix-rounds", 12, "commits for each seed")
 )
 
-// randomProject has four hooks. The first is the catalogue's, which the oracle runs as sed.
-var randomProject = map[string]string{
+// fourHooks is a project. Its first hook is the catalogue's, which the oracle runs as sed.
+var fourHooks = map[string]string{
 	"airsl.toml": `
 [[hook]]
 use = "trailing-whitespace"
@@ -119,7 +119,7 @@ type randomUser struct {
 }
 
 func newRandomUser(t *testing.T, seed uint64) *randomUser {
-	files := maps.Clone(randomProject)
+	files := maps.Clone(fourHooks)
 	for _, name := range randomFiles {
 		files[name] = name + "\n" + strings.Repeat("context\n", 12)
 	}
