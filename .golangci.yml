@@ -125,6 +125,16 @@ linters:
           files: ["**/internal/caps/*.go", "!$test"]
           allow: [airsl/grants, airsl/hostmods, airsl/internal/lib/disk, airsl/internal/lua/source, airsl/internal/lua/syntax]
           deny: [{ pkg: airsl/, desc: caps reads source and runs none }]
+        precommit:
+          list-mode: lax
+          files: ["**/internal/runner/{config/precommit,applet}/*.go", "!$test"]
+          allow: [airsl/ceilings, airsl/internal/format, airsl/internal/lib, airsl/internal/runner/config/precommit, airsl/internal/term]
+          deny: [{ pkg: airsl/, desc: pre-commit's formats and programs know nothing of grants }]
+        supply:
+          list-mode: lax
+          files: ["**/internal/runner/supply/*.go", "!$test"]
+          allow: [airsl/internal/runner/config, airsl/internal/runner/store]
+          deny: [{ pkg: airsl/internal/runner, desc: supply only joins the config to the store }]
         hostmods:
           files: ["**/hostmods/**"]
           deny:

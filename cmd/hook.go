@@ -28,7 +28,7 @@ type HookCmd struct {
 	History  bool     `group:"Files" xor:"files" help:"Is --from for the whole history."`
 	To       string   `group:"Files" once:"" placeholder:"REF" help:"With --from or --history, the last of those commits. The default is HEAD."`
 
-	Event config.Event `arg:"" help:"The event, as HOST:EVENT."`
+	Event config.Event `arg:"" help:"The event, as HOST:EVENT, or manual."`
 	Args  []string     `arg:"" optional:"" help:"The host's arguments."`
 }
 
@@ -37,7 +37,9 @@ func (*HookCmd) Examples() string {
 	return `  airsl hook git:pre-commit
   airsl hook git:pre-commit --only prettier --files src/app.js
   airsl hook git:pre-commit --config airsl.toml --all-files
-  airsl hook git:pre-commit --config airsl.toml --from origin/main`
+  airsl hook git:pre-commit --config airsl.toml --from origin/main
+  airsl hook git:pre-commit --config .pre-commit-config.yaml --all-files
+  airsl hook manual`
 }
 
 func (c *HookCmd) takeWords(args []string) bool {

@@ -108,7 +108,7 @@ func (e *executor) runScriptOnMessage(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
-	defer set.Close() //nolint:errcheck // all that can be left is a private folder in TMPDIR
+	defer set.Close()
 	if err := set.Load(ctx, set.Files); err != nil {
 		return err
 	}

@@ -13,17 +13,16 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"airsl/internal/need"
 )
 
 // askIdentify runs a Python expression that may use the identify library, and decodes its value.
 func askIdentify(t *testing.T, into any, expression string, args ...string) {
 	t.Helper()
-	bin := os.Getenv("AIRSL_TEST_PYTHON")
-	if bin == "" {
-		t.Skip("AIRSL_TEST_PYTHON names no folder with a Python that has identify")
-	}
+	interpreter := need.ProgramIn(t, "AIRSL_TEST_PYTHON", "python")
 	program := "import glob, json, sys\nfrom identify import identify, extensions, interpreters\nprint(json.dumps(" + expression + "))"
-	python := exec.Command(filepath.Join(bin, "python"), append([]string{"-c", program}, args...)...)
+	python := exec.Command(interpreter, append([]string{"-c", program}, args...)...)
 	python.Stderr = os.Stderr
 	output, err := python.Output()
 	if err != nil {

@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"slices"
 	"testing"
+
+	"airsl/internal/need"
 )
 
 const splitInPython = `
@@ -20,10 +22,7 @@ json.dump([split(command) for command in json.load(sys.stdin)], sys.stdout)
 `
 
 func TestSplitAgreesWithPython(t *testing.T) {
-	python, err := exec.LookPath("python3")
-	if err != nil {
-		t.Skip("python3 is not installed")
-	}
+	python := need.Program(t, "python3")
 	pieces := []string{"a", "é", " ", "\t", "\n", "\r", "\v", `"`, `'`, `\`, "#", "$x", "*", ";"}
 	random := rand.New(rand.NewPCG(1, 2))
 	commands := make([]string, 5000)
