@@ -30,7 +30,7 @@ func TestSameResultsAsPreCommit(t *testing.T) {
 	for seed := range *preCommitSeeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			project := newRandomProject(uint64(seed))
+			project := newPeerProject(uint64(seed))
 			theirs, ours := project.create(t, server), project.create(t, server)
 			theirs.git("config", "--global", "url."+server.Dir("standard")+".insteadOf", standardRepo)
 			theirs.must(preCommit, "install")
@@ -95,8 +95,8 @@ const standardManifest = `
 - {id: detect-private-key, name: x, entry: detect-private-key, language: system, types: [text]}
 `
 
-// A randomProject is a config, the commands that make a repository for it, and events to go through.
-type randomProject struct {
+// A peerProject is a config, the commands that make a repository for it, and events to go through.
+type peerProject struct {
 	*rand.Rand
 	config, skip string
 	base, staged map[string]string
@@ -107,18 +107,18 @@ type randomProject struct {
 // A peerEvent is a shell script for each tool.
 type peerEvent struct{ theirs, ours string }
 
-func (p *randomProject) pick(choices ...string) string { return choices[p.IntN(len(choices))] }
+func (p *peerProject) pick(choices ...string) string { return choices[p.IntN(len(choices))] }
 
 // maybe returns one of the choices once in so many times, and else "".
-func (p *randomProject) maybe(times int, choices ...string) string {
+func (p *peerProject) maybe(times int, choices ...string) string {
 	if p.IntN(times) > 0 {
 		return ""
 	}
 	return p.pick(choices...)
 }
 
-func newRandomProject(seed uint64) *randomProject {
-	p := &randomProject{Rand: rand.New(rand.NewPCG(seed, 23)), base: map[string]string{}, staged: map[string]string{}}
+func newPeerProject(seed uint64) *peerProject {
+	p := &peerProject{Rand: rand.New(rand.NewPCG(seed, 23)), base: map[string]string{}, staged: map[string]string{}}
 	p.makeFiles()
 	p.makeConfig()
 	p.skip = p.maybe(3, "h1", "h0,remote-check", "second, trailing-whitespace")
@@ -141,7 +141,7 @@ func newRandomProject(seed uint64) *randomProject {
 	return p
 }
 
-func (p *randomProject) makeFiles() {
+func (p *peerProject) makeFiles() {
 	names := []string{
 		"a.py", "b.txt", "c.json", "Makefile", "notes", "tool", "src/d.py", "src/e.pyi", "src/deep/f.txt", "src/with space.py",
 		"src/é.md", "docs/g.md", "docs/data.bin", "docs/h.PNG", "vendor/i.py", "vendor/j.yaml",
@@ -167,7 +167,7 @@ func (p *randomProject) makeFiles() {
 	}
 }
 
-func (p *randomProject) makeConfig() {
+func (p *peerProject) makeConfig() {
 	pattern := func() string {
 		return p.pick(`'\.py$'`, `^src/`, `'^(?!vendor/)'`, `'(?<!\.py)$'`, `'(?i)\.(MD|png)$'`, `"(?x)^(\n docs/ | # prose\n b\\.txt\n)"`, `nothing`, `MSG$`, `' '`)
 	}
@@ -221,7 +221,7 @@ func (p *randomProject) makeConfig() {
 }
 
 // create makes the repository, with a remote that has its first commit, and a branch that has gone on from there.
-func (p *randomProject) create(t *testing.T, server *mirror.Mirror) repo {
+func (p *peerProject) create(t *testing.T, server *mirror.Mirror) repo {
 	r := initRepo(t, filepath.Join(scratch(t, map[string]string{"project/.pre-commit-config.yaml": p.config}), "project"))
 	const date = "2020-01-01T00:00:00Z"
 	r.env = slices.Concat(r.env, server.Env(), []string{"GIT_AUTHOR_DATE=" + date, "GIT_COMMITTER_DATE=" + date})
