@@ -61,6 +61,7 @@ func maxSteps() int { return max(2*runtime.NumCPU(), 16) }
 func (e *executor) run(ctx context.Context, jobs []*job, progress observer) {
 	r := e.startRound(ctx, jobs, progress)
 	defer r.close()
+	linkJobs(jobs)
 	preCommits, others := partition(jobs, func(j *job) bool { return j.FollowsPreCommit() })
 	r.runInSequence(ctx, preCommits, progress)
 
@@ -93,8 +94,8 @@ func (r *round) runStep(ctx context.Context, jobs []*job, stoppedBy *job, progre
 	for _, j := range jobs {
 		j.dropRemoved(r.Event)
 		r.holdBack(j)
-		if stoppedBy != nil {
-			j.skipAfter(stoppedBy)
+		if failed := cmp.Or(stoppedBy, j.failedPrerequisite()); failed != nil {
+			j.skipAfter(failed)
 		}
 		progress.started(j)
 	}

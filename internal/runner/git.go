@@ -43,6 +43,9 @@ func Git(ctx context.Context, req Request, stdin *os.File, out io.Writer) (passe
 
 	space := openWorkspace(src.resolver)
 	defer space.close()
+	if err := obeySkipDuring(ctx, space.checkout, jobs); err != nil {
+		return false, err
+	}
 	space.servesPreCommit = slices.ContainsFunc(jobs, func(j *job) bool { return j.FollowsPreCommit() })
 	workers := &pool{dir: space.Root}
 	defer workers.close(ctx)

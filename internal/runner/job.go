@@ -33,6 +33,11 @@ type job struct {
 	// heldBack, if not empty, says why it must fail without running.
 	heldBack string
 
+	// prerequisites are the jobs that must have passed before it runs.
+	prerequisites []*job
+	// precedesFixer says that it is a fixer's prerequisite.
+	precedesFixer bool
+
 	// ended says that it ran to its end, before the event was cut short.
 	ended   bool
 	result  report.Result

@@ -28,6 +28,7 @@ func schedule(jobs []*job) []*step {
 		lastFailFast  *step
 	)
 	lastFixer := map[*files.File]*step{}
+	stepOf := map[*job]*step{}
 	for i, s := range steps {
 		isLast := i == len(steps)-1
 		s.waitFor(lastFailFast)
@@ -35,6 +36,10 @@ func schedule(jobs []*job) []*step {
 			lastFailFast = s
 		}
 		for _, j := range s.jobs {
+			stepOf[j] = s
+			for _, earlier := range j.prerequisites {
+				s.waitFor(stepOf[earlier])
+			}
 			s.waitFor(lastGenerator)
 			if j.placement != nil {
 				s.waitFor(fixers...)
@@ -44,11 +49,11 @@ func schedule(jobs []*job) []*step {
 			}
 			for _, f := range j.files {
 				s.waitFor(lastFixer[f])
-				if j.Fixes && !isLast {
+				if (j.Fixes || j.precedesFixer) && !isLast {
 					lastFixer[f] = s
 				}
 			}
-			if !j.isFixer() {
+			if !j.isAmongFixers() {
 				continue
 			}
 			s.waitFor(lastProgram)
@@ -69,14 +74,17 @@ func schedule(jobs []*job) []*step {
 // isFixer reports whether the job may change what is judged.
 func (j *job) isFixer() bool { return j.Fixes || j.generates() }
 
+// isAmongFixers reports whether the job runs in the config's order, before the checks.
+func (j *job) isAmongFixers() bool { return j.isFixer() || j.precedesFixer }
+
 // group returns the steps, with the fixers first.
 func group(jobs []*job) (steps []*step) {
 	hasFailFast := slices.ContainsFunc(jobs, func(j *job) bool { return j.FailFast })
 	rank := func(j *job) int {
 		switch {
-		case j.isFixer():
+		case j.isAmongFixers():
 			return 0
-		case j.IsShareable() && !hasFailFast: // next to the fixers, whose step they may join
+		case j.IsShareable() && !hasFailFast && j.prerequisites == nil: // next to the fixers, whose step they may join
 			return 1
 		}
 		return 2
@@ -84,7 +92,9 @@ func group(jobs []*job) (steps []*step) {
 	jobs = slices.Clone(jobs)
 	slices.SortStableFunc(jobs, func(a, b *job) int { return rank(a) - rank(b) })
 	for i, j := range jobs {
-		if i == 0 || !j.SharesWith(jobs[i-1].Hook) || jobs[i-1].FailFast && !j.isTrial {
+		mayJoin := i > 0 && j.SharesWith(jobs[i-1].Hook)
+		awaitsVerdict := mayJoin && (jobs[i-1].FailFast && !j.isTrial || j.prerequisites != nil)
+		if !mayJoin || awaitsVerdict {
 			steps = append(steps, &step{done: make(chan struct{})})
 		}
 		last := steps[len(steps)-1]

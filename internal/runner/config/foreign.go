@@ -41,6 +41,8 @@ func adviceFor(key string) string {
 		return `write "dir"`
 	case "stage_fixed":
 		return "write fix = true"
+	case "needs", "depends_on":
+		return `write after = "NAME" in the later hook`
 	case "matcher":
 		return `write "match"`
 	case "alias":

@@ -63,6 +63,10 @@ type Hook struct {
 	Serial bool
 	// FailFast says that no later hook runs once this one has failed.
 	FailFast bool
+	// After names the hooks that must have passed before it runs.
+	After []string
+	// SkipDuring lists the operations of git's, such as a merge, during which it is skipped.
+	SkipDuring []string
 	// Verbose says that its output is shown even if it passes.
 	Verbose bool
 

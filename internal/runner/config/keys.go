@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"airsl/grants"
+	"airsl/hooks/catalogue"
 	"airsl/internal/format/tomlfile"
 	"airsl/internal/hosts"
 	"airsl/internal/lib/filetype"
@@ -93,6 +94,10 @@ func keys() []key {
 			field: func(e *entry) any { return &e.Fix }},
 		{name: "fail_fast", help: "If the hook fails, the hooks after it are skipped.",
 			field: func(e *entry) any { return &e.FailFast }},
+		{name: "after", help: "Earlier hooks, by name. This one waits for them, and is skipped if one fails.",
+			field: func(e *entry) any { return &e.After }},
+		{name: "skip_during", help: "Skips the hook while git has one of these under way.",
+			field: func(e *entry) any { return (*operations)(&e.SkipDuring) }, check: checkOperations},
 		{name: "verbose", help: "Show a program's output even if it passes.",
 			field: func(e *entry) any { return &e.Verbose }},
 		{name: "serial", help: "The program's runs do not overlap, and a long list of files is not split between processors.",
@@ -110,6 +115,9 @@ func keys() []key {
 func (e *entry) decode(table any) (spec preset.Spec, err error) {
 	// Most tables have few keys, and no policy. Making every decoder for each would be most of an event's cost.
 	written, _ := table.(map[string]any)
+	if written["files"] != nil && e.hasCataloguesTypes() { // Either way of choosing files replaces the catalogue's.
+		e.Filter.Types = filetype.Selector{}
+	}
 	fields := e.fields(func(name string) bool { return written[name] != nil })
 	if len(fields) < len(written) {
 		if err := refuseForeignKeys(written); err != nil {
@@ -120,6 +128,14 @@ func (e *entry) decode(table any) (spec preset.Spec, err error) {
 	}
 	err = tomlfile.Table(fields)(table)
 	return spec, err
+}
+
+func (e *entry) hasCataloguesTypes() bool {
+	if !e.Kind.FromCatalogue() || e.FollowsPreCommit() || e.Filter.Types.IsZero() {
+		return false
+	}
+	defaults, _ := catalogue.Lookup(e.Use) // It has been found before.
+	return defaults.Keys["types_or"] != nil
 }
 
 func (e *entry) fields(wanted func(name string) bool) tomlfile.Fields {
@@ -153,6 +169,8 @@ func decodeField(field, value any) error {
 		return tomlfile.Strings(field)(value)
 	case *map[string]string:
 		return tomlfile.StringTable(field)(value)
+	case *operations:
+		return tomlfile.Strings((*[]string)(field))(value)
 	case *words:
 		if _, isList := value.([]any); !isList || tomlfile.Strings((*[]string)(field))(value) != nil {
 			return errors.New(`want a list of strings, one for each word, such as ["ruff", "check"]; no shell reads it`)

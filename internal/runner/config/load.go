@@ -219,6 +219,9 @@ func (a *assembly) assemble(toml tomlfile.File, r reader) (Config, error) {
 	if err := a.addOwn(personal, PersonalName, ""); err != nil {
 		return Config{}, err
 	}
+	if err := a.linkHooks(); err != nil {
+		return Config{}, err
+	}
 	a.pinLock()
 	a.warnOfIdleOverrides(own)
 	if a.isProjects {

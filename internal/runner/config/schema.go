@@ -70,6 +70,8 @@ func schemaOf(field any) object {
 		return text
 	case *[]string, *moreGlobs:
 		return oneOrMore(text)
+	case *operations:
+		return oneOrMore(object{"enum": operationNames()})
 	case *types:
 		return oneOrMore(object{"enum": filetype.Names()})
 	case *words, *moreArgs:
