@@ -132,3 +132,18 @@ func TestSecretsInTheWholeHistory(t *testing.T) {
 	}
 	r.in("shallow").refuses(scan, "git fetch --unshallow")
 }
+
+func TestFilesAreChosenByTheirTypes(t *testing.T) {
+	t.Parallel()
+	needProgram(t, "shellcheck")
+	const all = "airsl hook git:pre-commit --config airsl.toml --all-files"
+	r := newStagedRepo(t, map[string]string{"a.ipynb": "{", "a.xaml": "<a>", "a.props": "<a>", "own.data": "{", ".envrc": "echo $1\n", "a.zsh": "echo $1\n"})
+	r.writeProgram("bin/deploy", "#!/usr/bin/env bash\necho $1\n")
+	r.stage("airsl.toml", "[[hook]]\nuse = ['check-json', 'check-xml', 'shellcheck']\n")
+	output := r.refuses("git add bin; "+all, "a.ipynb:1", "a.xaml:1", "a.props:1", "In bin/deploy line 2")
+	if strings.Contains(output, ".envrc") || strings.Contains(output, "a.zsh") {
+		t.Errorf("shellcheck can't judge those:\n%s", output)
+	}
+	r.stage("airsl.toml", "[[hook]]\nuse = 'check-json'\nfiles = '*.data'\n")
+	r.refuses(all, "own.data:1")
+}
