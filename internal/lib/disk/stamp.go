@@ -8,7 +8,7 @@ import (
 )
 
 // StampSize is the length of an encoded Stamp.
-const StampSize = 5 * 8
+const StampSize = 6 * 8
 
 // StampIn is StampOf for an entry of an open folder.
 func StampIn(folder int, name string) (Stamp, error) {
@@ -25,7 +25,7 @@ func (s Stamp) Changed() time.Time { return time.Unix(s.changed.Unix()) }
 
 // Append encodes s.
 func (s Stamp) Append(to []byte) []byte {
-	for _, field := range [...]uint64{uint64(s.Size), uint64(s.Mode), s.inode, uint64(s.modified.Nano()), uint64(s.changed.Nano())} {
+	for _, field := range [...]uint64{uint64(s.Size), uint64(s.Mode), s.inode, s.links, uint64(s.modified.Nano()), uint64(s.changed.Nano())} {
 		to = binary.LittleEndian.AppendUint64(to, field)
 	}
 	return to
@@ -35,7 +35,7 @@ func (s Stamp) Append(to []byte) []byte {
 func DecodeStamp(from []byte) Stamp {
 	field := func(i int) uint64 { return binary.LittleEndian.Uint64(from[8*i:]) }
 	return Stamp{
-		Size: int64(field(0)), Mode: uint32(field(1)), inode: field(2),
-		modified: unix.NsecToTimespec(int64(field(3))), changed: unix.NsecToTimespec(int64(field(4))),
+		Size: int64(field(0)), Mode: uint32(field(1)), inode: field(2), links: field(3),
+		modified: unix.NsecToTimespec(int64(field(4))), changed: unix.NsecToTimespec(int64(field(5))),
 	}
 }

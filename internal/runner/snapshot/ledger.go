@@ -38,7 +38,7 @@ type record struct {
 
 // The file starts with ledgerFormat and the conversion. Then each record has its path, object
 // and kind, and its two stamps. Every text ends in NUL.
-const ledgerFormat = "airsl ledger 1"
+const ledgerFormat = "airsl ledger 2"
 
 func newLedger() *ledger {
 	return &ledger{files: map[string]*record{}, folders: map[string]bool{}}
