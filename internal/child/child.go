@@ -29,6 +29,8 @@ type Command struct {
 	Private []string
 	// Readable are real paths where it may read and run, with no grant.
 	Readable []string
+	// MissesIn is a real folder, or empty. With a warden, the Result lists what was looked for there in vain.
+	MissesIn string
 	// Memory bounds the program together with all that it starts; 0 for no bound.
 	Memory ceilings.Size
 

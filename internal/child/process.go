@@ -92,7 +92,7 @@ func (c *process) launch(cmd Command, program kernel.Program) (err error) {
 		c.pid, _, err = kernel.Start(support, layer.ReadOnly(), program)
 	case support.ProbeWarden().HasWarden():
 		c.warden, c.pid, err = warden.Start(warden.Charge{
-			Program: program, Support: support, Layer: layer, Grants: cmd.Grants, Private: cmd.Private, Temp: s.temp, Tree: &c.tree,
+			Program: program, Support: support, Layer: layer, Grants: cmd.Grants, Private: cmd.Private, Temp: s.temp, MissesIn: cmd.MissesIn, Tree: &c.tree,
 		})
 	default:
 		c.pid, _, err = kernel.Start(support, layer.Unwatched(cmd.Grants), program)
@@ -117,6 +117,7 @@ func (c *process) end() (result Result) {
 	c.tree.Kill()
 	if c.warden != nil {
 		result.Refusals = c.warden.Stop()
+		result.Missed = c.warden.Missed()
 	} else if c.proxy != nil {
 		c.proxy.Close()
 		result.Refusals = c.refusedHosts.All()

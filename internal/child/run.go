@@ -34,6 +34,7 @@ type Result struct {
 	// OutOfMemory says that it was killed for passing Command.Memory.
 	OutOfMemory bool
 	Refusals    []refusal.Refusal
+	Missed      []string // real paths in Command.MissesIn
 }
 
 // Run runs cmd to its end under the plan for its grants, from a process that is not confined itself. Any

@@ -39,7 +39,7 @@ func (r *round) runPlaced(ctx context.Context, j *job, links snapshot.Links) err
 	for i, word := range cmd.Args {
 		cmd.Args[i] = r.moved(j, word)
 	}
-	cmd.Readable = r.snapshot.Readable()
+	cmd.Readable, cmd.MissesIn = r.snapshot.Readable(), r.snapshot.Root
 	if j.placement.mayWrite {
 		cmd.Private = append(cmd.Private, r.snapshot.Root)
 	}
@@ -155,10 +155,11 @@ func (r *round) setVariables(j *job, cmd *child.Command) {
 	keepsConfig := readsGitConfig(j) || r.checkout == nil
 	cmd.Env = slices.DeleteFunc(cmd.Env, func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return git.IsRepoVariable(name) || !keepsConfig && strings.HasPrefix(name, "GIT_CONFIG")
+		return git.IsRepoVariable(name)
 	})
 	supplied := toolchain.VariablesInCopyOf(j.Folder)
 	if !keepsConfig {
+		cmd.Env = withoutGitConfig(cmd.Env)
 		supplied = append(supplied, r.snapshot.GitVariables()...)
 	}
 	cmd.Set = append(supplied, cmd.Set...) // the hook's own come later, and win

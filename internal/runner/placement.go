@@ -11,6 +11,7 @@ import (
 	"airsl/internal/runner/cache"
 	"airsl/internal/runner/code"
 	"airsl/internal/runner/config"
+	"airsl/internal/runner/credentials"
 	"airsl/internal/runner/resolve"
 	"airsl/internal/runner/snapshot"
 )
@@ -26,6 +27,8 @@ type placement struct {
 	// mayWrite says that it can change the snapshot: by a grant, or because nothing stops it.
 	mayWrite bool
 	loan     snapshot.Loan
+	// missed are the real paths of the absent files that it tried to open.
+	missed []string
 }
 
 func (r *round) place(j *job) *placement {
@@ -147,8 +150,10 @@ func (r *round) loanFor(j *job) snapshot.Loan {
 	p := j.placement
 	loan := snapshot.Loan{Read: slices.Clone(p.reads), Write: p.writes}
 	for _, name := range p.named {
-		// To name a file takes no approval, so that must not open an ignored one.
-		if !r.snapshot.Has(name) && !p.ignored[name] {
+		// To name a file takes no approval, so that must open no secret: not an ignored file, nor one in the home folder.
+		isInProject := j.Policy.Grants.Allows(grants.Read, paths.Join(r.Root, name))
+		isSecret := !isInProject || p.ignored[name] || credentials.AreAt(name)
+		if !isSecret && !r.snapshot.Has(name) {
 			loan.Read = append(loan.Read, name)
 		}
 	}

@@ -29,6 +29,9 @@ func (r *round) runProgram(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
+	if err := r.withholdCredentials(ctx, j, &cmd); err != nil {
+		return err
+	}
 	if r.judgesFiles(j) {
 		defer r.noteWorkTree(j)
 	}
@@ -136,6 +139,9 @@ func (r *round) judge(ctx context.Context, j *job, cmd child.Command, run *comma
 		j.unshown += run.output.String()
 	}
 	j.noteProgram(run.ended, ctx.Err())
+	if j.placement != nil {
+		j.placement.missed = append(j.placement.missed, run.ended.Missed...)
+	}
 	r.tellRefusals(j, cmd, run.ended)
 	if err := cutShort(ctx, run.ended); err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"airsl/internal/child/refusal"
 	"airsl/internal/paths"
 	"airsl/internal/runner/cache"
+	"airsl/internal/toolchain"
 )
 
 // tellRefusals tells what the sandbox refused. A formatter that was not declared a fixer needs
@@ -20,6 +21,13 @@ func (r *round) tellRefusals(j *job, cmd child.Command, ended child.Result) {
 		return refused.Action == refusal.Read && slices.ContainsFunc(cmd.Private[1:], liesBelow)
 	}
 	ended.Refusals = slices.DeleteFunc(ended.Refusals, isSearchAbove)
+	// Some tools read git's files themselves, and do well without.
+	isStoodIn := func(refused refusal.Refusal) bool {
+		return refused.Action == refusal.Read && r.isGitConfig(refused.Subject)
+	}
+	if !r.explain {
+		ended.Refusals = slices.DeleteFunc(ended.Refusals, isStoodIn)
+	}
 	if j.placement != nil {
 		ended.Refusals = r.unplaceRefusals(j, ended.Refusals)
 		cmd.Path, cmd.Grants = j.Executable, j.Policy.Grants
@@ -72,6 +80,7 @@ func (e *executor) withoutFixes(j *job, refusals []refusal.Refusal) []refusal.Re
 	}
 	return slices.DeleteFunc(refusals, func(refused refusal.Refusal) bool {
 		isDraft := refused.Temporary && own[filepath.Dir(refused.Subject)]
-		return refused.Action == refusal.Write && (own[refused.Subject] || isDraft)
+		needsGrant := toolchain.WrittenTogether(refused.Subject) != nil // since the other files may not be its own
+		return refused.Action == refusal.Write && !needsGrant && (own[refused.Subject] || isDraft)
 	})
 }

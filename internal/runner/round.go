@@ -75,7 +75,7 @@ func (e *executor) judgesFiles(j *job) bool {
 
 func (r *round) open(ctx context.Context, jobs []*job, progress observer) (err error) {
 	r.home = cache.WritableWorktree(r.Root)
-	dir := r.home + "/snapshot"
+	dir := cache.Snapshot(r.home)
 	if r.home == "" {
 		if dir, err = r.files.NewFolder(); err != nil {
 			return err

@@ -10,6 +10,7 @@ import (
 
 	"airsl/internal/git"
 	"airsl/internal/paths"
+	"airsl/internal/runner/config"
 	"airsl/internal/runner/files"
 	"airsl/internal/term"
 )
@@ -27,6 +28,8 @@ func (r *round) compareWorkTree(ctx context.Context) git.Unseen {
 	if r.files.Origin == files.WorkTree {
 		return git.Unseen{Ignored: unseen.Ignored}
 	}
+	isConfig := func(name string) bool { return path.Base(name) == config.DefaultName } // which airsl reads in the work tree
+	unseen.Edited, unseen.Untracked = slices.DeleteFunc(unseen.Edited, isConfig), slices.DeleteFunc(unseen.Untracked, isConfig)
 	return unseen
 }
 
@@ -41,7 +44,7 @@ func (r *round) tellUnseen(j *job) {
 	}
 	untracked := slices.DeleteFunc(slices.Clone(unseen.Untracked), wasThere)
 	ignored := slices.DeleteFunc(slices.Clone(unseen.Ignored), wasThere)
-	wanted, ignored := partition(ignored, func(name string) bool { return j.lookedFor(strings.TrimSuffix(name, "/")) })
+	wanted, ignored := partition(ignored, func(name string) bool { return r.lookedFor(j, strings.TrimSuffix(name, "/")) })
 
 	var parts []string
 	add := func(sort string, names []string) {
@@ -56,6 +59,9 @@ func (r *round) tellUnseen(j *job) {
 	}
 	add("the untracked", untracked)
 	add("the ignored", slices.DeleteFunc(ignored, isClutter))
+	if len(parts)+len(wanted) > 0 && j.result.Output == "" { // the report gives it only for a hook with no output
+		j.result.Note = fmt.Sprint("exit code ", j.verdict.Code)
+	}
 	if len(parts) > 0 {
 		j.say("it did not see " + strings.Join(parts, "; "))
 	}
@@ -71,10 +77,14 @@ func isClutter(name string) bool {
 	return base == "__pycache__" || base == ".DS_Store" || strings.HasSuffix(base, "_cache") || strings.HasSuffix(base, ".egg-info")
 }
 
-// lookedFor reports whether a program wanted a file or folder: its output names it.
-func (j *job) lookedFor(name string) bool {
+// lookedFor reports whether a program wanted a file or folder: it tried to open it, or its output names it.
+func (r *round) lookedFor(j *job, name string) bool {
 	if isClutter(name) {
 		return false
+	}
+	place := paths.Join(r.snapshot.Root, name)
+	if slices.ContainsFunc(j.placement.missed, func(missed string) bool { return paths.Within(missed, place) }) {
+		return true
 	}
 	endsName := func(c rune) bool {
 		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("._-", c)

@@ -123,7 +123,7 @@ func IsToolCache(name string) bool {
 // VariablesInCopyOf returns the variables with which tools do in a copy of a folder as they do in the folder.
 func VariablesInCopyOf(dir string) []string {
 	// Package managers would find every path out of date, and install before they run a tool.
-	variables := []string{"UV_NO_SYNC=1", "npm_config_verify_deps_before_run=false", "pnpm_config_verify_deps_before_run=false"}
+	variables := []string{"UV_NO_SYNC=1", "pnpm_config_verify_deps_before_run=false"}
 	if chosen := rustupOverride(dir); chosen != "" && os.Getenv("RUSTUP_TOOLCHAIN") == "" {
 		variables = append(variables, "RUSTUP_TOOLCHAIN="+chosen)
 	}

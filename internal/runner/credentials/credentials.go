@@ -39,6 +39,13 @@ func InFolder(dir string) []string {
 	return slices.DeleteFunc(found, func(file string) bool { return slices.Contains(tracked, paths.Relative(dir, file)) })
 }
 
+// AreAt reports whether the file at a path from the top of a project holds credentials, by its name or a folder's.
+func AreAt(file string) bool {
+	names := strings.Split(strings.ToLower(file), "/")
+	isInFolder := slices.ContainsFunc(names[:len(names)-1], func(name string) bool { return isNamedSo(name, true) })
+	return isInFolder || isNamedSo(names[len(names)-1], false)
+}
+
 // isPassedOver reports whether a folder is git's, holds packages, or holds samples for tests.
 func isPassedOver(dir string) bool {
 	name := filepath.Base(dir)

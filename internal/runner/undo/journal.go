@@ -36,11 +36,14 @@ type Journal struct {
 	dir      string
 }
 
+// FolderIn returns the folder of the journal that a git folder holds.
+func FolderIn(gitDir string) string { return gitDir + "/airsl/undo" }
+
 // JournalOf returns the journal of the project at the real path root. Outside a repository,
 // checkout is nil. Either way the journal lies among protected files, which no hook may write.
 func JournalOf(root string, checkout *git.Checkout) Journal {
 	if checkout != nil {
-		return Journal{root, checkout, checkout.Repo.GitDir + "/airsl/undo"}
+		return Journal{root, checkout, FolderIn(checkout.Repo.GitDir)}
 	}
 	sum := sha256.Sum256([]byte(root))
 	return Journal{root, nil, fmt.Sprintf("%s/undo/%x", paths.StateDir(), sum[:16])}
