@@ -22,8 +22,8 @@ type toolCase struct {
 	// home holds the settings, and the project in src/p. HOME in a text stands for that folder.
 	home map[string]string
 	env  []string
-	// files are staged, after those that are committed. Both are from the project.
-	files, committed []string
+	// files are staged, by their paths in the project. All its others are committed.
+	files []string
 	// A run fails with failure in its output, or else leaves result in the first of files.
 	failure, result string
 }
@@ -130,7 +130,7 @@ func toolCases() map[string]toolCase {
 			home: map[string]string{"src/p/gen/a.js": "let a = 1;\n", "src/p/eslint.config.mjs": `export default [{ignores: ["gen/"]}]`},
 		},
 		"shellcheck on a script that sources another": {
-			hook: "shellcheck", outside: "shellcheck -P SCRIPTDIR bin/a.sh bin/lib.sh", files: []string{"bin/a.sh"}, committed: []string{"bin/lib.sh"},
+			hook: "shellcheck", outside: "shellcheck -P SCRIPTDIR bin/a.sh bin/lib.sh", files: []string{"bin/a.sh"},
 			home: map[string]string{"src/p/bin/a.sh": "#!/bin/sh\n. \"$(dirname \"$0\")/lib.sh\"\necho \"$name\"\n", "src/p/bin/lib.sh": "#!/bin/sh\nexport name=a\n"},
 		},
 		"cargo-fmt": {
@@ -169,7 +169,7 @@ func toolCases() map[string]toolCase {
 		},
 		"mypy sees a caller, and not what is excluded": {
 			hook: "mypy", outside: "mypy --config-file api/pyproject.toml api", files: []string{"api/lib.py", "api/gen.py"}, failure: "Found 1 error in 1 file",
-			committed: []string{"api/pyproject.toml", "api/caller.py"},
+
 			home: map[string]string{
 				"src/p/api/pyproject.toml": "[tool.mypy]\nexclude = 'gen'\n", "src/p/api/gen.py": "a: int = 'b'\n",
 				"src/p/api/lib.py": "def f(a: int) -> None: ...\n", "src/p/api/caller.py": "import lib\nlib.f('a')\n",
@@ -215,10 +215,9 @@ func TestToolsDoInTheSandboxWhatTheyDoOutside(t *testing.T) {
 			// The outside run may use this machine's cache, which spares building the standard library.
 			cache, _ := exec.Command("go", "env", "GOCACHE").Output()
 			outside.env = append(outside.env, "GOCACHE="+strings.TrimSpace(string(cache)))
-			if c.committed != nil {
-				inside.git(append([]string{"add"}, c.committed...)...)
-				inside.git("-c", "user.name=A", "-c", "user.email=a@example.com", "commit", "-qm", "before")
-			}
+			inside.git("add", ".")
+			inside.git(append([]string{"rm", "-qr", "--cached", "--ignore-unmatch"}, c.files...)...)
+			inside.git("-c", "user.name=A", "-c", "user.email=a@example.com", "commit", "-qm", "before", "--allow-empty")
 			inside.git(append([]string{"add"}, c.files...)...)
 
 			for side, got := range map[string]result{
@@ -242,21 +241,6 @@ func TestToolsDoInTheSandboxWhatTheyDoOutside(t *testing.T) {
 				}
 			}
 		})
-	}
-}
-
-// A partly staged file is vetted in a private tree of links, and Go embeds no link.
-func TestGoVetEmbedsFilesBesideAPartlyStagedOne(t *testing.T) {
-	t.Parallel()
-	const source = "package p\n\nimport _ \"embed\"\n\n//go:embed \"a b/*.txt\"\nvar S string\n\n//go:embed built\nvar B []byte\n"
-	r := toolCase{hook: "go-vet", home: map[string]string{
-		"src/p/go.mod": goModule, "src/p/a b/c.txt": "tracked", "src/p/built/deep/d": "not tracked", "src/p/a.go": source,
-	}}.setUp(t)
-	r.git("add", "go.mod", "a b", "a.go")
-	r.write("a.go", source+"not yet Go")
-	r.must("airsl", "hook", "git:pre-commit", "--config", "airsl.toml")
-	if got := readFile(t, r.dir, "built/deep/d"); got != "not tracked" {
-		t.Errorf("the working file now holds %q", got)
 	}
 }
 

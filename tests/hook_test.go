@@ -35,7 +35,7 @@ fix = true
 func TestAnyFileNameWorks(t *testing.T) {
 	r := newCommittedRepo(t, map[string]string{"airsl.toml": twoFixers})
 	r.must(airsl, "install")
-	names := []string{"a b.txt", "new\nline.txt", "-n.txt", "--help.txt", "é.txt", "d\x1b[2J/:(top)*.txt", `q"'\.txt`}
+	names := []string{"a b.txt", "new\nline.txt", "-n.txt", "--version.txt", "é.txt", "d\x1b[2J/:(top)*.txt", `q"'\.txt`}
 	if os.WriteFile(filepath.Join(r.dir, "\xff.txt"), nil, 0o644) == nil { // macOS refuses the name
 		names = append(names, "\xff.txt")
 	}
@@ -96,16 +96,16 @@ func TestHooksRunInParallel(t *testing.T) {
 	hook := `[[hook]]
 name = "%s"
 on = "git:pre-commit"
-run = ["sh", "-c", "echo > meet/%[1]s; until [ -e meet/%s ]; do sleep 0.01; done"]
-write = "meet"
+run = ["sh", "-c", "echo > ~/%[1]s; until [ -e ~/%s ]; do sleep 0.01; done"]
+write = ["~/a", "~/b"]
 timeout = "30s"
 `
-	r := newCommittedRepo(t, map[string]string{"meet/.keep": "", "airsl.toml": fmt.Sprintf(hook, "a", "b") + fmt.Sprintf(hook, "b", "a")})
+	r := newCommittedRepo(t, map[string]string{"airsl.toml": fmt.Sprintf(hook, "a", "b") + fmt.Sprintf(hook, "b", "a")})
 	r.must(airsl, "hook", "git:pre-commit", "--config", "airsl.toml")
 }
 
 func TestAnEditDuringTheHooksIsKept(t *testing.T) {
-	r := newCommittedRepo(t, map[string]string{"meet/.keep": "", "airsl.toml": twoFixers + `[[hook]]
+	r := newCommittedRepo(t, map[string]string{".gitignore": "meet/\n", "meet/.keep": "", "airsl.toml": twoFixers + `[[hook]]
 name = "wait"
 on = "git:pre-commit"
 run = ["sh", "-c", "echo > meet/started; until [ -e meet/edited ]; do sleep 0.01; done"]
@@ -128,6 +128,7 @@ write = "meet"
 func TestASignalEndsEveryHookAndLeavesNothing(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
 		r := newCommittedRepo(t, map[string]string{
+			".gitignore": "meet/\n",
 			"meet/.keep": "",
 			"spin.lua":   `airsstack.proc.run({"sh", "-c", "echo $PPID > meet/pid; mv meet/pid meet/script"}) while true do end`,
 			"airsl.toml": twoFixers + `[[hook]]

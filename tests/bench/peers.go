@@ -20,6 +20,8 @@ type peer struct {
 	extension string
 	// probe, if set, is a command that fails if something else that the script needs is missing.
 	probe []string
+	// isAirsl says that argv is arguments for the airsl that is being timed.
+	isAirsl bool
 	// refusesWithSuccess is for grep, which exits 0 when it finds something.
 	refusesWithSuccess bool
 }
@@ -74,6 +76,9 @@ func (w *workspace) ask(argv ...string) (string, error) {
 
 // commandLine returns how p runs a script, or why it can't on this machine.
 func (w *workspace) commandLine(p peer, script string) ([]string, error) {
+	if p.isAirsl {
+		return append([]string{w.airsl}, p.argv...), nil
+	}
 	if p.probe != nil {
 		if _, err := w.ask(p.probe...); err != nil {
 			return nil, err

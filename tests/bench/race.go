@@ -41,6 +41,7 @@ func (o outcome) String() string {
 // A race is a row whose programs are known to agree.
 type race struct {
 	*workspace
+	before  string // as in row
 	folder  string
 	airsl   *runner
 	peers   []*runner
@@ -55,7 +56,7 @@ func (w *workspace) prepare(r row, shrink int) (*race, error) {
 	if r.event != nil {
 		argv = append([]string{w.airsl, "hook"}, r.event...)
 	}
-	c := &race{workspace: w, verdictOnly: r.event != nil, airsl: &runner{name: "airsl", argv: argv}}
+	c := &race{workspace: w, before: r.before, verdictOnly: r.event != nil, airsl: &runner{name: "airsl", argv: argv}}
 	for _, p := range r.peers {
 		argv, err := w.commandLine(p, r.script)
 		c.peers = append(c.peers, &runner{name: p.name, argv: append(argv, r.args...), skipped: err, refusesWithSuccess: p.refusesWithSuccess})
@@ -121,6 +122,11 @@ func (c *race) time(rounds int) error {
 	for round := range warmUps + rounds {
 		order.Shuffle(len(runners), func(i, j int) { runners[i], runners[j] = runners[j], runners[i] })
 		for _, r := range runners {
+			if c.before != "" {
+				if _, err := output(c.command(c.folder, "sh", "-ec", c.before)); err != nil {
+					return err
+				}
+			}
 			got, elapsed, err := c.run(c.folder, r.argv)
 			if err != nil {
 				return err

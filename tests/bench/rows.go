@@ -25,6 +25,8 @@ type row struct {
 	peers []peer
 
 	input input
+	// before is a shell script that runs, untimed, before each timed run.
+	before string
 	// A hook is timed on an input that it accepts in silence, so each program
 	// must also refuse this one.
 	refused input
@@ -34,6 +36,7 @@ func sections() []section {
 	return []section{
 		{"events", "Whole events", 60, eventTable, eventRows()},
 		{"large-events", "Whole events on many files", 9, eventTable, largeEventRows()},
+		{"snapshot", "What the snapshot adds", 21, addedTimeTable, snapshotRows()},
 		{"launch", "Launch", 200, launchTable, launchRows()},
 		{"scripts", "Scripts", 9, peerTable, scriptRows()},
 		{"compute", "Plain computation", 9, peerTable, computeRows()},
