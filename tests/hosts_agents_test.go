@@ -39,7 +39,7 @@ var agentCases = []agentCase{
 		shell: `{"session_id":"s","cwd":"/p","hook_event_name":"PreToolUse","timestamp":"t","tool_name":"run_shell_command","tool_input":{"command":%q}}`,
 	},
 	{
-		host: "cursor", event: "beforeShellExecution", stop: "stop", noOpinion: "{}\n",
+		host: "cursor", event: "beforeShellExecution", stop: "stop", noOpinion: `{"permission":"allow"}` + "\n",
 		deny:  `{"agent_message":"*","permission":"deny","user_message":"*"}`,
 		shell: `{"conversation_id":"c","cursor_version":"2","workspace_roots":["/p"],"hook_event_name":"beforeShellExecution","command":%q,"cwd":"/p"}`,
 	},

@@ -22,6 +22,8 @@ type agent struct {
 	needsAnswer bool
 	// answersOnStderr says that stderr is read as the answer when stdout is empty.
 	answersOnStderr bool
+	// skipsGitHooks says that its shell has variables that set core.hooksPath to nothing.
+	skipsGitHooks bool
 }
 
 // agents is in the order in which a foreign event or tool is looked up.
@@ -55,6 +57,10 @@ type contract struct {
 	matchesCommand bool
 
 	deny, ask, allow, rewrite, redact, inform form
+	// pass stands for "no opinion" where an empty object would block the action.
+	pass form
+	// redactable, if not empty, is how the names of the only tools whose output can be replaced begin.
+	redactable string
 
 	// mergesInput says that a rewritten input is laid over the old one, and does not replace it.
 	mergesInput bool
@@ -130,3 +136,6 @@ func (n Name) KindOf(event string) Kind {
 
 // Gates reports whether a deny on one of an agent's events stops an action.
 func (n Name) Gates(event string) bool { return n.contract(event).gating() }
+
+// SkipsGitHooks reports whether git runs no hooks in the agent's shell, if left to itself.
+func (n Name) SkipsGitHooks() bool { return n.agent().skipsGitHooks }

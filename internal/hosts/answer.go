@@ -25,7 +25,9 @@ func readAnswer(about Event, top object) answer {
 	if rest := a.read(top, ""); len(rest) > 0 {
 		a.verdicts = append(a.verdicts, Verdict{Decision: Custom, Text: string(rest.encode())})
 	}
-	if about.contract().rewrite == codexRewrite && a.says(Rewrite) { // Its "allow" is only part of the form.
+	rewrite := about.contract().rewrite
+	allowIsPartOfTheForm := rewrite == codexRewrite || rewrite == cursorRewrite
+	if allowIsPartOfTheForm && a.says(Rewrite) {
 		a.verdicts = slices.DeleteFunc(a.verdicts, func(v Verdict) bool { return v.Decision == Allow })
 	}
 	if a.says(Allow) {

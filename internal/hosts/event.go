@@ -172,3 +172,15 @@ func (h Host) project(sender Name, fromPayload string) string {
 	}
 	return start
 }
+
+// WasCutShort reports whether a turn ends because the user stopped it, or on an error. Only Cursor has a stop event then.
+func (e Event) WasCutShort() bool {
+	status := e.payload.get("status").text()
+	return status == "aborted" || status == "error"
+}
+
+// WithCommand returns the verdict that has a shell tool run another command.
+func (e Event) WithCommand(command string) Verdict {
+	input := e.payload.get(inputNames...).object().with(value(quote(command)), "command")
+	return Verdict{Decision: Rewrite, Text: string(input.encode())}
+}

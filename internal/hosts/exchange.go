@@ -2,6 +2,7 @@ package hosts
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"time"
@@ -152,7 +153,7 @@ func (x *Exchange) settle(s speaker, r Reply, rest string) Reply {
 	switch a := s.host.agent(); {
 	case len(bytes.Trim(r.Stdout, " \t\r\n")) > 0:
 	case r.Code == 0 && (a.needsAnswer || a.answersOnStderr):
-		r.Stdout = []byte("{}\n")
+		r.Stdout = s.fill(cmp.Or(s.pass, emptyObject), "").Stdout
 	case a.answersOnStderr: // The added line keeps the agent from reading stderr as JSON.
 		r.Stderr += line((&ExitError{r.Code}).Error())
 	}

@@ -58,10 +58,12 @@ func TestAnswers(t *testing.T) {
 		{Codex, "PreToolUse", Ask, tool + `"permissionDecision":"deny","permissionDecisionReason":"{}"}}`},
 		{Codex, "PreToolUse", Allow, `0 `},
 		{Codex, "PreToolUse", Rewrite, tool + `"permissionDecision":"allow","updatedInput":{}}}`},
-		{Cursor, "preToolUse", NoOpinion, `0 {}`},
+		{Cursor, "preToolUse", NoOpinion, `0 {"permission":"allow"}`},
+		{Cursor, "beforeSubmitPrompt", NoOpinion, `0 {"continue":true}`},
+		{Cursor, "stop", NoOpinion, `0 {}`},
 		{Cursor, "preToolUse", Ask, `0 {"agent_message":"{}","permission":"deny","user_message":"{}"}`},
-		{Cursor, "preToolUse", Rewrite, `0 {"updated_input":{}}`},
-		{Cursor, "preToolUse", Inform, `0 {}|{}`},
+		{Cursor, "preToolUse", Rewrite, `0 {"permission":"allow","updated_input":{}}`},
+		{Cursor, "preToolUse", Inform, `0 {"permission":"allow"}|{}`},
 		{Cursor, "beforeShellExecution", Ask, `0 {"agent_message":"{}","permission":"ask","user_message":"{}"}`},
 		{Cursor, "beforeSubmitPrompt", Deny, `0 {"continue":false,"user_message":"{}"}`},
 		{Cursor, "stop", Deny, `0 {"followup_message":"{}"}`},
@@ -79,6 +81,18 @@ func TestAnswers(t *testing.T) {
 	} {
 		if got := brief(on(c.host, c.event).Answer(Verdict{Decision: c.decision, Text: "{}"})); got != c.want {
 			t.Errorf("%s on %s %s\n got %s\nwant %s", c.decision, c.host, c.event, got, c.want)
+		}
+	}
+}
+
+func TestCursorReplacesOnlyTheOutputOfAnMCPTool(t *testing.T) {
+	for tool, want := range map[string]string{
+		"MCP:query": `0 {"updated_mcp_tool_output":{"content":[{"text":"hidden","type":"text"}]}}`,
+		"Shell":     `0 {"additional_context":"A hook wanted to hide part of this output, and could not. Do not use or repeat it."}`,
+	} {
+		x := open(Cursor, `{"hook_event_name":"postToolUse","tool_name":"`+tool+`","tool_output":"key"}`)
+		if got := brief(x.Answer(Verdict{Decision: Redact, Text: "hidden"})); got != want {
+			t.Errorf("after %s\n got %s\nwant %s", tool, got, want)
 		}
 	}
 }

@@ -9,6 +9,9 @@ type form string
 // silence is the answer where the host's own course is what the verdict asks for.
 const silence form = "-"
 
+// emptyObject is "no opinion" for an agent that wants some answer.
+const emptyObject form = "{}"
+
 // The forms that several agents took over from Claude Code.
 const (
 	specific = `{"hookSpecificOutput":{"hookEventName":$event,`

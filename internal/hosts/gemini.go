@@ -11,6 +11,7 @@ const (
 // After a tool, the reason of a deny is all that the model sees.
 var gemini = agent{
 	name: Gemini, projectVariable: "GEMINI_PROJECT_DIR", exitCodeLabel: "\nExit Code: ", matcher: anyRegex, answersOnStderr: true,
+	skipsGitHooks: true,
 	settings: Settings{
 		File: ".gemini/settings.json", TimeoutUnit: time.Millisecond,
 		Limits: []string{

@@ -64,10 +64,15 @@ func (s speaker) sayable(v Verdict) Verdict {
 		v.Decision = Deny
 	case v.Decision == Rewrite && s.rewrite == "":
 		return Verdict{Decision: Deny, Text: "A hook wants this input in place of the one given: " + v.Text}
-	case v.Decision == Redact && (s.redact == "" || s.keepsShape && len(s.about.outputPieces()) == 0):
+	case v.Decision == Redact && !s.canRedact():
 		return Verdict{Decision: Deny, Text: "A hook wanted to hide part of this output, and could not. Do not use or repeat it."}
 	}
 	return v
+}
+
+func (s speaker) canRedact() bool {
+	lacksPlaceForText := s.keepsShape && len(s.about.outputPieces()) == 0
+	return s.redact != "" && strings.HasPrefix(s.about.Tool, s.redactable) && !lacksPlaceForText
 }
 
 func (s speaker) say(v Verdict) Reply {
