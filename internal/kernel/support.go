@@ -93,7 +93,7 @@ func (s Support) Gaps() []string {
 	}
 	var gaps []string
 	if s.Landlock == 0 {
-		gaps = append(gaps, "no Landlock: children can reach any file and signal any process")
+		gaps = append(gaps, "no Landlock: children can reach any file, the work tree behind a snapshot included, and signal any process")
 	}
 	for _, missing := range [...]struct {
 		abi int

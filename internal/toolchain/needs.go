@@ -13,18 +13,14 @@ type Needs struct {
 	Env  []string // the names of variables to pass on
 	// Set holds NAME=value entries. $CACHE at the start of a value stands for the hook's cache.
 	Set []string
-	// Above are the settings files above the checkout, the nearest first, under the names by
-	// which tools find them. Read holds their real paths.
-	Above []string
 }
 
 // Plus returns all that n or other needs.
 func (n Needs) Plus(other Needs) Needs {
 	return Needs{
-		Read:  appendNew(slices.Clone(n.Read), other.Read...),
-		Env:   appendNew(slices.Clone(n.Env), other.Env...),
-		Set:   appendNew(slices.Clone(n.Set), other.Set...),
-		Above: appendNew(slices.Clone(n.Above), other.Above...),
+		Read: appendNew(slices.Clone(n.Read), other.Read...),
+		Env:  appendNew(slices.Clone(n.Env), other.Env...),
+		Set:  appendNew(slices.Clone(n.Set), other.Set...),
 	}
 }
 

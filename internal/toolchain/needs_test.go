@@ -123,7 +123,6 @@ func TestASettingsLinkInACheckoutAboveIsNotFollowed(t *testing.T) {
 	l.site = Site{Dir: l.dir + "/project/trees/one", Checkout: l.dir + "/project/trees/one"}
 	needs := l.needs("prettier")
 	l.wantOutside(needs.Read, "home/dotfiles/editorconfig", "project/package.json")
-	l.wantOutside(needs.Above, ".editorconfig", "project/package.json")
 }
 
 func TestPlacesAreSpelledOutAndOtherGrantsKept(t *testing.T) {

@@ -34,10 +34,7 @@ func (s Site) Places(grants []string) Needs {
 		}
 	}
 	for _, file := range b.filesAbove(patterns) {
-		if real := b.usersOwn(file); real != "" {
-			needs.Read = appendNew(needs.Read, real)
-			needs.Above = appendNew(needs.Above, file)
-		}
+		needs.Read = appendNew(needs.Read, b.usersOwn(file))
 	}
 	return needs
 }

@@ -60,10 +60,6 @@ type Hook struct {
 	Executable string
 	// Cache is the folder that a program keeps between runs, or "" if the user has no place for one.
 	Cache string
-	// ReadsProject is false for a program whose project is the home folder. It gets copies of its files.
-	ReadsProject bool
-	// Above lists the settings files that a program would find above the project, the nearest first.
-	Above []string
 }
 
 // A Target is a path of an entry.

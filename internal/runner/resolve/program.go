@@ -37,11 +37,9 @@ func (r *Resolver) resolveProgram(h *Hook, held grants.Request, mayRun func(stri
 	h.Cache = cache.Folder(r.worktreeCaches(), h.Title, identity(h, command)...)
 
 	needs := r.needs(h, command.Argv)
-	h.Above = needs.Above
 	h.Variables = slices.Concat(needs.Set, r.suppliedVariables(h), h.Variables) // Of two with one name, the later counts.
 	held = held.Plus(grants.Request{Read: slices.Concat(needs.Read, h.Supplies.Read), Env: needs.Env, Exec: []string{h.Executable}})
 	if project := r.readableProject(h); project != "" {
-		h.ReadsProject = true
 		held.Read = append(held.Read, project)
 	}
 	if r.Repo.GitDir != "" { // Many tools ask git which files there are.
@@ -53,7 +51,7 @@ func (r *Resolver) resolveProgram(h *Hook, held grants.Request, mayRun func(stri
 // needs returns what the toolchains of a hook's programs use.
 func (r *Resolver) needs(h *Hook, argv []string) toolchain.Needs {
 	site := r.siteOf(h, h.Folder)
-	site.Writable, site.Fixes = writable(h), h.Fixes
+	site.Writable, site.Fixes = r.writable(h), h.Fixes
 	needs := site.HookNeeds(argv, h.Executable)
 	for _, name := range h.Spec.Exec {
 		if program := site.LookPath(name); program != "" {
@@ -71,8 +69,9 @@ func (r *Resolver) needs(h *Hook, argv []string) toolchain.Needs {
 }
 
 // writable returns the real paths that h may write.
-func writable(h *Hook) (places []string) {
-	if h.Spec.Preset == preset.Trusted {
+func (r *Resolver) writable(h *Hook) (places []string) {
+	// In the snapshot, only what a grant covers would outlast the run.
+	if h.Spec.Preset == preset.Trusted && (h.InWorkTree || !r.Event.HasFiles()) {
 		return []string{"/"}
 	}
 	for _, target := range h.Targets {
