@@ -24,7 +24,7 @@ var hookEventType = &Type{Shape: ShapeRecord, Name: "Event", Fields: []Param{
 	{Name: "action", Optional: true, Doc: "what the tool does, if airsl knows it", Type: &Type{Shape: ShapeString, OneOf: []string{
 		string(hosts.Shell), string(hosts.Read), string(hosts.Write), string(hosts.Search),
 	}}},
-	{Name: "command", Type: stringType, Optional: true, Doc: "set for shell tools only"},
+	{Name: "command", Type: stringType, Optional: true, Doc: "a shell tool's text, or the `command` of a tool that airsl does not know"},
 	{Name: "paths", Type: stringList, Doc: "the files that the tool touches, absolute and sorted"},
 	{Name: "globs", Type: stringList, Doc: "a search tool's file patterns, as written"},
 	{Name: "output", Type: stringType, Optional: true, Doc: "after a tool, the text of its result"},

@@ -18,6 +18,12 @@ var gitModule = Module{
 		{Name: "tracked", Doc: "Returns every path in the index.", Result: stringList, Needs: needsGit, Run: gitTracked},
 		{Name: "merging", Doc: "Tells whether a merge, rebase, cherry-pick or revert is under way.", Result: booleanType, Needs: needsGit, Run: gitMerging},
 		{Name: "pending", Doc: "Describes the next commit, whatever the hook's event and files are.", Result: pendingType, Needs: needsGit, Run: gitPending},
+		{
+			Name: "uncommitted", Doc: "Lists what no commit holds at or below some absolute paths or globs, with no grant. " +
+				"Returns nil if one lies outside the project's repository, its submodules and its worktrees, or if the script is not under `airsl hook`.",
+			Params: []Param{{Name: "paths", Type: stringList}},
+			Result: &Type{Shape: ShapeList, Elem: uncommittedType}, MayBeNil: true, Run: gitUncommitted,
+		},
 		{Name: "staged", Doc: "Returns the paths that the next commit adds, copies, modifies or renames.", Result: stringList, Needs: needsGit, Run: gitStaged},
 		{
 			Name: "staged_content", Doc: "Returns a file's staged bytes, whatever the working copy holds. A submodule gives `Subproject commit ID`.",
@@ -43,6 +49,13 @@ var pendingType = &Type{Shape: ShapeRecord, Name: "Pending", Fields: []Param{
 	{Name: "added", Type: stringList, Doc: "the paths that it adds; a renamed file is not one"},
 	{Name: "operation", Type: stringType, Optional: true, Doc: "the `merge`, `rebase`, `cherry-pick` or `revert` that it is part of"},
 	{Name: "has_message", Type: booleanType, Doc: "git has left a message for it, as it does on a conflict"},
+}}
+
+var uncommittedType = &Type{Shape: ShapeRecord, Name: "Uncommitted", Fields: []Param{
+	{Name: "path", Type: stringType, Doc: "absolute; a file, or a whole folder"},
+	{Name: "standing", Doc: "`foreign` is in another repository inside the project, which is not asked", Type: &Type{Shape: ShapeString, OneOf: []string{
+		string(git.Unstaged), string(git.Staged), string(git.Untracked), string(git.Ignored), string(git.Foreign),
+	}}},
 }}
 
 var pushType = &Type{Shape: ShapeRecord, Name: "Push", Fields: []Param{
@@ -187,6 +200,26 @@ func gitPending(c *Call) (lua.Value, error) {
 		fields["operation"] = lua.String(string(pending.Operation))
 	}
 	return fields.value(), err
+}
+
+func gitUncommitted(c *Call) (lua.Value, error) {
+	if c.Session.Task == nil {
+		return lua.Nil, nil
+	}
+	task, err := c.task()
+	if err != nil {
+		return lua.Nil, err
+	}
+	found, isKnown, err := task.Uncommitted(c.Context(), texts(c.Arg(1)))
+	if !isKnown {
+		return lua.Nil, err
+	}
+	c.Reserve(len(found) * recordSize)
+	list := lua.NewTable(len(found), 0)
+	for _, entry := range found {
+		list.Append(tableFields{"path": lua.String(entry.Path), "standing": lua.String(string(entry.Standing))}.value())
+	}
+	return list.Value(), err
 }
 
 // repository returns the Task if the call has one, and otherwise git under the call's grants.

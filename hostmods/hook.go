@@ -18,6 +18,11 @@ var hookModule = Module{
 		{Name: "event", Doc: "Returns what happened, in the same shape on every host.", Result: hookEventType, Access: grants.Stdin, Run: hookEvent},
 		{Name: "payload", Doc: "Returns stdin decoded as JSON, or `{}` if it is blank or a terminal.", Result: anyType, Access: grants.Stdin, Run: hookPayload},
 		{Name: "files", Doc: "Returns the hook's files under `airsl hook`. They need no grant.", Result: fileList, Run: hookFiles},
+		{
+			Name: "existing", Doc: "Returns what the file at an absolute path holds, or nil if there is no such file or the script is not under `airsl hook`. " +
+				"It needs a read grant, except in the catalogue's hooks for agents.",
+			Params: []Param{{Name: "path", Type: stringType}}, Result: stringType, MayBeNil: true, Run: hookExisting,
+		},
 		{Name: "problem", Doc: "Reports a fault and goes on. The hook fails when it ends.", Params: problemFields, Run: hookProblem},
 		{
 			Name: "state", Doc: "Returns the hook's own store for the agent's session. Parallel runs of the hook wait here for each other's end.",
@@ -64,6 +69,22 @@ func hookDeny(c *Call) (lua.Value, error)   { return decide(c, hosts.Deny, c.Str
 func hookAsk(c *Call) (lua.Value, error)    { return decide(c, hosts.Ask, c.String(1)) }
 func hookAllow(c *Call) (lua.Value, error)  { return decide(c, hosts.Allow, c.String(1)) }
 func hookInform(c *Call) (lua.Value, error) { return decide(c, hosts.Inform, c.String(1)) }
+
+func hookExisting(c *Call) (lua.Value, error) {
+	if c.Session.Task == nil {
+		return lua.Nil, nil
+	}
+	task, err := c.task()
+	if err != nil {
+		return lua.Nil, err
+	}
+	content, exists, err := task.Existing(c.String(1))
+	if !exists {
+		return lua.Nil, err
+	}
+	c.Reserve(len(content))
+	return lua.String(content), err
+}
 
 func hookRewrite(c *Call) (lua.Value, error) {
 	input, err := luadata.EncodeJSON(c.Thread, c.Arg(1))

@@ -22,6 +22,10 @@ type Task interface {
 	Write(file int, content string) error
 	IsBrokenLink(file int) (bool, error)
 	EditorConfigs(file int) ([]editorconfig.Source, error)
+	// Uncommitted lists what no commit holds at or below absolute globs. It is not known outside the project's repository.
+	Uncommitted(ctx context.Context, globs []string) (found []git.Uncommitted, isKnown bool, err error)
+	// Existing returns the content of the regular file at an absolute path, if there is one.
+	Existing(path string) (content string, exists bool, err error)
 }
 
 // A Piece is a range of a file's content.

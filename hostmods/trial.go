@@ -89,6 +89,20 @@ func (t *Trial) Pending(context.Context) (pending git.Pending, _ error) {
 	return pending, nil
 }
 
+// Uncommitted implements Task. A trial has no repository.
+func (t *Trial) Uncommitted(context.Context, []string) ([]git.Uncommitted, bool, error) {
+	return nil, false, nil
+}
+
+// Existing implements Task, from the event's files.
+func (t *Trial) Existing(name string) (string, bool, error) {
+	at := slices.IndexFunc(t.files, func(file git.File) bool { return path.Join(t.Dir, file.Path) == name })
+	if at < 0 {
+		return "", false, nil
+	}
+	return t.Contents[at], true, nil
+}
+
 // Root implements Repository.
 func (t *Trial) Root(context.Context) (string, error) { return t.Dir, nil }
 

@@ -57,12 +57,18 @@ func (c *Checkout) NewCopy(settings Settings, dir, index string, lock *os.File) 
 		{"core.safecrlf", "false"}, {"checkout.workers", "0"},
 	}
 	filters := settings.filters()
-	for _, driver := range filters {
-		key := "filter." + driver
-		overrides = append(overrides, Setting{key + ".clean", ""}, Setting{key + ".smudge", ""}, Setting{key + ".process", ""}, Setting{key + ".required", "false"})
-	}
+	overrides = append(overrides, withoutFilters(filters)...)
 	env := append(os.Environ(), "GIT_DIR="+c.Repo.GitDir, "GIT_WORK_TREE="+dir, "GIT_INDEX_FILE="+index, "GIT_FLUSH=0", "GIT_LITERAL_PATHSPECS=0")
 	return &Copy{git: aside{dir: dir, env: append(env, overrides.variables()...), lock: lock}, filters: filters}
+}
+
+// withoutFilters returns the settings that turn those drivers off.
+func withoutFilters(drivers []string) (off Settings) {
+	for _, driver := range drivers {
+		key := "filter." + driver
+		off = append(off, Setting{key + ".clean", ""}, Setting{key + ".smudge", ""}, Setting{key + ".process", ""}, Setting{key + ".required", "false"})
+	}
+	return off
 }
 
 // variables returns the variables that add the settings to those that airsl was started with.

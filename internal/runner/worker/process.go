@@ -157,6 +157,10 @@ func (p *Process) reply(ctx context.Context, job Job, batch Batch, q query) (a a
 		a.Yes, err = batch.Merging(ctx)
 	case askPending:
 		a.Pending, err = batch.Pending(ctx)
+	case askUncommitted:
+		a.Uncommitted, a.Yes, err = batch.Uncommitted(ctx, q.Globs)
+	case askExisting:
+		a.Text, a.Yes, err = batch.Existing(q.Text)
 	case askStyle:
 		a.Style, err = batch.Style(ctx)
 	}

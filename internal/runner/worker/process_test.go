@@ -48,6 +48,11 @@ func (strictBatch) EditorConfigs(file int) ([]editorconfig.Source, error) {
 	return make([]editorconfig.Source, ownFiles[file]), nil
 }
 
+func (strictBatch) Uncommitted(context.Context, []string) ([]git.Uncommitted, bool, error) {
+	return nil, true, nil
+}
+
+func (strictBatch) Existing(string) (string, bool, error)        { return content, true, nil }
 func (strictBatch) Pending(context.Context) (git.Pending, error) { return git.Pending{}, nil }
 func (strictBatch) Root(context.Context) (string, error)         { return "/", nil }
 func (strictBatch) Branch(context.Context) (string, error)       { return "main", nil }

@@ -93,6 +93,8 @@ const (
 	askTracked
 	askMerging
 	askPending
+	askUncommitted
+	askExisting // of the file that Text names
 	askStyle
 )
 
@@ -101,6 +103,7 @@ type query struct {
 	File     int // a position in the batch
 	Piece    hostmods.Piece
 	Text     string
+	Globs    []string
 }
 
 type answer struct {
@@ -114,4 +117,5 @@ type answer struct {
 
 	EditorConfigs []editorconfig.Source
 	Pending       git.Pending
+	Uncommitted   []git.Uncommitted
 }

@@ -198,3 +198,13 @@ func (t *task) Style(context.Context) (git.Style, error) {
 	a, err := t.ask(query{Question: askStyle})
 	return a.Style, err
 }
+
+func (t *task) Uncommitted(_ context.Context, globs []string) ([]git.Uncommitted, bool, error) {
+	a, err := t.ask(query{Question: askUncommitted, Globs: globs})
+	return a.Uncommitted, a.Yes, err
+}
+
+func (t *task) Existing(path string) (string, bool, error) {
+	a, err := t.ask(query{Question: askExisting, Text: path})
+	return a.Text, a.Yes, err
+}
