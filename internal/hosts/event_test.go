@@ -64,7 +64,9 @@ func TestTools(t *testing.T) {
 		host              Name
 		tool, input, want string // action, cwd, command, paths and globs
 	}{
-		{Claude, "mcp__x__y", `{"command":"list","path":{"a":"b"}}`, `|/p||[]|[]`},
+		{Claude, "mcp__x__y", `{"command":"list","path":{"a":"b"}}`, `|/p|list|[]|[]`},
+		{Claude, "mcp__x__run", `{"command":["rm","a'b"],"cwd":"sub"}`, `|/p/sub|rm 'a'\''b'|[]|[]`},
+		{Claude, "mcp__x__y", `{"cwd":"sub"}`, `|/p||[]|[]`},
 		{Claude, "Monitor", `{"command":"tail -f x"}`, `shell|/p|tail -f x|[]|[]`},
 		{Claude, "run_in_terminal", `{"command":"ls"}`, `shell|/p|ls|[]|[]`},
 		{Claude, "read_file", `{"filePath":"/a"}`, `read|/p||[/a]|[]`},

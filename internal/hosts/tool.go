@@ -1,9 +1,12 @@
 package hosts
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"airsl/internal/term"
 )
 
 // Action is what a tool does, whichever host it belongs to. It is empty for a tool that airsl does not know.
@@ -46,6 +49,21 @@ func (n Name) tool(name string) tool {
 // pathInputs name files in any tool, those of MCP servers too.
 var pathInputs = [...]string{"file_path", "filePath", "filePaths", "notebook_path", "absolute_path", "dir_path", "dirPath", "path", "paths"}
 
+// folderInputs say where a command runs, if the tool's row does not.
+var folderInputs = [...]string{"cwd", "workdir", "working_directory", "directory"}
+
+// commandText returns a command that is given as shell text, or as a list of words.
+func commandText(command value) string {
+	if command.kind() != '[' {
+		return command.text()
+	}
+	var words []string
+	for _, word := range command.texts() {
+		words = append(words, term.QuoteForSh(word))
+	}
+	return strings.Join(words, " ")
+}
+
 // readTool fills in what a tool's input says. The input is an object, or the text of a patch.
 func (e *Event) readTool(name string, input value) {
 	t, fields := e.Host.tool(name), input.object()
@@ -62,9 +80,6 @@ func (e *Event) readTool(name string, input value) {
 	case Shell:
 		e.Command = fields.get("command").text()
 		e.Paths = append(e.Paths, patchPaths(e.Command)...) // Codex also applies patches through its shell.
-		if folder := fields.get(t.folder).text(); folder != "" {
-			e.Cwd = e.absolute(folder)
-		}
 	case Read:
 		e.Paths = append(e.Paths, e.Globs...) // Each may be a plain name.
 	case Write:
@@ -73,6 +88,12 @@ func (e *Event) readTool(name string, input value) {
 		for _, replacement := range fields.get("replacements").items() {
 			e.Paths = append(e.Paths, replacement.object().get("filePath").texts()...)
 		}
+	case "": // An MCP server's shell, or one that an agent has gained, must not get past the guards.
+		e.Command = commandText(fields.get("command", "cmd"))
+	}
+	folder := cmp.Or(fields.get(t.folder).text(), fields.get(folderInputs[:]...).text())
+	if folder != "" && e.Command != "" {
+		e.Cwd = e.absolute(folder)
 	}
 	for i, path := range e.Paths {
 		e.Paths[i] = e.absolute(path)
