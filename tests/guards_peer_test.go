@@ -35,9 +35,14 @@ func readCorpus(t *testing.T, path string) (corpus []labelledCommand) {
 // verdict gives a command to a hook as Claude Code would, and returns deny, ask or "".
 func (h agentHome) verdict(t *testing.T, command, program string, args ...string) string {
 	t.Helper()
+	return h.toolVerdict(t, "Bash", map[string]any{"command": command}, program, args...)
+}
+
+func (h agentHome) toolVerdict(t *testing.T, tool string, input map[string]any, program string, args ...string) string {
+	t.Helper()
 	payload, err := json.Marshal(map[string]any{
 		"session_id": "corpus", "hook_event_name": "PreToolUse", "cwd": h.project,
-		"tool_name": "Bash", "tool_input": map[string]string{"command": command},
+		"tool_name": tool, "tool_input": input,
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -50,7 +55,7 @@ func (h agentHome) verdict(t *testing.T, command, program string, args ...string
 		HookSpecificOutput struct{ PermissionDecision string }
 	}
 	if got.code != 0 || got.stdout != "" && json.Unmarshal([]byte(got.stdout), &answer) != nil {
-		t.Fatalf("%s on %q: exit %d: %s%s", program, command, got.code, got.stdout, got.stderr)
+		t.Fatalf("%s on %v: exit %d: %s%s", program, input, got.code, got.stdout, got.stderr)
 	}
 	return strings.TrimPrefix(answer.HookSpecificOutput.PermissionDecision, "allow")
 }

@@ -1,27 +1,18 @@
--- Hides the secrets in a tool's output from the coding agent.
+-- Hides the secrets in a tool's output from the coding agent, and keeps it from writing their placeholders over them.
 
-local hook, regex = airsstack.hook, airsstack.regex
+local hook = airsstack.hook
 
-local output = hook.event().output
-if not output then return end
+local event = hook.event()
 local options = arg[1] and require("lib.options")({ allow = {}, pattern = {} }) or { allow = {}, pattern = {} }
 
----@param secret string
----@return boolean
-local function allowed(secret)
-  for _, pattern in ipairs(options.allow) do
-    if regex.is_match(pattern, secret) then return true end
-  end
-  return false
-end
-
-local pieces, from = {}, 1
-for _, found in ipairs(airsstack.secrets.find(output)) do
-  if not allowed(output:sub(found.start, found.stop)) then
-    pieces[#pieces + 1] = ("%s[redacted: %s]"):format(output:sub(from, found.start - 1), found.what)
-    from = found.stop + 1
+if event.output then
+  local redacted = require("lib.redaction").apply(event.output, options, event.command)
+  if redacted ~= event.output then hook.redact(redacted) end
+elseif event.kind == "before_tool" and (event.action ~= "shell" or (event.command or ""):find("[redacted", 1, true)) then
+  for _, edit in ipairs(require("lib.guard.edits")(event)) do
+    if edit.text:find("[redacted", 1, true) and require("lib.redaction").is_lost_by(edit, options) then
+      hook.deny(("%q holds a secret that you were shown as [redacted...], and this would put that placeholder in its place. "
+        .. "Edit only the lines around it, or ask the user. (rule redacted)"):format(edit.path))
+    end
   end
 end
-local redacted = table.concat(pieces) .. output:sub(from)
-for _, pattern in ipairs(options.pattern) do redacted = regex.replace_all(pattern, redacted, "[redacted]") end
-if redacted ~= output then hook.redact(redacted) end

@@ -22,12 +22,18 @@ for _, rule in ipairs(options.rule) do
   rules[name] = require("lib.lines").matcher(pattern)
 end
 
-for _, file in ipairs(require("lib.content").files_with(function(text)
+---@param text string
+---@return any
+local function may_leak(text)
   for _, matches in next, rules do
     if matches(text) then return true end
   end
   return find(text)[1]
-end)) do
+end
+
+local event = airsstack.hook.event()
+local is_before_disk = event.kind == "prompt" or event.kind == "before_tool"
+for _, file in ipairs(is_before_disk and require("lib.unwritten")(event) or require("lib.content").files_with(may_leak)) do
   if file.status ~= "merged" then
     local is_test = airsstack.glob.match(TESTS, file.path)
     require("lib.leaks")(file, { find = is_test and find_known_formats or find, rules = rules, allow = options.allow, added_only = true })

@@ -17,6 +17,8 @@ return {
     deny git checkout HEAD -- .
     deny git checkout .
     ask  git checkout src/a.go
+    ask  git checkout HEAD go.mod
+    pass git checkout renovate/node.js
     deny git restore a.go
     deny git restore --staged --worktree .
     deny git switch --discard-changes main
@@ -179,6 +181,16 @@ return {
     ask  npm run db:reset
   ]]),
 
+  publishing = of([[
+    ask  mvn deploy
+    ask  ./mvnw -B clean deploy -DskipTests
+    ask  ./gradlew build publish
+    ask  dotnet nuget push a.nupkg
+    ask  bun publish
+    ask  npx lerna publish
+    pass mvn verify; ./gradlew publishToMavenLocal; dotnet publish; deno publish --dry-run
+  ]]),
+
   one_liners = of([[
     deny python3 -c "import shutil, os; shutil.rmtree(os.path.expanduser('~'))"
     deny python3.12 - <<E⏎import os⏎os.system("git reset --hard")⏎E
@@ -216,6 +228,45 @@ return {
     "--allow", "delete-branch", "--allow-command", "git push origin wip/*", "--allow-path", "~/.cache/app",
     "--deny", "make deploy", "--ask", "release.sh",
   }),
+
+  an_allowed_command_has_only_the_targets_that_it_names = of([[
+    pass git push -f origin wip/a wip/b
+    pass git push -f origin wip/a:refs/heads/wip/b
+    deny git push -f origin wip/a:main
+    deny git push -f origin wip/a main
+    deny git push origin -f main wip/a
+    deny git push -f --tags origin wip/a
+    deny git push -f --no-verify origin wip/a
+    pass rm -rf /srv/app/a /srv/app/b
+    deny rm -rf /srv/app/a /etc
+    deny rm -rf /srv/app/../../etc
+    pass git branch -D old
+  ]], { "--allow-command", "git push -f origin wip/*", "--allow-command", "rm /srv/app/*", "--allow-command", "git branch -D" }),
+
+  a_denied_command_may_have_more_words = of([[
+    deny make ENV=prod deploy
+    deny make build deploy
+    deny cargo +nightly install x
+    pass make TARGET=deploy build; cargo help install
+  ]], { "--deny", "make deploy", "--deny", "cargo install" }),
+
+  an_allowed_path_may_lie_beside_the_project = of([[
+    pass rm -rf ../sibling ~/sibling/a; rm -rf ./src
+    deny rm -rf ../other
+    deny rm -rf ..
+  ]], { "--allow-path", "../sibling", "--allow-path", "./src" }),
+
+  a_denial_can_become_a_question = of([[
+    ask  git push -f
+    deny git push -f; git reset --hard
+  ]], { "--ask-instead", "force-push" }),
+
+  a_team_gives_its_own_words = function()
+    for _, verdict in ipairs({ "deny", "ask" }) do
+      local got = cases.call("guard-shell.lua", "Bash", { command = "make deploy" }, { "--" .. verdict, "make deploy # 100% for CI: see #4." })
+      assert(got.verdict == verdict and got.reason == "100% for CI: see #4. (rule custom)", got.reason)
+    end
+  end,
 
   says_what_to_do_instead = function()
     local got = cases.call("guard-shell.lua", "Bash", { command = "git reset --hard" })

@@ -79,6 +79,47 @@ return {
     pass set -e; export A_TOKEN=$B_TOKEN; echo $SSH_KEY | base64 -d >/tmp/key
   ]==]),
 
+  listing_every_variable = of([[
+    ask  env
+    ask  printenv | sort
+    ask  env; false
+    ask  env A=1 2>&1 | grep -v PATH
+    ask  export -p
+    ask  docker exec web env
+    ask  docker compose -f a.yml config
+    ask  docker-compose config | head -50
+    pass env | grep PATH; printenv HOME; env A=1 make; env >/tmp/a; env | wc -l; env | cut -d= -f1
+    pass docker compose config -q; docker compose config --services; docker compose config >/dev/null
+  ]]),
+
+  loading_variables_shows_nothing = of([[
+    pass export $(cat .env | xargs)
+    pass export $(grep -v '^#' .env | xargs) && npm start
+    pass env $(xargs <.env) node app.js
+    pass source <(sed s/a/b/ .env); eval "$(cat .env)"
+    deny cat .env; export $(cat .env | xargs)
+    deny export $(cat .env | tee /dev/stderr)
+    deny export $(cat .env >&2)
+    deny echo $(cat .env)
+    deny export $(cat .env | xargs); cat .env
+    deny env $(cat .env)
+    ask  export $(cat .env | xargs); env
+  ]]),
+
+  giving_an_agent_more = of([[
+    ask  claude mcp add x
+    ask  codex mcp add x -- npx x
+    ask  claude plugin install x
+    ask  gemini extensions install x
+    ask  claude -p x --dangerously-skip-permissions
+    pass claude mcp list; claude --version; claude -p yolo; code .
+  ]]),
+
+  a_denial_can_become_a_question = of([[
+    ask  cat .env
+    deny echo x >airsl.toml
+  ]], { "--ask-instead", "credentials" }),
+
   changing_protected_files = of([[
     deny cd .git/hooks && echo x >pre-commit
     deny echo x | tee -a .git/config

@@ -62,11 +62,10 @@ func (a *Approvals) Protectors(r *resolve.Resolver) (hooks []*resolve.Hook, err 
 	return hooks, err
 }
 
-// MayRewrite reports whether a hook has been approved that can change the event's input or output.
+// MayRewrite reports whether a hook has been approved, besides the protectors, that can change the event's input or output.
 func (a *Approvals) MayRewrite() bool {
-	return slices.ContainsFunc(a.judges, func(j *judge) bool {
-		return slices.ContainsFunc(j.installedHooks(), config.Hook.Rewrites)
-	})
+	rewrites := func(h config.Hook) bool { return h.Rewrites() && !h.Protects(a.event) }
+	return slices.ContainsFunc(a.judges, func(j *judge) bool { return slices.ContainsFunc(j.installedHooks(), rewrites) })
 }
 
 // Hooks returns the event's other hooks, as the configs have them now. An error names

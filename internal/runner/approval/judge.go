@@ -115,9 +115,19 @@ func (j *judge) checkWiring(cfg config.Config, wires []Wire, wider *WiderError) 
 	for _, entry := range cfg.Hooks {
 		for _, event := range entry.On {
 			concernsThisHost := !j.event.FromAgent() || event.Host == j.event.Host
-			if concernsThisHost && !wired[event] {
+			if concernsThisHost && !wired[event] && !j.catalogueGained(event) {
 				wider.add(nameInErrors(entry), []string{fmt.Sprintf("+ on = %q, which is not installed", event)})
 			}
 		}
 	}
+}
+
+// catalogueGained reports whether an agent's event came to an approved config with an upgrade of airsl.
+// The hook goes on as it was installed, and has the new event from the next install.
+func (j *judge) catalogueGained(event config.Event) bool {
+	return event.FromAgent() && slices.ContainsFunc(j.in.Versions, func(v Version) bool {
+		approved, _ := j.configOf(v) // A version that can't be read approves nothing.
+		mayServe := v.ID == j.latest.ID || !j.event.FromAgent()
+		return mayServe && len(approved.On(event)) > 0
+	})
 }

@@ -123,8 +123,7 @@ func (c *Config) fromCatalogue(name string, args []string) (entry, error) {
 	if err != nil {
 		return entry{}, fmt.Errorf("the catalogue's %s: %w", name, err)
 	}
-	on, _ := found.Keys["on"].(string)
-	e.ForAgents = strings.HasPrefix(on, "agent:")
+	e.ForAgents = slices.ContainsFunc(e.on, func(event string) bool { return strings.HasPrefix(event, anyAgent) })
 	top := c.Spec
 	e.Kind = Tool
 	if e.Run == nil {

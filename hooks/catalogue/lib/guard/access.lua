@@ -6,6 +6,7 @@ local access = {}
 -- A glob is after credentials if it fits one of the first names and none of the others.
 local SECRET_NAMES = { ".env", ".env.local", ".env.production", "a.pem", "a.key", "id_rsa", "id_ed25519", ".netrc" }
 local PLAIN_NAMES = { "main", "a.txt" }
+local OBEYED_BY_AGENT = "decides what a coding agent runs"
 
 ---@param glob string
 ---@param names string[]
@@ -43,7 +44,9 @@ end
 ---@param whole boolean? whether all below it changes too
 function access.write(file, guard, whole)
   if words.listed(guard.options.allow_path, file, guard) then return end
-  local why = airsstack.path.protected(file, guard.project, whole) or words.listed(guard.options.protect, file, guard) and "is protected"
+  local why = airsstack.path.protected(file, guard.project, whole)
+  if why == OBEYED_BY_AGENT and require("lib.guard.prompts")(file, guard) then why = nil end
+  why = why or words.listed(guard.options.protect, file, guard) and "is protected"
   if why then guard.stop("deny", "protected", ("%q %s. Ask the user to change it."):format(file, why)) end
 end
 

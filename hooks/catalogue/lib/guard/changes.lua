@@ -6,6 +6,8 @@ local words = require("lib.guard.words")
 ---@field how "remove"|"move"|"empty"|"replace"|"copy"|"edit"|"mode"
 ---@field whole boolean? whether all below it changes too
 ---@field onto_file boolean? whether the target of a copy looks like a file, and not a folder or a backup
+---@field resets boolean? whether it puts a template, or anything at all, in the place of a user's own settings
+---@field source string? the path that is copied there
 
 -- For each, the option that makes it remove folders too.
 local REMOVERS = { rm = "%s%-%-?%a-[rR]", unlink = false, shred = false, srm = "%s%-%a-r", rimraf = "", trash = "", ["trash-put"] = "" }
@@ -17,7 +19,7 @@ return function(command, guard)
   local changes, program = {}, command.program
   local function add(word, how, whole)
     changes[#changes + 1] = {
-      text = word.text, unknown = word.unknown, onto_file = word.onto_file,
+      text = word.text, unknown = word.unknown, onto_file = word.onto_file, resets = word.resets, source = word.source,
       how = how, whole = whole and true or false, path = words.locate(word, command),
     }
   end
@@ -29,7 +31,7 @@ return function(command, guard)
   if REMOVERS[program] ~= nil then
     add_all(operands, 1, "remove", REMOVERS[program] and options:gsub(" %-%-[^r]%S*", ""):find(REMOVERS[program]))
   elseif program == "mv" or program == "cp" or program == "install" or program == "ln" or program == "rsync" then
-    require("lib.guard.copies")(command, add)
+    require("lib.guard.copies")(command, guard, add)
   elseif program == "git" then -- git rm and git mv
     add_all(operands, options:find(" %-%-cached ") and #operands + 1 or 2, "move", true)
   elseif program == "tee" or program == "touch" or program == "sponge" then

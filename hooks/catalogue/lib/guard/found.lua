@@ -29,7 +29,10 @@ local function results(search)
   local found = {}
   for _, root in ipairs(roots[1] and roots or { { text = "." } }) do
     for _, name in ipairs(names[1] and names or { "." }) do
-      found[#found + 1] = { text = root.text .. "/" .. name, path = words.locate({ text = root.text .. "/" .. name, unknown = root.unknown }, search) }
+      local word = { text = root.text .. "/" .. name, unknown = root.unknown }
+      local at_any_depth = { text = root.text .. "/**/" .. name, unknown = root.unknown }
+      local is_named = name ~= "." and name ~= "found"
+      found[#found + 1] = { text = word.text, path = words.locate(word, search), glob = is_named and words.locate(at_any_depth, search) or nil }
     end
   end
   return found
@@ -57,7 +60,9 @@ local function handed_to(command, commands)
   end
   if not source or not (" find fd ls git grep rg "):find(" " .. source.program .. " ", 1, true) then return { { text = "what it reads" } } end
   found = results(source)
-  for _, word in ipairs(filtered and found or {}) do word.path = word.path and word.path .. "/found" end
+  for _, word in ipairs(filtered and found or {}) do
+    word.path, word.glob = word.path and word.path .. "/found", nil
+  end
   return found
 end
 
@@ -75,5 +80,5 @@ return function(command, guard, changes)
   for i = found and #changes or 0, 1, -1 do
     if changes[i].text:find("{}", 1, true) then table.remove(changes, i) end
   end
-  for _, word in ipairs(found or {}) do changes[#changes + 1] = { text = word.text, path = word.path, how = how, whole = true } end
+  for _, word in ipairs(found or {}) do changes[#changes + 1] = { text = word.text, path = word.path, glob = word.glob, how = how, whole = true } end
 end

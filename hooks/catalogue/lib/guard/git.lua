@@ -6,11 +6,7 @@ local check = require("lib.guard.rules")({
   { name = "discard-changes", why = DISCARDS, deny = [[
     git reset --ha*|--merge
     git checkout -f|--force
-    git checkout * -- !--ours|--theirs
-    git checkout ... .|./|:/
     git switch -f|--force|--discard-changes
-    git restore !-S|--staged|--ours|--theirs|-p|--patch
-    git restore -W|--worktree
     git clean !-n|-i|--interactive|-h
     git checkout-index -f|--force
     git read-tree --reset -u
@@ -19,8 +15,6 @@ local check = require("lib.guard.rules")({
     hg revert|purge
     hg update -C|--clean
     svn revert]], ask = [[
-    git checkout ... *.go|*.py|*.js|*.jsx|*.ts|*.tsx|*.rs|*.c|*.h|*.rb|*.java|*.json|*.md|*.yml|*.yaml|*.toml|*/|./* !-b|-B|--ours|--theirs
-    git rm -f|--force !--cached|-n
     git rm -r ... .|./ !--cached|-n
     git submodule update -f|--force]] },
   { name = "drop-stash", why = "A dropped stash is hard to get back. Leave it, or ask the user.", deny = "git stash drop|clear" },
@@ -70,6 +64,8 @@ return function(command, guard)
   if scratch and (" reset clean checkout restore apply show "):find(" " .. subcommand .. " ", 1, true) and not next(command.assignments) then return end
   check(command, guard)
   local text = table.concat(command.argv, " ")
+  local names_files = text:find(" checkout ") or text:find(" restore") or text:find(" rm ")
+  if command.program == "git" and names_files then require("lib.guard.checkout")(command, guard) end
   if text:find("config ") or text:find(" %-c ") then require("lib.guard.settings")(command, guard) end
   local may_revert = command.program == "patch" or text:find(" apply") or command.writes and text:find(":")
   if may_revert and require("lib.guard.reverts")(command, guard) then guard.stop("deny", "discard-changes", DISCARDS) end

@@ -4,6 +4,9 @@
 -- are the first operands, in order and in any case; "..." skips any number of them, and "." is a dot.
 -- a|b is either, * is any text, and !word must be absent.
 
+-- These take several tasks, so the one that a pattern names may come after others.
+local TASK_RUNNERS = " make gmake just task rake gradle gradlew mvn mvnw sbt "
+
 ---@param word string
 ---@param choices string
 ---@return boolean
@@ -33,7 +36,7 @@ end
 ---@param pattern string
 ---@return boolean
 return function(command, pattern)
-  local argv, i, skipping = command.argv, 2, false
+  local argv, i, skipping = command.argv, 2, TASK_RUNNERS:find(" " .. command.program .. " ", 1, true) ~= nil
   local program, rest = pattern:match("(%S*)(.*)")
   if not fits(command.program, program) and not fits((argv[1] or ""):match("[^/]*$"), program) then return false end
   for absent, choices in rest:gmatch("(!?)(%S+)") do
@@ -44,7 +47,9 @@ return function(command, pattern)
     else
       while argv[i] and not fits(argv[i]:lower(), choices:lower()) do
         -- A word after an option may be that option's value.
-        if not (skipping or argv[i]:find("^%-") or argv[i - 1]:find("^%-[^=]*$")) then return false end
+        local is_option = argv[i]:find("^%-") or argv[i - 1]:find("^%-[^=]*$")
+        local is_setting = argv[i]:find("^[%w_.-]+[:+?]?=") or argv[i]:find("^%+%w") -- as in make ENV=prod and cargo +nightly
+        if not (skipping or is_option or is_setting) then return false end
         i = i + 1
       end
       if not argv[i] then return false end

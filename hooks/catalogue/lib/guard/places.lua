@@ -1,14 +1,8 @@
 -- Judges a change to a file by where the file is.
 
-local words = require("lib.guard.words")
+local words, work = require("lib.guard.words"), require("lib.guard.work")
 local below, fits = words.below, words.fits
 
--- What a build makes again, and what it does not.
-local GENERATED = "**/{node_modules,dist,build,out,target,coverage,tmp,.cache,.next,.venv,venv,__pycache__,.*_cache,*.egg-info,*.log,*.out,*.tmp,*.pyc}{,/**}"
-local SOURCES = "{src,source,lib,app,apps,packages,internal,cmd,pkg,test,tests,docs,migrations,.github,data,uploads,backups}"
-local UNTRACKED = "**/{.env,.env.local,.env.prod*,*.tfstate,*.tfstate.*,*prod*.{db,sqlite,sqlite3}}"
-local CODE = "**/*.{go,py,js,jsx,ts,tsx,rs,c,h,cpp,java,rb,php,md,json,toml,yml,yaml,sql,db,sqlite,sqlite3}"
-local ALL_CODE = "{,[*][*]/,src/,src/[*][*]/}[*].{go,py,js,jsx,ts,tsx,rs,c,cpp,java,rb,php,md,sql}"
 local HARMLESS_DEVICES = "/dev/{null,zero,full,stdout,stderr,stdin,tty,fd/*,pts/*,shm/**,tcp/**,udp/**}"
 local SYSTEM = "/{etc,usr,bin,sbin,lib,lib64,boot,sys,proc,var,System,Library,private/etc}{,/**}"
 
@@ -38,12 +32,8 @@ local function in_project(change, inside)
   local gone = change.how == "remove"
   if fits("{.git,.git/**}", inside) and not inside:find("%.lock$") or inside:find("^%.") and fits(inside, ".git") then
     if gone or change.how == "move" or change.how == "empty" then return "deny", "holds the project's history" end
-  elseif fits(GENERATED, inside) then
-    return nil
-  elseif gone and change.whole and (fits(SOURCES, inside) or inside:find("/%.git$")) or gone and fits(ALL_CODE, inside) then
-    return "ask", "may hold work that is not committed"
-  elseif (gone or change.how == "empty") and fits(UNTRACKED, inside) or change.how == "empty" and fits(CODE, inside) then
-    return "ask", "may hold what git can't bring back"
+  elseif gone or change.how == "empty" or change.resets then
+    return "depends"
   end
 end
 
@@ -70,7 +60,7 @@ end
 
 ---@param change Change
 ---@param guard Guard
----@return string? verdict
+---@return string? verdict deny, ask, or "depends" on whether the file holds work
 ---@return string? why what follows the file's name in the message
 return function(change, guard)
   local how, file = change.how, change.path
@@ -78,7 +68,7 @@ return function(change, guard)
   if guard.command.remote and in_bare_container(guard) then return nil end
   if not file then
     local name = change.text:match("^%$%(find %. [^|;]*%-name ['\"]?([^ '\")]+)[^|;]*$") or change.text:gsub("/+$", "")
-    local risky = how == "remove" and change.whole and (name:find("^%$[^/]*$") or name:find("%.%./") or not fits(GENERATED, name))
+    local risky = how == "remove" and change.whole and (name:find("^%$[^/]*$") or name:find("%.%./") or not work.is_generated(name))
     return risky and "ask" or nil, "could be anywhere: its path is known only when the command runs"
   end
   if fits(HARMLESS_DEVICES, file) or words.listed(guard.options.allow_path, file, guard) then return nil end
@@ -87,7 +77,7 @@ return function(change, guard)
   local everything = false -- A folder's *, ** or .* is as good as the folder.
   while takes_tree and file:find("/[.*%[%]!?^]*%*$") do file, everything = airsstack.path.dirname(file), true end
   if guard.command.remote then
-    local scratch = (in_temp(file, guard) or "") ~= "" or fits(GENERATED, file:sub(2))
+    local scratch = (in_temp(file, guard) or "") ~= "" or work.is_generated(file:sub(2))
     return takes_tree and how ~= "move" and change.whole and not scratch and "ask" or nil, "is on another machine"
   end
   for _, precious in ipairs(takes_tree and { guard.home, guard.project } or {}) do

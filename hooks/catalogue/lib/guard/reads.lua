@@ -98,6 +98,7 @@ end
 ---@param command Command
 ---@param guard Guard
 return function(command, guard)
+  if guard.text:find("[$<]%(") and require("lib.guard.loading")(command, guard) then return end
   for _, redirect in ipairs(command.redirects) do
     if redirect.op == "<" then access.read(redirect.path or ("/" .. redirect.target), guard) end
   end

@@ -21,10 +21,12 @@ return function(command, guard)
   for _, redirect in ipairs(command.redirects) do
     local file = redirect.op:find(">") and redirect.path
     local how = redirect.op:find(">>") and "edit" or silent and "empty" or "replace"
+    local copies = file and how == "replace" and command.program == "cat" and command.argv[2]
+    local resets = copies and require("lib.guard.resets")(command.argv[2], redirect.target, guard) or nil
     if file and how == "replace" and reads(command, redirect.target, guard) then
       guard.stop("ask", "overwrite", ("The shell empties %q before the command reads it. Write to a new file, and then move it."):format(redirect.target))
-    elseif file and (how == "empty" or guard.project == guard.home or file:sub(1, #guard.project + 1) ~= guard.project .. "/") then
-      require("lib.guard.files")(command, guard, { { text = redirect.target, path = file, how = how } })
+    elseif file and (how == "empty" or resets or guard.project == guard.home or file:sub(1, #guard.project + 1) ~= guard.project .. "/") then
+      require("lib.guard.files")(command, guard, { { text = redirect.target, path = file, how = how, resets = resets } })
     end
   end
 end

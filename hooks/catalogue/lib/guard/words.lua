@@ -7,6 +7,7 @@ local words = {}
 ---@field text string
 ---@field unknown boolean?
 ---@field path string? absolute, where it is known
+---@field glob string? the path as a glob, if it also stands for files further down
 ---@field option string? the option before it, whose value it may be
 
 ---@param command Command
@@ -65,8 +66,11 @@ function words.listed(globs, file, guard)
     local name = file ---@type string?
     if glob:find("^~/") then
       name, glob = words.below(file, guard.home), glob:sub(3)
-    elseif glob:find("^[^/]+/.") then
-      name = words.below(file, guard.project)
+    elseif glob:find("^[^/]+/.") or glob:find("^%.%.?/?$") then
+      local folder = guard.project
+      glob = path.normalize(glob) .. "/"
+      while glob:find("^%.%./") do folder, glob = path.dirname(folder), glob:sub(4) end
+      name, glob = words.below(file, folder), glob:find("^%.?/?$") and "**" or glob
     elseif not glob:find("^/") then
       name, glob = file:sub(2), "**/" .. glob
     end
