@@ -33,6 +33,7 @@ var commands = []command{
 	{"uninstall", "Take a config's hooks out of git and agents.", func() any { return new(UninstallCmd) }},
 	{"hook", "Run the hooks of an event.", func() any { return new(HookCmd) }},
 	{"undo", "Put back the files that the last fixes replaced.", func() any { return new(UndoCmd) }},
+	{"try", "Show what the guards say to a command, without running it.", func() any { return new(TryCmd) }},
 	{"list", "Show the hooks that are built in.", func() any { return new(ListCmd) }},
 	{"doctor", "Show what a policy allows, and what this kernel enforces.", func() any { return new(DoctorCmd) }},
 	{"exec", "Run one program under a policy.", func() any { return new(ExecCmd) }},
