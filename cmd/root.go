@@ -34,6 +34,8 @@ var commands = []command{
 	{"hook", "Run the hooks of an event.", func() any { return new(HookCmd) }},
 	{"undo", "Put back the files that the last fixes replaced.", func() any { return new(UndoCmd) }},
 	{"try", "Show what the guards say to a command, without running it.", func() any { return new(TryCmd) }},
+	{"lock", "Write the commits and package versions of the hooks to airsl.lock.", func() any { return new(LockCmd) }},
+	{"clean", "Show and free what airsl keeps in your cache folder.", func() any { return new(CleanCmd) }},
 	{"list", "Show the hooks that are built in.", func() any { return new(ListCmd) }},
 	{"doctor", "Show what a policy allows, and what this kernel enforces.", func() any { return new(DoctorCmd) }},
 	{"exec", "Run one program under a policy.", func() any { return new(ExecCmd) }},
