@@ -137,6 +137,9 @@ func (c *Config) fromCatalogue(name string, args []string) (entry, error) {
 // finish fills in the name and the events.
 func (e entry) finish(agents []hosts.Name) (Hook, error) {
 	e.Name = cmp.Or(e.Name, e.defaultName())
+	if e.InWorkTree && e.Fix {
+		return e.Hook, tomlfile.InKey("snapshot", errors.New("a fixer needs the snapshot, which keeps your unstaged work safe from it"))
+	}
 	err := e.setEvents(agents)
 	return e.Hook, err
 }
