@@ -16,6 +16,16 @@ type aside struct {
 	env []string
 	// lock stays open in git, so that a git which outlives airsl still holds it.
 	lock *os.File
+	// room is how much git is likely to print. To grow a buffer takes longer than to list an index.
+	room int
+}
+
+// listing returns a with room for a listing of an index file.
+func (a aside) listing(index string) aside {
+	if info, err := os.Stat(index); err == nil {
+		a.room = 2 * int(info.Size())
+	}
+	return a
 }
 
 // output returns what git prints, and makes an error of any status but 0.
@@ -24,6 +34,7 @@ func (a aside) output(ctx context.Context, stdin string, args ...string) (string
 		return "", err
 	}
 	var stdout strings.Builder
+	stdout.Grow(a.room)
 	var stderr stderrHead
 	cmd := direct{dir: a.dir}.command(append([]string{"-c", "core.fsmonitor=false"}, args...))
 	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = a.env, strings.NewReader(stdin), &stdout, &stderr
@@ -46,6 +57,7 @@ type statusError struct {
 // the real git folder, so it obeys no git folder that lies in the copy. It runs no filter.
 type Copy struct {
 	git     aside
+	index   string
 	filters []string
 }
 
@@ -54,12 +66,12 @@ func (c *Checkout) NewCopy(settings Settings, dir, index string, lock *os.File) 
 	overrides := Settings{
 		{"core.hooksPath", os.DevNull}, {"core.splitIndex", "false"}, {"core.untrackedCache", "false"},
 		{"core.sparseCheckout", "false"}, {"index.sparse", "false"}, {"core.ignoreStat", "false"},
-		{"core.safecrlf", "false"}, {"checkout.workers", "0"},
+		{"core.safecrlf", "false"}, {"checkout.workers", "0"}, {"core.bigFileThreshold", "16m"},
 	}
 	filters := settings.filters()
 	overrides = append(overrides, withoutFilters(filters)...)
 	env := append(os.Environ(), "GIT_DIR="+c.Repo.GitDir, "GIT_WORK_TREE="+dir, "GIT_INDEX_FILE="+index, "GIT_FLUSH=0", "GIT_LITERAL_PATHSPECS=0")
-	return &Copy{git: aside{dir: dir, env: append(env, overrides.variables()...), lock: lock}, filters: filters}
+	return &Copy{git: aside{dir: dir, env: append(env, overrides.variables()...), lock: lock}, index: index, filters: filters}
 }
 
 // withoutFilters returns the settings that turn those drivers off.
@@ -84,7 +96,7 @@ func (s Settings) variables() (env []string) {
 
 // Entries lists the copy's index.
 func (c *Copy) Entries(ctx context.Context) ([]Entry, error) {
-	listing, err := c.git.output(ctx, "", "ls-files", "--stage", "-t", "-z")
+	listing, err := c.git.listing(c.index).output(ctx, "", "ls-files", "--stage", "-t", "-z")
 	records := splitNUL(listing)
 	entries := make([]Entry, len(records))
 	for i, record := range records {

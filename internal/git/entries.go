@@ -37,7 +37,7 @@ func (c *Checkout) Entries(ctx context.Context, settings Settings, commit string
 	if commit != "" {
 		args = slices.Concat([]string{"diff-tree"}, options, []string{commit})
 	}
-	raw, err := c.git.output(ctx, "", append(args, "--")...)
+	raw, err := c.readOnly().listing(c.IndexFile()).output(ctx, "", append(args, "--")...)
 	if err != nil {
 		return nil, err
 	}

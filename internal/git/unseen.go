@@ -11,18 +11,19 @@ type Unseen struct {
 	Edited, Untracked, Ignored []string
 }
 
-// IgnoredAt returns the outermost files and folders that git ignores, at or below some paths.
-func (c *Checkout) IgnoredAt(ctx context.Context, paths []string) ([]string, error) {
-	unseen, err := c.status(ctx, paths)
-	var ignored []string
-	for _, path := range paths {
-		for _, match := range unseen.Ignored {
-			switch match = strings.TrimSuffix(match, "/"); {
-			case path == "." || strings.HasPrefix(match+"/", path+"/"):
-				ignored = append(ignored, match)
-			case strings.HasPrefix(path, match+"/"):
-				ignored = append(ignored, path)
-			}
+// IgnoredIn returns the outermost files and folders that git ignores in some tracked folders.
+func (c *Checkout) IgnoredIn(ctx context.Context, folders []string) (ignored []string, err error) {
+	args := []string{"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--"}
+	for _, folder := range folders {
+		args = append(args, ":(literal)"+folder)
+	}
+	listing, err := c.readOnly().output(ctx, "", args...)
+	listed := splitNUL(listing)
+	for i, path := range listed {
+		// git also lists a folder that merely holds nothing but ignored files, and then those files.
+		holdsNext := strings.HasSuffix(path, "/") && i+1 < len(listed) && strings.HasPrefix(listed[i+1], path)
+		if !holdsNext {
+			ignored = append(ignored, strings.TrimSuffix(path, "/"))
 		}
 	}
 	return ignored, err
@@ -30,7 +31,7 @@ func (c *Checkout) IgnoredAt(ctx context.Context, paths []string) ([]string, err
 
 // UnseenBy compares the work tree with a commit, or with no commit, with the index.
 func (c *Checkout) UnseenBy(ctx context.Context, commit string) (Unseen, error) {
-	unseen, err := c.status(ctx, nil)
+	unseen, err := c.status(ctx)
 	if err != nil || commit == "" {
 		return unseen, err
 	}
@@ -39,12 +40,9 @@ func (c *Checkout) UnseenBy(ctx context.Context, commit string) (Unseen, error) 
 	return unseen, err
 }
 
-// status compares the work tree with the index, at or below some paths, or with none, everywhere.
-func (c *Checkout) status(ctx context.Context, paths []string) (unseen Unseen, err error) {
-	args := []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignored=matching", "--ignore-submodules", "--"}
-	for _, path := range paths {
-		args = append(args, ":(literal)"+path)
-	}
+// status compares the work tree with the index.
+func (c *Checkout) status(ctx context.Context) (unseen Unseen, err error) {
+	args := []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignored=matching", "--ignore-submodules"}
 	listing, err := c.readOnly().output(ctx, "", args...)
 	for _, record := range splitNUL(listing) {
 		switch inWorkTree, path := record[1], record[3:]; {

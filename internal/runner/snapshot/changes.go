@@ -30,7 +30,7 @@ func (s *Snapshot) Changes(ctx context.Context) (changes Changes, err error) {
 	if err != nil {
 		return changes, fmt.Errorf("can't look for changes in the snapshot: %w", err)
 	}
-	s.isScanned = true
+	s.isScanned, s.suspects = true, append(s.suspects, touched...)
 	slices.Sort(touched)
 	var judged, others []string
 	for _, name := range touched {
@@ -106,10 +106,13 @@ type Fix struct {
 // then count as judged content.
 func (s *Snapshot) Restore(ctx context.Context, fixes ...Fix) error {
 	if !s.isScanned {
-		if _, err := s.ledger.scan(s.Root); err != nil {
+		touched, err := s.ledger.scan(s.Root)
+		if err != nil {
 			return err
 		}
+		s.suspects, s.indexIsBehind = append(s.suspects, touched...), len(touched) > 0
 	}
+	s.suspects = slices.AppendSeq(s.suspects, maps.Keys(s.loan.files))
 	s.isScanned = false
 	s.loan = newLayout(0)
 	return s.apply(ctx, fixes)
@@ -147,6 +150,7 @@ func (s *Snapshot) layOver(fixes []Fix) {
 	sources := map[string]*source{}
 	for _, fix := range fixes {
 		delete(s.layout.files, fix.Path)
+		s.suspects = append(s.suspects, fix.Path)
 		if from, ok := sourceAt(fix.File); ok {
 			sources[fix.Path] = from
 		}
@@ -155,6 +159,7 @@ func (s *Snapshot) layOver(fixes []Fix) {
 		if s.layout.folders[name] {
 			maps.DeleteFunc(s.layout.folders, func(folder string, _ bool) bool { return paths.Within(folder, name) })
 			maps.DeleteFunc(s.layout.files, func(file string, _ *source) bool { return paths.Within(file, name) })
+			s.suspects = slices.AppendSeq(s.suspects, s.strays)
 		}
 		s.layout.add(name, from)
 	}

@@ -1,10 +1,12 @@
 package snapshot
 
 import (
-	"bytes"
+	"bufio"
+	"errors"
 	"os"
 	"strings"
 	"time"
+	"unsafe"
 
 	"airsl/internal/git"
 	"airsl/internal/lib/disk"
@@ -20,6 +22,7 @@ type ledger struct {
 
 	// newest is the time of the last change that was recorded, until the clock is past it.
 	newest  time.Time
+	scans   int
 	isSaved bool
 }
 
@@ -33,7 +36,12 @@ type record struct {
 	copyOf disk.Stamp
 
 	holds  *source // as this run has found
-	isSeen bool    // by the scan under way
+	seenBy int     // the number of the last scan that found it
+}
+
+// isCheckoutOf reports whether there is a record, and it is of a source's blob.
+func (r *record) isCheckoutOf(from *source) bool {
+	return r != nil && r.object == from.object && r.kind == from.kind
 }
 
 // The file starts with ledgerFormat and the conversion. Then each record has its path, object
@@ -47,7 +55,7 @@ func newLedger() *ledger {
 // loadLedger takes a file that is missing or damaged as empty: all that it saves is time.
 func loadLedger(file string) *ledger {
 	data, _ := os.ReadFile(file)
-	text, at := string(data), 0
+	text, at := unsafe.String(unsafe.SliceData(data), len(data)), 0 // nothing changes data
 	next := func() string {
 		field, _, _ := strings.Cut(text[min(at, len(text)):], "\x00")
 		at += len(field) + 1
@@ -74,21 +82,24 @@ func (l *ledger) save(file string) error {
 	if l.isSaved {
 		return nil
 	}
-	var data bytes.Buffer
+	_ = os.Remove(file) // ext4 would flush a file that takes another's place
+	out, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	data := bufio.NewWriterSize(out, 64<<10) // Flush reports any failure
 	writeTexts := func(texts ...string) {
 		for _, text := range texts {
-			data.WriteString(text)
-			data.WriteByte(0)
+			_, _ = data.WriteString(text)
+			_ = data.WriteByte(0)
 		}
 	}
-	data.Grow(200 * len(l.files))
 	writeTexts(ledgerFormat, l.conversion)
 	for name, r := range l.files {
 		writeTexts(name, r.object, string(r.kind))
-		data.Write(r.copyOf.Append(r.stamp.Append(data.AvailableBuffer())))
+		_, _ = data.Write(r.copyOf.Append(r.stamp.Append(data.AvailableBuffer())))
 	}
-	_ = os.Remove(file) // ext4 would flush a file that takes another's place
-	return os.WriteFile(file, data.Bytes(), 0o600)
+	return errors.Join(data.Flush(), out.Close())
 }
 
 func (l *ledger) enter(name string, r *record) {
@@ -102,6 +113,8 @@ func (l *ledger) enter(name string, r *record) {
 // paths of the files that were changed, made or removed.
 func (l *ledger) scan(root string) (touched []string, err error) {
 	l.folders = map[string]bool{".": true}
+	l.scans++
+	seen := 0
 	if stamp, err := disk.StampOf(root); err == nil {
 		unlock(root, stamp)
 	}
@@ -113,21 +126,25 @@ func (l *ledger) scan(root string) (touched []string, err error) {
 			unlock(root+"/"+name, stamp)
 			l.folders[name] = true
 		case known != nil && known.stamp == stamp:
-			known.isSeen = true
+			known.seenBy = l.scans
+			seen++
 		case kindOf(stamp) == "": // a pipe would stop any git that took it for an ignore file
 			_ = os.Remove(root + "/" + name)
 		default:
-			l.enter(name, &record{stamp: stamp, isSeen: true})
+			l.enter(name, &record{stamp: stamp, seenBy: l.scans})
+			seen++
 			touched = append(touched, name)
 		}
 		return true
 	})
 	for name, r := range l.files {
-		if !r.isSeen {
+		if len(l.files) == seen {
+			break
+		}
+		if r.seenBy != l.scans {
 			delete(l.files, name)
 			touched = append(touched, name)
 		}
-		r.isSeen = false
 	}
 	l.isSaved = l.isSaved && len(touched) == 0
 	return touched, err

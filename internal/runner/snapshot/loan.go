@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -56,6 +57,7 @@ func (s *Snapshot) Lend(ctx context.Context, loan Loan) (links Links, err error)
 	if len(s.loan.files) == 0 && len(s.loan.folders) == 1 {
 		return links, nil
 	}
+	s.suspects = slices.AppendSeq(s.suspects, maps.Keys(s.loan.files))
 	return links, s.write(ctx)
 }
 
@@ -76,10 +78,28 @@ func (s *Snapshot) linkedPlaces() (places []string) {
 
 // ignoredAt returns the outermost places that git ignores, at or below some paths.
 func (s *Snapshot) ignoredAt(ctx context.Context, names []string) (ignored []string, err error) {
-	if s.Checkout == nil || len(names) == 0 {
+	if s.Checkout == nil {
 		return nil, nil
 	}
-	return s.Checkout.IgnoredAt(ctx, names)
+	var judged, others []string
+	for _, name := range names {
+		real := paths.Join(s.WorkTree, name)
+		switch {
+		case s.layout.folders[name]:
+			judged = append(judged, name)
+		case s.IsInstalled(name):
+			ignored = append(ignored, name)
+		case paths.Exists(real) && isWithinReal(path.Dir(real), path.Dir(real)): // git answers for no path behind a link
+			others = append(others, name)
+		}
+	}
+	matched, err := s.Checkout.Ignored(ctx, others)
+	ignored = slices.AppendSeq(ignored, maps.Keys(matched))
+	if err != nil || len(judged) == 0 {
+		return ignored, err
+	}
+	below, err := s.Checkout.IgnoredIn(ctx, judged)
+	return append(ignored, below...), err
 }
 
 // addInput adds an input to a layout, unless it is a git folder's or airsl's own.

@@ -53,6 +53,8 @@ type Snapshot struct {
 	layout layout
 	loan   layout
 	given  map[string]bool
+	// suspects are the paths that may not hold what they are to hold. All others do.
+	suspects []string
 	// isScanned says that Changes has made the ledger true since a program last ran.
 	isScanned bool
 	// indexIsBehind says that git has not noted the stamp of some file.

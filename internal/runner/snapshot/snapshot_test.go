@@ -164,7 +164,7 @@ func TestChangesAreFoundAndUndone(t *testing.T) {
 	p.inside("printf 'TEXT\\r\\n' >edited; rm gone; chmod +x mode; cp touched t; mv t touched; echo >:new; echo >a.log; git init -q nested")
 	changes, err := s.Changes(t.Context())
 	p.must(err)
-	want := Changes{Judged: []string{"edited", "gone", "mode"}, New: []string{":new"}, Ignored: []string{"a.log"}}
+	want := Changes{Judged: []string{"edited", "gone", "mode"}, New: []string{":new"}, Ignored: []string{"a.log"}, Touched: 4}
 	if !reflect.DeepEqual(changes, want) {
 		t.Errorf("got %+v, want %+v", changes, want)
 	}
@@ -269,13 +269,13 @@ func TestADependencyThatIsALinkOpensNothing(t *testing.T) {
 
 func TestALoanLastsUntilRestore(t *testing.T) {
 	p := newProject(t, `printf 'dist/\n.env\nreports/\n*.gen\n' >.gitignore; mkdir src; touch src/a`)
-	p.sh("mkdir dist reports; touch dist/out .env src/b.gen src/untracked")
+	p.sh("mkdir -p dist reports src/only; touch dist/out .env src/b.gen src/untracked src/only/c.gen")
 	s := p.event(Content{})
 	links, err := s.Lend(t.Context(), Loan{Read: []string{"dist", "src"}, Write: []string{"reports"}})
 	if err != nil || !reflect.DeepEqual(links.Write, []string{p.root + "/reports"}) {
 		t.Fatalf("got %v, %v", links, err)
 	}
-	p.expect("test ! -L dist; echo real >reports/r; git status --porcelain; "+listFiles, "./.gitignore ./dist/out ./reports ./src/a ./src/b.gen")
+	p.expect("test ! -L dist; echo real >reports/r; git status --porcelain; "+listFiles, "./.gitignore ./dist/out ./reports ./src/a ./src/b.gen ./src/only/c.gen")
 	changes, err := s.Changes(t.Context())
 	p.must(err)
 	if !reflect.DeepEqual(changes, Changes{}) {

@@ -66,7 +66,30 @@ func (s *Snapshot) update(ctx context.Context, content Content) error {
 	if s.ledger.conversion != listed.conversion {
 		s.ledger.convert(listed.conversion)
 	}
+	s.suspects = nil
+	present := 0
+	for name, from := range s.layout.files {
+		known := s.ledger.files[name]
+		if known != nil {
+			present++
+		}
+		if from.object == "" || !known.isCheckoutOf(from) {
+			s.suspects = append(s.suspects, name)
+		}
+	}
+	if present < len(s.ledger.files) {
+		s.suspects = slices.AppendSeq(s.suspects, s.strays)
+	}
 	return s.write(ctx)
+}
+
+// strays yields the files that are there, and that the layout lacks.
+func (s *Snapshot) strays(yield func(string) bool) {
+	for name := range s.ledger.files {
+		if s.layout.files[name] == nil && !yield(name) {
+			return
+		}
+	}
 }
 
 // wipe removes the checkout, and all that is known of it.

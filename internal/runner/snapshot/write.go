@@ -32,12 +32,9 @@ func (s *Snapshot) write(ctx context.Context) error {
 }
 
 func (s *Snapshot) writeFiles(ctx context.Context) error {
-	stale, err := s.takeFiltered(ctx, s.stale())
+	stale, err := s.takeFiltered(ctx, s.takeStale())
 	if err != nil {
 		return err
-	}
-	if len(stale) >= manyFiles {
-		s.Progress(fmt.Sprintf("Writing %d files to the snapshot that programs run in. Later runs write only what has changed.", len(stale)))
 	}
 	root, err := os.OpenRoot(s.Root)
 	if err != nil {
@@ -47,6 +44,11 @@ func (s *Snapshot) writeFiles(ctx context.Context) error {
 	replaced, err := s.clear(root, stale)
 	if err != nil {
 		return err
+	}
+
+	stale = slices.DeleteFunc(stale, func(name string) bool { return s.sourceOf(name) == nil })
+	if len(stale) >= manyFiles {
+		s.Progress(fmt.Sprintf("Writing %d files to the snapshot that programs run in. Later runs write only what has changed.", len(stale)))
 	}
 
 	var blobs []string
@@ -74,17 +76,14 @@ func (s *Snapshot) writeFiles(ctx context.Context) error {
 	return err
 }
 
-// stale returns the paths that do not hold what they are to hold, sorted.
-func (s *Snapshot) stale() (names []string) {
-	for _, files := range [...]map[string]*source{s.layout.files, s.loan.files} {
-		for name := range files {
-			if !s.isCurrent(name, s.sourceOf(name)) {
-				names = append(names, name)
-			}
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
+// takeStale returns those of the suspects that do not hold what they are to hold, sorted.
+func (s *Snapshot) takeStale() []string {
+	names := slices.Compact(slices.Sorted(slices.Values(s.suspects)))
+	s.suspects = nil
+	return slices.DeleteFunc(names, func(name string) bool {
+		from := s.sourceOf(name)
+		return from == nil && s.ledger.files[name] == nil || from != nil && s.isCurrent(name, from)
+	})
 }
 
 // isCurrent reports whether a path is known or found to hold its source. Such a file is left
@@ -98,7 +97,7 @@ func (s *Snapshot) isCurrent(name string, from *source) bool {
 	case known.holds == from:
 		return true
 	case from.object != "":
-		return known.object == from.object && known.kind == from.kind
+		return known.isCheckoutOf(from)
 	case kindOf(known.stamp) != from.kind || known.stamp.Mode&ownersRights != ownersRights:
 		return false
 	case from.file == "":
@@ -142,19 +141,20 @@ func (s *Snapshot) takeFiltered(ctx context.Context, stale []string) ([]string, 
 			s.layout.files[name] = from
 		}
 	}
-	return s.stale(), s.copy.AssumeUnchanged(ctx, filtered)
+	s.suspects = stale
+	return s.takeStale(), s.copy.AssumeUnchanged(ctx, filtered)
 }
 
-// clear removes the stale files and all that does not belong, and makes the missing folders.
+// clear removes the stale files and the folders that do not belong, and makes the missing folders.
 // It returns the stamps that the stale files had.
 func (s *Snapshot) clear(root *os.Root, stale []string) (map[string]disk.Stamp, error) {
-	replaced, isStale := map[string]disk.Stamp{}, setOf(stale)
-	for name, known := range s.ledger.files {
-		if isStale[name] {
-			replaced[name] = known.stamp
-		} else if s.sourceOf(name) != nil {
+	replaced := map[string]disk.Stamp{}
+	for _, name := range stale {
+		known := s.ledger.files[name]
+		if known == nil {
 			continue
 		}
+		replaced[name] = known.stamp
 		if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
