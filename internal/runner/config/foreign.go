@@ -41,7 +41,7 @@ func adviceFor(key string) string {
 		return `write "dir"`
 	case "stage_fixed":
 		return "write fix = true"
-	case "needs", "depends_on":
+	case "needs", "depends_on", "piped":
 		return `write after = "NAME" in the later hook`
 	case "matcher":
 		return `write "match"`
@@ -53,7 +53,7 @@ func adviceFor(key string) string {
 		return `write "packages"`
 	case "language":
 		return `a repository's manifest names the language; for a tool of the project or on PATH, write "run"`
-	case "parallel", "piped", "priority", "require_serial":
+	case "parallel", "priority", "require_serial":
 		return "fixers that share a file run in the config's order, and all else in parallel"
 	case "skip", "only", "tags":
 		return `choose events with "on", skip a hook once with SKIP=NAME, or write skip = true under [override.NAME]`

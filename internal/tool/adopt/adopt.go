@@ -1,7 +1,7 @@
 // Package adopt drafts a project's first airsl.toml, for "airsl init".
 //
 // A source is the config of another hook manager, and an entry is one check in it.
-// An entry is carried if it becomes hooks, and is else left to its manager. pre-commit's
+// An entry is carried if it becomes a hook, and is else left to its manager. pre-commit's
 // configs are no sources: they are included as they are. A project with neither gets
 // hooks that are picked for its languages and agents.
 package adopt
@@ -31,9 +31,13 @@ type entry struct {
 	events  []string
 	// anyEvent says that its events are unknown.
 	anyEvent bool
-	hooks    []hook
-	notes    []string // how its hooks differ from it
-	err      error    // why it is left; nil if it is carried
+	// follows are the entries that must have passed before it runs, by how far before it they stand.
+	follows []int
+	// isOff says that its manager never runs it.
+	isOff bool
+	hook  hook
+	notes []string // how its hooks differ from it
+	err   error    // why it is left; nil if it is carried
 }
 
 func (e entry) isLeftOn(event string) bool {
@@ -84,7 +88,7 @@ func newDraft(p project) (*draft, error) {
 	for _, s := range d.sources {
 		for i := range s.entries {
 			if e := &s.entries[i]; e.err == nil {
-				e.err = p.check(e.hooks)
+				e.err = p.check(e.hook)
 			}
 		}
 	}
@@ -101,37 +105,47 @@ func newDraft(p project) (*draft, error) {
 	return d, nil
 }
 
-// check returns why one of hooks would not run.
-func (p project) check(hooks []hook) error {
-	for _, h := range hooks {
-		if _, err := config.Parse(p.path(config.DefaultName), []byte(h.String())); err != nil {
-			_, problem, _ := strings.Cut(err.Error(), ": ") // its line is in no file
-			return errors.New(cmp.Or(problem, err.Error()))
-		}
-		if err := p.checkInstalled(h); err != nil {
-			return err
-		}
+// check returns why h would not run.
+func (p project) check(h hook) error {
+	if _, err := config.Parse(p.path(config.DefaultName), []byte(h.String())); err != nil {
+		_, problem, _ := strings.Cut(err.Error(), ": ") // its line is in no file
+		return errors.New(cmp.Or(problem, err.Error()))
 	}
-	return nil
+	return p.checkInstalled(h)
 }
 
 // carried returns the hooks of the carried entries. Two entries that do the same give one hook,
 // unless the second one's manager still runs: it skips only the names that airsl has.
 func (d *draft) carried() (hooks []hook) {
-	seen := map[string]bool{}
 	for _, s := range d.sources {
-		for _, e := range s.entries {
-			for _, h := range e.hooks {
-				unnamed := h
-				unnamed.name = ""
-				needsName := slices.ContainsFunc(e.events, s.leavesAny) && !seen[h.String()]
-				if e.err == nil && (needsName || !seen[unnamed.String()]) {
-					hooks, seen[h.String()], seen[unnamed.String()] = append(hooks, d.withSafeName(h).withoutDefaults()), true, true
-				}
+		names := make([]string, len(s.entries))
+		for i, e := range s.entries {
+			if e.err != nil {
+				continue
 			}
+			h := d.withSafeName(e.hook)
+			h.after = mapped(s.prerequisites(i), func(earlier int) string { return names[earlier] })
+			needsName := slices.ContainsFunc(e.events, s.leavesAny)
+			twin := slices.IndexFunc(hooks, func(other hook) bool { return h.doesSameAs(other) && (!needsName || other.name == h.name) })
+			if twin < 0 {
+				twin, hooks = len(hooks), append(hooks, h.namedApartFrom(hooks))
+			}
+			names[i] = hooks[twin].shownName()
 		}
 	}
 	return hooks
+}
+
+// prerequisites returns the positions of the entries that must have passed before one runs.
+func (s source) prerequisites(entry int) (earlier []int) {
+	for _, distance := range s.entries[entry].follows {
+		if at := entry - distance; s.entries[at].isOff {
+			earlier = append(earlier, s.prerequisites(at)...)
+		} else {
+			earlier = append(earlier, at)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(earlier)))
 }
 
 // hooksText returns the config, less the comments on what was not carried over.

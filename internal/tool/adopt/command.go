@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"airsl/internal/runner/config"
 	"airsl/internal/term"
 )
 
@@ -17,26 +16,23 @@ type command struct {
 	dir   string
 	// takesFiles says that the file names follow the words.
 	takesFiles bool
-	// mayFix says that the old manager let it change those files, and dealt with that.
-	mayFix bool
+	// fixes says that the old manager staged its changes to those files, and mayFix that it would have, had there been any.
+	fixes, mayFix bool
+	set           map[string]string
 }
 
-// hookFor returns the hook that runs c: the catalogue's if one does the same, and else a program's.
+// hookFor returns the hook that runs c. It is never one of the catalogue's, since those add options and leave out files.
 func (p project) hookFor(c command) (hook, error) {
 	set, words := assignments(c.words)
 	if len(words) == 0 {
 		return hook{}, errors.New("it has no command")
 	}
 	c.words = p.unwrap(c.dir, words)
-	if h, ok := asCatalogueTool(c); ok {
-		h.dir, h.set = c.dir, set
-		return h, nil
-	}
 	if err := p.checkSandboxable(c.dir, c.words); err != nil {
 		return hook{}, err
 	}
-	c.words = fitToSandbox(c.words)
-	h := hook{run: slices.Clone(c.words), dir: c.dir, set: set, noFiles: !c.takesFiles, read: readsOf(c.words[0])}
+	c.words = withoutCache(c.words)
+	h := hook{run: slices.Clone(c.words), dir: c.dir, set: merged(c.set, set), noFiles: !c.takesFiles}
 	h.run[0], _ = p.locate(c.dir, c.words[0])
 	said := p.spelledOut(c.dir, c.words)
 	if isShellCall(c.words) {
@@ -48,8 +44,9 @@ func (p project) hookFor(c command) (hook, error) {
 			return hook{}, err
 		}
 	}
-	h.fix = looksLikeFixer(said) || c.mayFix && c.takesFiles && !looksLikeCheck(said)
-	return h, nil
+	h.fix = c.fixes || looksLikeFixer(said) || c.mayFix && !looksLikeCheck(said)
+	h.listen = looksLikeTests(said)
+	return p.throughYarn(h), nil
 }
 
 // assignments splits off the variables that come before a program.
@@ -124,7 +121,7 @@ func (p project) checkSandboxable(dir string, words []string) error {
 		return fmt.Errorf("%s may download its program, and a hook has no network", program)
 	case isOneOf(program, "npm pnpm yarn bun bundle composer pip brew") && isOneOf(action, "install i ci add dlx audit"):
 		return fmt.Errorf("%s %s needs the network and write grants", program, action)
-	case isOneOf(program, "cargo docker podman uv uvx poetry pdm hatch pipx pipenv tox nox gradle gradlew mvn mvnw dotnet nix curl wget lychee"):
+	case isOneOf(program, "docker podman uv uvx poetry pdm hatch pipx pipenv tox nox gradle gradlew mvn mvnw dotnet nix curl wget lychee"):
 		return fmt.Errorf("%s needs the network or write grants; give it those in a [[hook]] of your own", program)
 	case isOneOf(program, "pre-commit prek lefthook"):
 		return fmt.Errorf("it runs %s, another hook manager", term.Quote(program))
@@ -132,68 +129,24 @@ func (p project) checkSandboxable(dir string, words []string) error {
 	return nil
 }
 
-// fitToSandbox changes those options of a known program that would take a grant, and that only affect its speed.
-func fitToSandbox(words []string) []string {
-	switch program := path.Base(words[0]); {
-	case isOneOf(program, "eslint prettier stylelint cspell"): // Their cache is in the project.
+// withoutCache drops the option with which a known program writes a cache in the project. It only affects speed.
+func withoutCache(words []string) []string {
+	if isOneOf(path.Base(words[0]), "eslint prettier stylelint cspell") {
 		return without(words, "--cache")
-	case isOneOf(program, "flake8 autoflake pylint sphinx-lint"): // Python's process pools write in /dev/shm.
-		return slices.Insert(slices.Clone(words), 1, "--jobs=1")
 	}
 	return words
-}
-
-// readsOf returns what a program reads outside the project and its own installation.
-func readsOf(program string) []string {
-	if program == "go" {
-		return []string{"~/go/pkg/mod"}
-	}
-	return nil
 }
 
 func looksLikeCheck(words []string) bool {
 	return hasAny(words, "--check --check-only --list-different --dry-run --noEmit flake8 mypy pylint pyright tsc yamllint pytest jest vitest")
 }
 
-func looksLikeFixer(words []string) bool {
-	return !looksLikeCheck(words) && hasAny(words, "--fix --write -w --write-changes --in-place --apply --autocorrect --auto-correct fmt format black isort")
+// looksLikeTests recognizes a test suite, which may well start a server for itself.
+func looksLikeTests(words []string) bool {
+	runsTests := len(words) > 1 && words[1] == "test"
+	return runsTests || hasAny(words, "pytest jest vitest")
 }
 
-// asCatalogueTool returns the catalogue's hook for a command, if it has one that does the same.
-func asCatalogueTool(c command) (hook, bool) {
-	program, args := c.words[0], c.words[1:]
-	if slices.ContainsFunc(config.ToolFolders[:], func(folder string) bool { return strings.HasSuffix(path.Dir(program), folder) }) {
-		program = path.Base(program)
-	}
-	if len(args) > 0 && isOneOf(program, "go cargo ruff golangci-lint") {
-		program, args = program+" "+args[0], args[1:]
-	}
-	onlyOptions := !slices.ContainsFunc(without(args, "./..."), func(arg string) bool { return !strings.HasPrefix(arg, "-") })
-	switch {
-	case program == "cargo fmt" && len(without(args, "--all -- --check")) == 0:
-		return using("rustfmt", without(args, "--all --")...), true
-	case program == "go vet" && (slices.Equal(args, []string{"./..."}) || len(args) == 0 && c.takesFiles):
-		return using("go-vet"), true
-	case program == "go test" && slices.Contains(args, "./..."):
-		return using("go-test", without(args, "./...")...), true
-	case program == "golangci-lint run" && (onlyOptions || !c.takesFiles):
-		h := using("golangci-lint", without(args, "./...")...)
-		h.fix = slices.Contains(args, "--fix")
-		return h, true
-	case !c.takesFiles:
-		return hook{}, false
-	case program == "prettier" && hasAny(args, "--write -w"):
-		return using(program, without(args, "--write -w --ignore-unknown -u --cache")...), true
-	case program == "eslint" && slices.Contains(args, "--fix"):
-		return using(program, without(args, "--fix --cache")...), true
-	case isOneOf(program, "gofmt shfmt") && slices.Contains(args, "-w"):
-		return using(program, without(args, "-w")...), true
-	case program == "ruff check":
-		return using("ruff", without(args, "--force-exclude")...), true
-	case program == "ruff format":
-		return using("ruff-format", without(args, "--force-exclude")...), true
-	case isOneOf(program, "shellcheck rustfmt"):
-		return using(program, args...), true
-	}
-	return hook{}, false
+func looksLikeFixer(words []string) bool {
+	return !looksLikeCheck(words) && hasAny(words, "--fix --write -w --write-changes --in-place --apply --autocorrect --auto-correct fmt format black isort")
 }

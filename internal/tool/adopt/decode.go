@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/pelletier/go-toml/v2"
@@ -32,9 +33,19 @@ func (p project) decodeYAML(name string, into any) error {
 		err = yaml.Unmarshal(data, into)
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return inFile(name, text, err)
 	}
 	return nil
+}
+
+// inFile says where an error is. The JSON library gives only a byte's offset.
+func inFile(name, text string, err error) error {
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	if !ok {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	line := 1 + strings.Count(text[:min(int(syntax.ByteOffset), len(text))], "\n")
+	return fmt.Errorf("%s:%d: %w", name, line, syntax.Err)
 }
 
 // jsonAsYAML undoes the escapes that YAML lacks, such as a surrogate pair. The rest of JSON is YAML.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"airsl/internal/runner/config"
 	"airsl/internal/term"
 )
 
@@ -19,8 +20,6 @@ const (
 	gobwas
 	// doublestar is lefthook's other: from the root, and only ** crosses folders.
 	doublestar
-	// globset is prek's: as gobwas, but **/ may stand for no folder at all.
-	globset
 )
 
 // translate returns globs as airsl's own where they all mean the same there, and else as one regex.
@@ -35,18 +34,21 @@ func (style globStyle) translate(globs []string) (own []string, pattern string, 
 	return nil, anyOf(mapped(globs, style.asRegex)...), nil
 }
 
-// translateAnyCase is translate for globs that ignore case. Globs read better
-// than a regex, so they stay unless case matters to one of the project's files.
-func (style globStyle) translateAnyCase(globs, files []string) (own []string, pattern string, err error) {
+// translateFor is translate for a manager that has flags, such as (?i), and takes no glob for a folder.
+// Globs read better than a regex, so they stay unless that matters to one of the project's files.
+func (style globStyle) translateFor(files, globs []string, flags string) (own []string, pattern string, err error) {
 	own, pattern, err = style.translate(globs)
-	asRegex := anyOf(mapped(globs, style.asRegex)...)
-	exact, invalid := regexp.Compile(asRegex)
-	if err != nil || invalid != nil { // The config refuses an invalid one, with the reason.
-		return own, pattern, err
+	if err != nil || len(globs) == 0 {
+		return nil, "", err
 	}
-	anyCase := regexp.MustCompile("(?i)" + asRegex)
-	if pattern != "" || slices.ContainsFunc(files, func(file string) bool { return anyCase.MatchString(file) && !exact.MatchString(file) }) {
-		return nil, anyCase.String(), nil
+	exact := config.Filter{FilesRegex: flags + anyOf(mapped(globs, style.asRegex)...)}
+	theirs, theirErr := exact.Compile()
+	ours, ourErr := config.Filter{Files: own}.Compile()
+	if pattern != "" || theirErr != nil || ourErr != nil { // The config refuses an invalid one, with the reason.
+		return nil, exact.FilesRegex, nil
+	}
+	if slices.ContainsFunc(files, func(file string) bool { return ours(file) != theirs(file) }) {
+		return nil, exact.FilesRegex, nil
 	}
 	return own, "", nil
 }
@@ -74,7 +76,7 @@ func (style globStyle) asRegex(glob string) string {
 	var closers []string // of the open braces and groups
 	inName := "[^/]"
 	switch {
-	case style == gobwas, style == globset:
+	case style == gobwas:
 		inName = "."
 		out.WriteString("^")
 	case style == micromatch && !strings.Contains(glob, "/"):

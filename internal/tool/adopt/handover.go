@@ -1,11 +1,9 @@
 package adopt
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +14,7 @@ import (
 	"airsl/internal/lib/disk"
 	"airsl/internal/paths"
 	"airsl/internal/runner/install"
+	"airsl/internal/term"
 )
 
 // "airsl install" keeps an old manager's hook running, so a carried entry would run twice.
@@ -43,10 +42,10 @@ type edit struct {
 
 func (d *draft) planHandOver() {
 	for _, s := range d.sources {
+		for s.leaveChained() || s.manager == lefthook && s.leaveUnskippable(d.project) { // leaving one may keep another
+		}
 		if s.manager == lintStaged {
 			continue
-		}
-		for s.leaveUnskippable(d.project) { // leaving one may keep the hook for another event
 		}
 		for _, event := range hosts.Git.Events() {
 			if s.carriesAny(event) && !s.leavesAny(event) && d.project.canDisable(s.manager, event) {
@@ -55,6 +54,26 @@ func (d *draft) planHandOver() {
 		}
 	}
 	d.handOverLintStaged()
+}
+
+// leaveChained leaves an entry to its manager if it waits for one that is left, or the other
+// way round: neither runner would know of the other's failure. It reports whether it left one.
+func (s source) leaveChained() bool {
+	for i := range s.entries {
+		later := &s.entries[i]
+		for _, at := range s.prerequisites(i) {
+			switch earlier := &s.entries[at]; {
+			case later.err == nil && earlier.err != nil:
+				later.err = fmt.Errorf("it runs only after %s, which is left", term.Quote(earlier.id))
+			case later.err != nil && !later.isOff && earlier.err == nil:
+				earlier.err = fmt.Errorf("%s runs only after it, and is left", term.Quote(later.id))
+			default:
+				continue
+			}
+			return true
+		}
+	}
+	return false
 }
 
 // isSkippable reports whether a name can stand in LEFTHOOK_EXCLUDE.
@@ -83,7 +102,7 @@ func (s source) leaveUnskippable(p project) bool {
 
 // withSafeName renames h if a manager would take its name for that of an entry that it must still run.
 func (d *draft) withSafeName(h hook) hook {
-	name := cmp.Or(h.name, path.Base(slices.Concat(h.use, h.run)[0]))
+	name := h.shownName()
 	isSilenced := func(e entry) bool { return e.answersTo(name) && slices.ContainsFunc(h.on, e.isLeftOn) }
 	if slices.ContainsFunc(d.sources, func(s source) bool { return slices.ContainsFunc(s.entries, isSilenced) }) {
 		h.name = "airsl-" + name
@@ -186,7 +205,8 @@ func (p project) withoutLintStaged(text string) (_ string, ok bool) {
 		calls = append(calls, call)
 	}
 	for _, call := range slices.Backward(calls) {
-		text = text[:call.Pos().Offset()] + ": now in airsl.toml" + text[call.End().Offset():]
+		start, end := call.Pos().Offset(), call.End().Offset()
+		text = text[:start] + install.SwitchOff(text[start:end]) + text[end:]
 	}
 	return text, true
 }

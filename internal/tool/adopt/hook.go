@@ -1,6 +1,9 @@
 package adopt
 
 import (
+	"cmp"
+	"fmt"
+	"path"
 	"reflect"
 	"slices"
 
@@ -23,7 +26,10 @@ type hook struct {
 	fix     bool
 	set     map[string]string
 
-	exec, env, read []string
+	after, skipDuring []string
+	timeout           string
+	verbose, listen   bool
+	exec, env, read   []string
 }
 
 func using(name string, args ...string) hook { return hook{use: []string{name}, args: args} }
@@ -34,6 +40,24 @@ func everyFile() config.Filter { return config.Filter{Files: []string{"*"}} }
 func bringsFiles(event string) bool { return config.Event{Host: hosts.Git, Name: event}.HasFiles() }
 
 func isGitHook(name string) bool { return slices.Contains(hosts.Git.Events(), name) }
+
+// shownName returns the name that h has in reports.
+func (h hook) shownName() string { return cmp.Or(h.name, path.Base(slices.Concat(h.use, h.run)[0])) }
+
+func (h hook) doesSameAs(other hook) bool {
+	h.name = other.name
+	return reflect.DeepEqual(h, other)
+}
+
+// namedApartFrom numbers h if one of the others has its name on its event.
+func (h hook) namedApartFrom(others []hook) hook {
+	stem := h.shownName()
+	isNamesake := func(other hook) bool { return other.shownName() == h.shownName() && slices.Equal(other.on, h.on) }
+	for number := 2; slices.ContainsFunc(others, isNamesake); number++ {
+		h.name = fmt.Sprintf("%s-%d", stem, number)
+	}
+	return h
+}
 
 // absorb adds next to h's list of catalogue hooks, if they differ in nothing else.
 func (h *hook) absorb(next hook) bool {

@@ -2,7 +2,6 @@ package adopt
 
 import (
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
 
+	"airsl/internal/lib/shlex"
 	"airsl/internal/runner/config"
 )
 
@@ -73,7 +73,7 @@ func (p project) packageTasks(file string) (tasks pairs, err error) {
 		err = yaml.Load(text, &tasks)         // which keeps their order
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
+		return nil, inFile(file, text, err)
 	}
 	return tasks, nil
 }
@@ -90,17 +90,17 @@ func (p project) carryTask(dir string, folders []string, task pair) (entries []e
 			continue
 		}
 		e := entry{id: task.key + ": " + line, events: events}
-		var h hook
-		if h, e.err = p.lintStagedHook(dir, folders, task.key, line); e.err == nil {
-			e.hooks = []hook{h}
+		if entries != nil { // a list stops at its first failure
+			e.follows = []int{1}
 		}
+		e.hook, e.err = p.lintStagedHook(dir, folders, task.key, line)
 		entries = append(entries, e)
 	}
 	return entries
 }
 
 func (p project) lintStagedHook(dir string, folders []string, glob, line string) (hook, error) {
-	words, err := splitWords(line)
+	words, err := shlex.Split(line)
 	if err != nil {
 		return hook{}, err
 	}
@@ -112,7 +112,7 @@ func (p project) lintStagedHook(dir string, folders []string, glob, line string)
 		return hook{}, err
 	}
 	h.on = []string{"pre-commit"}
-	if h.filter, err = lintStagedFilter(dir, glob); err != nil {
+	if h.filter, err = p.lintStagedFilter(dir, glob); err != nil {
 		return hook{}, err
 	}
 	for _, other := range folders {
@@ -124,7 +124,7 @@ func (p project) lintStagedHook(dir string, folders []string, glob, line string)
 }
 
 // lintStagedFilter returns the filter for a glob in the config in dir.
-func lintStagedFilter(dir, glob string) (f config.Filter, err error) {
+func (p project) lintStagedFilter(dir, glob string) (f config.Filter, err error) {
 	chosen, left := []string{glob}, []string(nil)
 	if before, after, found := strings.Cut(glob, "!("); found { // any name but these
 		names, rest, _ := strings.Cut(after, ")")
@@ -138,12 +138,9 @@ func lintStagedFilter(dir, glob string) (f config.Filter, err error) {
 		}
 		return literalGlob(dir) + "/" + strings.TrimPrefix(glob, "./")
 	}
-	if f.Files, f.FilesRegex, err = micromatch.translate(mapped(chosen, fromRoot)); err != nil {
+	if f.Files, f.FilesRegex, err = micromatch.translateFor(p.Files, mapped(chosen, fromRoot), ""); err != nil {
 		return f, err
 	}
-	if f.Files == nil { // the catalogue's own globs would narrow the regex
-		f.Files = everyFile().Files
-	}
-	f.Exclude, f.ExcludeRegex, err = micromatch.translate(mapped(left, fromRoot))
+	f.Exclude, f.ExcludeRegex, err = micromatch.translateFor(p.Files, mapped(left, fromRoot), "")
 	return f, err
 }

@@ -39,7 +39,7 @@ func TestLintStagedsGlobs(t *testing.T) {
 		"*.ts?(x)": "a.ts,a.tsx,src/a.ts", "./*.ts": "a.ts", "src/**/*.@(js|ts)": "src/a.js,src/b/c.js,src/a.ts", "src/*.js": "src/a.js",
 		"!(*test).js": "a.js,src/a.js,src/b/c.js,[x].js", "**/*.(ts|tsx)": "a.ts,a.tsx,src/a.ts", "!*.*": "a&b",
 	} {
-		f, err := lintStagedFilter("", glob)
+		f, err := project{}.lintStagedFilter("", glob)
 		if got := chosen(t, f); err != nil || got != want {
 			t.Errorf("%s as %+v chooses %s, want %s (%v)", glob, f, got, want, err)
 		}

@@ -12,9 +12,10 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"airsl/hooks/catalogue"
+	"airsl/internal/lib/filetype"
 	"airsl/internal/paths"
-	"airsl/internal/runner/config"
 	"airsl/internal/term"
+	"airsl/internal/toolchain"
 )
 
 // A project is the repository that gets a config.
@@ -40,14 +41,66 @@ func (p project) first(names ...string) string {
 	return ""
 }
 
-// has reports whether a file at any depth has a name that matches one of the patterns.
-func (p project) has(patterns ...string) bool {
-	return slices.ContainsFunc(p.Files, func(file string) bool {
-		return slices.ContainsFunc(patterns, func(pattern string) bool {
+// sampleFolderOf returns the name of the outermost folder of tests, examples or others' code that holds a file, or "".
+// What is there says little about the project.
+func sampleFolderOf(file string) string {
+	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+		if isOneOf(folder, "test tests testdata fixtures __fixtures__ __tests__ examples templates vendor third_party node_modules") {
+			return folder
+		}
+	}
+	return ""
+}
+
+// named returns the project's own files whose names match one of the patterns.
+func (p project) named(patterns ...string) (files []string) {
+	for _, file := range p.Files {
+		isNamed := slices.ContainsFunc(patterns, func(pattern string) bool {
 			matches, _ := path.Match(pattern, path.Base(file))
 			return matches
 		})
-	})
+		if isNamed && sampleFolderOf(file) == "" {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+func (p project) has(patterns ...string) bool { return p.named(patterns...) != nil }
+
+// folderOf is path.Dir, with "" for the top.
+func folderOf(file string) string {
+	dir, _ := path.Split(file)
+	return strings.TrimSuffix(dir, "/")
+}
+
+func (p project) foldersWith(patterns ...string) []string {
+	return mapped(p.named(patterns...), folderOf)
+}
+
+func (p project) says(file, part string) bool {
+	text, _ := readText(p.path(file)) // one that is missing, or can't be read, says nothing
+	return strings.Contains(text, part)
+}
+
+// foldersSaying returns the folders in which a file of that name holds some text.
+func (p project) foldersSaying(part, name string) (folders []string) {
+	for _, file := range p.named(name) {
+		if p.says(file, part) {
+			folders = append(folders, folderOf(file))
+		}
+	}
+	return folders
+}
+
+func (p project) isShellScript(file string) bool {
+	info, err := os.Lstat(p.path(file))
+	if err != nil || strings.HasPrefix(path.Base(file), ".") {
+		return false
+	}
+	content := func() ([]byte, error) { return filetype.ReadHead(p.path(file)) }
+	isShell, _ := filetype.File{Path: file, Mode: info.Mode(), Content: content}.Has("shell") // nor is one that can't be read
+	return isShell
 }
 
 // maxConfig is far above any real config, and stops the reading of a link to a device.
@@ -83,14 +136,18 @@ func isProgram(name string) bool {
 
 // own returns the path, from the root, of a program that the project installed for dir, or "".
 func (p project) own(dir, program string) string {
-	for _, start := range [...]string{dir, ""} {
-		for _, folder := range config.ToolFolders {
-			if name := path.Join(start, folder, program); isProgram(p.path(name)) {
-				return name
-			}
+	for _, folder := range (toolchain.Site{Dir: p.path(dir), Checkout: p.Root}).ProjectFolders(program) {
+		if found := filepath.Join(folder, program); isProgram(found) {
+			name, _ := filepath.Rel(p.Root, found) // both are absolute
+			return name
 		}
 	}
 	return ""
+}
+
+// installedFor returns the folder whose packages give dir a program, or "" for the top.
+func (p project) installedFor(dir, program string) string {
+	return folderOf(folderOf(folderOf(p.own(dir, program))))
 }
 
 // locate returns what a config must call a program that a command in dir names, and whether it is there.
@@ -105,10 +162,7 @@ func (p project) locate(dir, program string) (string, bool) {
 		}
 		return name, isProgram(p.path(name))
 	}
-	if own := p.own(dir, program); own != "" {
-		return own, true
-	}
-	return program, isProgram(program)
+	return program, p.own(dir, program) != "" || isProgram(program)
 }
 
 // A missingError says that a hook lacks only its program.
@@ -121,19 +175,44 @@ func (e *missingError) Error() string {
 	return fmt.Sprintf("%s is not installed (%s)", e.program, e.get)
 }
 
+// listIn returns an entry's key that holds a string or a list of them.
+func listIn(e catalogue.Entry, key string) []string {
+	if one, ok := e.Keys[key].(string); ok {
+		return []string{one}
+	}
+	list, _ := e.Keys[key].([]any)
+	return mapped(list, func(word any) string { return word.(string) })
+}
+
+// programOf returns the program that must be installed for h, or "" if it needs none.
+func programOf(h hook) string {
+	if h.use == nil {
+		return h.run[0]
+	}
+	e, _ := catalogue.Lookup(h.use[0]) // An unknown one has no keys.
+	switch words := listIn(e, "run"); {
+	case words == nil:
+		return ""
+	case words[0] == "cargo": // its subcommands are programs
+		return "cargo-" + words[1]
+	default:
+		return words[0]
+	}
+}
+
 // checkInstalled returns a *missingError unless the program of h is there.
 func (p project) checkInstalled(h hook) error {
-	if h.use == nil {
-		if _, found := p.locate("", h.run[0]); !found {
-			return &missingError{program: h.run[0]}
-		}
+	program, dir := programOf(h), h.dir
+	if strings.Contains(program, "/") { // a config names it from its own folder
+		dir = ""
+	}
+	if _, found := p.locate(dir, program); found || program == "" {
 		return nil
 	}
-	e, err := catalogue.Lookup(h.use[0])
-	if run, isTool := e.Keys["run"].([]any); isTool {
-		if _, found := p.locate(h.dir, run[0].(string)); !found {
-			return &missingError{run[0].(string), e.Get}
-		}
+	missing := &missingError{program: program}
+	if h.use != nil {
+		e, _ := catalogue.Lookup(h.use[0]) // programOf has found it
+		missing.get = e.Get
 	}
-	return err
+	return missing
 }

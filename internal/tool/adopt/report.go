@@ -24,10 +24,8 @@ func (d *draft) text() string {
 			if _, lacksOnlyProgram := errors.AsType[*missingError](e.err); !lacksOnlyProgram {
 				continue
 			}
-			for _, h := range e.hooks {
-				for line := range strings.Lines(h.withoutDefaults().String()) {
-					out.WriteString("#   " + line)
-				}
+			for line := range strings.Lines(e.hook.String()) {
+				out.WriteString("#   " + line)
 			}
 		}
 	}

@@ -152,7 +152,7 @@ func (p project) grantProgram(h *hook, words []string) error {
 		return fmt.Errorf("it runs %s, which is not installed", program)
 	}
 	if !slices.Contains(h.exec, program) {
-		h.exec, h.read = append(h.exec, program), append(h.read, readsOf(program)...)
+		h.exec = append(h.exec, program)
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package adopt
 
 import (
-	"errors"
 	"slices"
 	"strings"
 )
@@ -25,37 +24,4 @@ func mapped[T, U any](values []T, convert func(T) U) (converted []U) {
 		converted = append(converted, convert(value))
 	}
 	return converted
-}
-
-// splitWords splits a command at spaces and removes quotes. Like pre-commit and
-// lint-staged, which use no shell, it expands nothing.
-func splitWords(text string) (words []string, err error) {
-	var word strings.Builder
-	var open rune // the quote that is open, or 0
-	inWord, escaped := false, false
-	for _, r := range text + " " {
-		switch {
-		case escaped:
-			if escaped = false; open != 0 && r != '"' && r != '\\' {
-				word.WriteByte('\\')
-			}
-			word.WriteRune(r)
-		case r == '\\' && open != '\'':
-			escaped, inWord = true, true
-		case open != 0 && r == open:
-			open = 0
-		case open == 0 && (r == '"' || r == '\''):
-			open, inWord = r, true
-		case open != 0 || !strings.ContainsRune(" \t\r\n", r):
-			word.WriteRune(r)
-			inWord = true
-		case inWord:
-			words, inWord = append(words, word.String()), false
-			word.Reset()
-		}
-	}
-	if inWord {
-		return nil, errors.New("its command has a quote that is never closed")
-	}
-	return words, nil
 }
