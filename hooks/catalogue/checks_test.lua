@@ -123,6 +123,10 @@ return {
     end
   end,
 
+  a_huge_source_file_is_left = function()
+    assert(next(run("trailing-whitespace", { file("a.js", ("f('a', 1/2); \n"):rep(300000)) }).files) == nil)
+  end,
+
   a_piece_may_end_anywhere = function()
     for shift = 0, 5 do
       local clean = ("x"):rep(PIECE - shift) .. ("a b\r\n"):rep(10000)

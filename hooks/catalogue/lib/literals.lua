@@ -13,7 +13,10 @@ local function line_end(text, at) return (text:find("\n", at, true) or #text + 1
 ---@param text string
 ---@param at integer
 ---@return string
-local function line_before(text, at) return text:sub(math.max(at - 200, 1), at - 1):match("^.*\n(.*)") or text:sub(math.max(at - 200, 1), at - 1) end
+local function line_before(text, at)
+  local before = text:sub(math.max(at - 200, 1), at - 1)
+  return before:match("^.*\n(.*)") or before
+end
 
 ---@param opener string
 ---@return Reader
@@ -105,10 +108,23 @@ end
 ---@type Reader
 local function rest_of_line(text, at) return line_end(text, at) + 1 end
 
-local rust_raw = delimited(function(before, rest) return rest:find('^"') and before:match("r(#*)$") and '"' .. before:match("r(#*)$") end)
-local cpp_raw = delimited(function(before, rest) return before:find("R$") and rest:match('^"(%w*)%(') and ")" .. rest:match('^"(%w*)%(') .. '"' end)
-local verbatim_string = delimited(function(before, rest) return before:find("@%$?$") and rest:find('^"') and '"' or nil end)
-local lua_long = delimited(function(_, rest) return rest:match("^%[(=*)%[") and "]" .. rest:match("^%[(=*)%[") .. "]" end)
+local rust_raw = delimited(function(before, rest)
+  local hashes = before:match("r(#*)$")
+  return hashes and rest:find('^"') and '"' .. hashes
+end)
+
+local cpp_raw = delimited(function(before, rest)
+  local tag = rest:match('^"(%w*)%(')
+  return tag and before:find("R$") and ")" .. tag .. '"'
+end)
+
+local verbatim_string = delimited(function(before, rest) return before:find("@%$?$") and rest:find('^"') and '"' end)
+
+local lua_long = delimited(function(_, rest)
+  local level = rest:match("^%[(=*)%[")
+  return level and "]" .. level .. "]"
+end)
+
 local double, single = escaped('"', true), escaped("'", true)
 local slashes, hash, block_comment = line_comment("//"), line_comment("#"), raw("/*", "*/")
 
@@ -146,25 +162,41 @@ local function language_of(path, text)
   end
 end
 
+---@param language table
+---@param text string
+---@param at integer
+---@return integer last the last position of the construct at text[at], or at if there is none
+---@return boolean is_literal
+local function read_construct(language, text, at)
+  for i = 3, #language do
+    local last = language[i](text, at)
+    if last then return last, language[i] ~= block_comment end
+  end
+  return at, false
+end
+
+-- Nobody writes a larger source file by hand, and reading one would pass a hook's ceiling.
+local LARGEST = 256 * 1024
+
 ---Returns a test of whether the line break at a position is inside a literal. Ask it about positions in rising order.
 ---@param path string
 ---@param text string
 ---@return fun(position: integer): boolean
 return function(path, text)
   local language = language_of(path, text)
-  local first, last, is_comment = 0, language and 0 or math.huge, not language
+  if not language or #text > LARGEST then
+    return function() return language ~= nil end
+  end
+  local first, last, is_literal = 0, 0, false
   return function(position)
     while last < position do
-      first = text:find(language[2], last + 1) or math.huge
-      last, is_comment = first, false
-      for i = 3, first < math.huge and #language or 0 do
-        local stop = language[i](text, first)
-        if stop then
-          last, is_comment = stop, language[i] == block_comment
-          break
-        end
+      first = text:find(language[2], last + 1)
+      if not first then
+        first, last = math.huge, math.huge
+      else
+        last, is_literal = read_construct(language, text, first)
       end
     end
-    return first < position and not is_comment
+    return first < position and is_literal
   end
 end
