@@ -36,7 +36,8 @@ func judgeValue(text string, nameAt, valueAt span) (Finding, bool) {
 	if kind == vagueKey && isIdentity(value) {
 		return Finding{}, false
 	}
-	isSecret := len(value) >= kind.shortest && isRandomValue(value) && !isSearchKey(text, nameAt) && !isBadgeToken(text, nameAt)
+	isPublishedKey := n.holdsAny([]string{"apikey"}) && isBrowserConfig(text, valueAt)
+	isSecret := len(value) >= kind.shortest && isRandomValue(value) && !isPublishedKey && !isBadgeToken(text, nameAt)
 	return Finding{What: kind.what, Start: valueAt.start, End: valueAt.end, IsGuess: true}, isSecret
 }
 

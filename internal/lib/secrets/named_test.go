@@ -186,6 +186,7 @@ token_url = "https://h\.invalid/UUID/token"
 (secret_id|key_fingerprint|tokenAddress|password_hash|cacheKey|idempotency_key|nextPageToken|GPG_KEY|keyCode|key) = "\h{40}"
 "key": "(UUID|\w{20})"
 x:Key="/Default/Rules/=\h{8}_\h{8}/@Value"
+\{apiKey: "AIzaSy\w{33}", authDomain: "a\.firebaseapp\.com"\}
 RECAPTCHA_SITE_KEY=\s{40}
 password: "(\$2b\$12\$\w{53}|ENC\[AES256_GCM,data:\S{40}\]|\{cipher\}\h{64}|pbkdf2_sha256\$600000\$\w{22})"
 token = "0x\h{40}"

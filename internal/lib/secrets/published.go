@@ -33,10 +33,11 @@ func isPublished(value string) bool {
 		hasAnyPrefix(value, "pk_live_", "pk_test_", "pk.eyJ", "phc_", "sb_publishable_", "pub-", "ssh-", "AAAAB3Nza", "AAAAC3Nza", "age1", "MIIBIjAN", "MIGfMA0", "MFkwEwYH")
 }
 
-// isSearchKey reports whether the name is that of the key that a documentation site gives to its search box.
-func isSearchKey(text string, name span) bool {
+// isBrowserConfig reports whether a key at that place is among the settings that a site
+// gives to browsers: those of Firebase, or of a documentation site's search box.
+func isBrowserConfig(text string, key span) bool {
 	const near = 300
-	return strings.Contains(strings.ToLower(text[max(0, name.start-near):min(len(text), name.end+near)]), "indexname")
+	return containsAny(text[max(0, key.start-near):min(len(text), key.end+near)], "indexName", "authDomain", ".firebaseapp.com")
 }
 
 // isBadgeToken reports whether the name is in the URL of an image, as in a README's badge.

@@ -79,7 +79,8 @@ func nextWordBlock(text string, at int) int {
 func appendTokens(found []Finding, text string, start, end int) []Finding {
 	for at := start; at+minWord <= end; {
 		if f, ok := tokenAt(text[:end], at); ok {
-			if f.isLive(text[at:f.end]) && !insideBase64(text, at, f.end) {
+			isPublished := f.prefix == "AIza" && isBrowserConfig(text, span{at, f.end})
+			if f.isLive(text[at:f.end]) && !isPublished && !insideBase64(text, at, f.end) {
 				found = append(found, Finding{What: f.what, Start: at, End: f.end})
 			}
 			at = f.end

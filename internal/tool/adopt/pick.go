@@ -27,7 +27,9 @@ func (d *draft) pick() {
 	d.addIf(p.has("Cargo.toml"), using("cargo-fmt"), using("cargo-clippy"))
 	d.addIf(p.has("*.rs") && !p.has("Cargo.toml"), using("rustfmt"))
 
-	d.addIn(p.foldersWith("eslint.config.*", ".eslintrc*"), "eslint")
+	// Only an old eslint reads .eslintrc, so it must be the project's own.
+	setsOldESLint := slices.DeleteFunc(p.foldersWith(".eslintrc*"), func(dir string) bool { return p.own(dir, "eslint") == "" })
+	d.addIn(append(p.foldersWith("eslint.config.*"), setsOldESLint...), "eslint")
 	d.addIn(append(p.foldersWith(".prettierrc*", "prettier.config.*"), p.foldersSaying(`"prettier":`, "package.json")...), "prettier")
 	d.addIn(mapped(p.foldersWith("tsconfig.json"), func(dir string) string { return p.installedFor(dir, "tsc") }), "tsc")
 
