@@ -1,14 +1,11 @@
 package runner
 
 import (
-	"context"
-	"os"
 	"slices"
 	"strings"
 
 	"airsl/internal/hosts"
 	"airsl/internal/lib/secrets"
-	"airsl/internal/paths"
 	"airsl/internal/runner/config"
 	"airsl/internal/runner/resolve"
 	"airsl/preset"
@@ -28,7 +25,9 @@ type statement struct {
 	verdict hosts.Verdict
 	// failure is one that lets the agent go on.
 	failure string
-	printed string
+	// complaint is that of a check that failed at the end of a turn.
+	complaint string
+	printed   string
 }
 
 func (a answer) clone() answer {
@@ -44,6 +43,8 @@ func (a *answer) take(j *job) hosts.Verdict {
 	switch {
 	case j.broken && j.Redacts(a.event): // What it was there to hide must not get through.
 		s.verdict = hosts.Verdict{Decision: hosts.Redact, Text: "The output is withheld, because the hook " + j.Title + " failed: " + withoutSecrets(told)}
+	case a.event.EndsTurn() && j.complains():
+		s.complaint = j.Title + " failed:\n" + shorten(withoutSecrets(told))
 	case a.event.HasFiles() && failedOnFiles: // After a tool, a deny would hide its result from some models.
 		s.verdict = hosts.Verdict{Decision: hosts.Inform, Text: j.Title + " failed:\n" + withoutSecrets(told)}
 	case j.broken && j.OnError == preset.FailClosed && a.event.MayGate():
@@ -79,8 +80,22 @@ func (a *answer) forget(h *resolve.Hook) {
 	a.statements = slices.DeleteFunc(a.statements, func(s statement) bool { return s.by == h })
 }
 
-func (a *answer) inform(text string) {
-	a.statements = append(a.statements, statement{verdict: hosts.Verdict{Decision: hosts.Inform, Text: text}})
+// say adds a verdict of the runner's own.
+func (a *answer) say(v hosts.Verdict) { a.statements = append(a.statements, statement{verdict: v}) }
+
+func (a *answer) inform(text string) { a.say(hosts.Verdict{Decision: hosts.Inform, Text: text}) }
+
+func (a *answer) tellUser(notice string) { a.notices = append(a.notices, notice) }
+
+// complaints returns all complaints as one text.
+func (a answer) complaints() string {
+	var all []string
+	for _, s := range a.statements {
+		if s.complaint != "" {
+			all = append(all, s.complaint)
+		}
+	}
+	return strings.Join(all, "\n")
 }
 
 func (a *answer) fail(message string, denies bool) {
@@ -134,29 +149,4 @@ func (a answer) reply(x *hosts.Exchange, guarded bool) hosts.Reply {
 	reply := x.AnswerWithNotice(merged, strings.Join(a.notices, "\n"))
 	reply.Stderr += printed
 	return reply
-}
-
-// unheard returns the notices that an agent's session has not been given yet, and remembers them.
-// Where it can't remember, the user hears them again.
-func unheard(ctx context.Context, session string, notices []string) []string {
-	if len(notices) == 0 {
-		return nil
-	}
-	for i, notice := range notices {
-		notices[i] = "airsl: " + notice
-	}
-	dir := paths.SessionsDir()
-	if session == "" || os.MkdirAll(dir, 0o700) != nil {
-		return notices
-	}
-	state, err := hosts.OpenState(ctx, dir, "airsl's notices", session)
-	if err != nil {
-		return notices
-	}
-	defer state.Close()
-	return slices.DeleteFunc(notices, func(notice string) bool {
-		wasHeard := state.Get(notice) != nil
-		_ = state.Set(notice, []byte("true"))
-		return wasHeard
-	})
 }

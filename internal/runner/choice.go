@@ -30,9 +30,9 @@ func (c Choice) isOfCommits() bool { return c.History || c.From != "" }
 // listFiles returns the files of a choice, or else those of a git event, given what git sent on stdin.
 func (w workspace) listFiles(ctx context.Context, choice Choice, stdin string) (*files.Set, error) {
 	switch {
-	case !w.Event.HasFiles() && choice.isMade():
+	case !w.Event.MayHaveFiles() && choice.isMade():
 		return nil, fmt.Errorf("%s has no files, so none can be chosen", w.Event)
-	case !w.Event.HasFiles():
+	case !w.Event.MayHaveFiles():
 		return files.None(w.Root), nil
 	case choice.Paths != nil:
 		return w.namedFiles(ctx, choice.Paths)

@@ -16,11 +16,14 @@ import (
 // shareOut gives each job its share of an event's files, and skips those that are left with nothing to do.
 func shareOut(ctx context.Context, set *files.Set, occasion resolve.Occasion, jobs []*job) error {
 	event := occasion.Event
-	if !event.HasFiles() {
+	if !event.MayHaveFiles() {
 		return shareOutMessage(occasion, jobs)
 	}
 	var taken []*files.File
 	for _, j := range pending(jobs) {
+		if !j.GetsFiles(event) {
+			continue
+		}
 		candidates := set.Files
 		if j.History {
 			var err error
@@ -128,6 +131,8 @@ func (j *job) canTake(f *files.File) bool {
 // needsFiles reports whether the hook has nothing to do without any.
 func (j *job) needsFiles(event config.Event) bool {
 	switch {
+	case event.EndsTurn(): // A turn that changed nothing is not to blame for any fault.
+		return j.IsAboutFiles()
 	case j.FollowsPreCommit():
 		return !j.PreCommit.AlwaysRun
 	case j.Whole:
@@ -140,6 +145,6 @@ func (j *job) needsFiles(event config.Event) bool {
 		return getsNames
 	}
 	// Given no names, many programs take the whole folder, and so what was left out.
-	leavesSomeOut := j.Dir != "" || len(j.Filter.Exclude)+len(j.Filter.Types.None) > 0 || j.Filter.ExcludeRegex != ""
+	leavesSomeOut := j.Dir != "" || j.Filter.LeavesOut()
 	return j.IsProgram() && getsNames && leavesSomeOut
 }

@@ -174,6 +174,11 @@ func (r *round) askForAnswer(ctx context.Context, j *job, cmd child.Command, pla
 	if err := cutShort(ctx, ended); err != nil {
 		return err
 	}
+	if r.Event.EndsTurn() && ended.Status != 0 { // A test command knows nothing of an agent's codes.
+		j.say(stdout.String())
+		j.verdict = hosts.Verdict{Decision: hosts.Exit, Code: ended.Status}
+		return nil
+	}
 	j.verdict, err = r.input.event.ReadVerdict(ended.Status, []byte(stdout.String()), []byte(stderr.String()), cmd.Grants.CheckVerdict)
 	return err
 }

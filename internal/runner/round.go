@@ -66,11 +66,11 @@ func (e *executor) startRound(ctx context.Context, jobs []*job, progress observe
 // judgesFiles reports whether j is a program whose exit code is about the event's files.
 // Any other that an agent calls answers as the agent's own hooks do.
 func (e *executor) judgesFiles(j *job) bool {
-	if !j.IsProgram() || !e.Event.HasFiles() {
+	if !j.IsProgram() || !j.GetsFiles(e.Event) {
 		return false
 	}
 	hasFiles := len(j.files) > 0 && (j.PassFiles || j.Filter.Selects())
-	return hasFiles || !e.Event.FromAgent()
+	return hasFiles || !e.Event.FromAgent() || e.Event.EndsTurn()
 }
 
 func (r *round) open(ctx context.Context, jobs []*job, progress observer) (err error) {

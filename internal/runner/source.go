@@ -27,6 +27,7 @@ type approvals interface {
 	Protectors(*resolve.Resolver) ([]*resolve.Hook, error)
 	Hooks(context.Context, *resolve.Resolver) ([]*resolve.Hook, error)
 	MayRewrite() bool
+	ServesGit() bool
 	Wait() time.Duration
 	Notices() []string
 }
@@ -101,12 +102,13 @@ func loadNamed(ctx context.Context, started string, req Request) (namedConfigs, 
 		if err != nil {
 			return named, err
 		}
+		hasErrand := slices.Contains(cfg.Errands(), req.Event)
 		cfg.Hooks = cfg.On(req.Event)
 		if err := cfg.Check(); err != nil {
 			return named, err
 		}
 		isRepeated := slices.ContainsFunc(named.configs, func(other config.Config) bool { return other.Path == cfg.Path })
-		if len(cfg.Hooks) > 0 && !isRepeated {
+		if (len(cfg.Hooks) > 0 || hasErrand) && !isRepeated {
 			named.configs = append(named.configs, cfg)
 		}
 	}
@@ -170,5 +172,7 @@ func (n namedConfigs) Wait() time.Duration {
 	}
 	return approval.TotalWait(wires, n.event)
 }
+
+func (namedConfigs) ServesGit() bool { return false }
 
 func (namedConfigs) Notices() []string { return nil }

@@ -19,7 +19,7 @@ type turn struct {
 	*agentCall
 	in   input // as the rewrites so far have left it
 	said answer
-	// edited holds the files that the tool may have changed, once a hook has wanted them.
+	// edited holds the files that the tool or the session may have changed, once a hook has wanted them.
 	edited *files.Set
 	// consulted lists the hooks that have had their chance to run, and ran the jobs that did.
 	consulted []*resolve.Hook
@@ -28,10 +28,11 @@ type turn struct {
 
 // runOthers runs the hooks that are no protectors, and returns the whole answer.
 func (t *turn) runOthers(ctx context.Context, protectors []*resolve.Hook) answer {
+	t.noteStart(ctx)
 	others, err := t.source.Hooks(ctx, t.source.resolver)
 	if ctx.Err() == nil {
 		t.tellOfError(&t.said, errors.Join(err, t.checkOnly(slices.Concat(protectors, others))))
-		t.said.notices = unheard(ctx, t.in.event.Session, t.source.Notices())
+		t.said.notices = t.session().unheard(ctx, t.source.Notices())
 		t.run(ctx, t.wanted(others))
 	}
 	return t.finish(ctx)
@@ -45,7 +46,14 @@ func (t *turn) finish(ctx context.Context) answer {
 	if ctx.Err() != nil {
 		return t.said.interrupted(context.Cause(ctx))
 	}
-	t.applyFixes(ctx)
+	fixes := t.applyFixes(ctx)
+	for _, fix := range fixes { // The model's idea of those files is now out of date.
+		t.said.inform(fix)
+	}
+	if t.Event.EndsTurn() {
+		t.settleComplaints(ctx, fixes)
+	}
+	t.restoreGitHooks(ctx)
 	return t.said
 }
 
@@ -127,6 +135,7 @@ func (t *turn) execute(ctx context.Context, hooks []*resolve.Hook) []*job {
 	if err == nil {
 		err = shareOut(ctx, set, t.space.Occasion, jobs)
 	}
+	t.failBlindChecks(jobs)
 	t.Auditor.noteSkipped(jobs)
 	jobs = pending(jobs)
 	if err == nil {
@@ -144,8 +153,10 @@ func (t *turn) execute(ctx context.Context, hooks []*resolve.Hook) []*job {
 
 // filesFor returns the files for some jobs. Looking at them takes git, which the catalogue's guards need not wait for.
 func (t *turn) filesFor(ctx context.Context, jobs []*job) (*files.Set, error) {
-	wantsFiles := func(j *job) bool { return !j.ForAgents || j.Filter.Selects() }
-	if !slices.ContainsFunc(jobs, wantsFiles) {
+	wantsFiles := func(j *job) bool {
+		return j.IsAboutFiles() || !j.ForAgents && j.GetsFiles(t.Event)
+	}
+	if !t.isMade() && !slices.ContainsFunc(jobs, wantsFiles) {
 		return files.None(t.space.Root), nil
 	}
 	if t.edited == nil {
@@ -158,10 +169,13 @@ func (t *turn) filesFor(ctx context.Context, jobs []*job) (*files.Set, error) {
 	return t.edited, nil
 }
 
-// listEdited returns the files in the project that the tool may have changed.
+// listEdited returns the files in the project that the tool, or the session, may have changed.
 func (t *turn) listEdited(ctx context.Context) (*files.Set, error) {
 	if t.isMade() {
 		return t.space.listFiles(ctx, t.Choice, "")
+	}
+	if t.Event.EndsTurn() {
+		return t.listSessionsWork(ctx)
 	}
 	onlyLooked := t.in.event.Action == hosts.Read || t.in.event.Action == hosts.Search
 	if !t.Event.HasFiles() || onlyLooked {
@@ -184,27 +198,28 @@ func (t *turn) concerns(h *resolve.Hook) bool {
 	return t.in.event.Matches(h.Match) && !runsTwice
 }
 
-// applyFixes applies the fixes, and tells the model, whose idea of those files is now out of date.
-func (t *turn) applyFixes(ctx context.Context) {
+// applyFixes applies the fixes, and returns a sentence on each.
+func (t *turn) applyFixes(ctx context.Context) (sentences []string) {
 	if t.edited == nil {
-		return
+		return nil
 	}
 	outcome, err := t.edited.Apply(context.WithoutCancel(ctx))
 	if err != nil {
 		t.said.fail("airsl: "+err.Error(), false)
-		return
+		return nil
 	}
 	for _, j := range t.ran {
 		for _, fix := range t.edited.Summarize(ctx, j.fixes, 0) {
 			isLeft := func(file files.Unapplied) bool { return file.Path == fix.Path }
 			if !slices.ContainsFunc(outcome.Left, isLeft) {
-				t.said.inform(fmt.Sprintf("%s changed %s.", j.Title, term.Quote(fix.Path)))
+				sentences = append(sentences, fmt.Sprintf("%s changed %s.", j.Title, term.Quote(fix.Path)))
 			}
 		}
 	}
 	if outcome.IsDoubtful {
-		t.said.inform(doubtfulFixes)
+		sentences = append(sentences, doubtfulFixes)
 	}
+	return sentences
 }
 
 // unobserved is the observer for an agent, which sees only the reply.

@@ -14,6 +14,8 @@ import (
 
 const madeUpKey = "made-up-key"
 
+func madeUpToken() string { return "ghp_" + strings.Repeat("aB3dE6gH9", 4) }
+
 // An agent is how one coding agent is started offline, and how its model calls tools.
 type agent struct {
 	name hosts.Name
@@ -31,6 +33,11 @@ var agents = []agent{
 		name: hosts.Claude,
 		start: func(p *project, modelURL, prompt string) (args, env []string) {
 			args = []string{"-p", prompt, "--permission-mode", "manual"}
+			if p.sandboxed {
+				p.write(p.home+"/.claude/settings.json", encode(object{
+					"sandbox": object{"enabled": true, "allowUnsandboxedCommands": false, "failIfUnavailable": true},
+				}))
+			}
 			if !p.needsApproval {
 				args = append(args, "--allowedTools", "Bash,Read,Write")
 			}
@@ -54,11 +61,12 @@ var agents = []agent{
 				model_provider = "mock"
 				check_for_update_on_startup = false
 				sandbox_mode = %q
+				sandbox_workspace_write.writable_roots = [%q] # or else it could not commit
 				analytics.enabled = false
 				feedback.enabled = false
 				features = { plugins = false, apps = false, api_key_model_discovery = false, daemon_auto_start = false }
 				model_providers.mock = { name = "mock", base_url = "%s/v1", env_key = "MOCK_KEY", wire_api = "responses" }
-				projects.%q.trust_level = "trusted"`, mode, modelURL, p.root))
+				projects.%q.trust_level = "trusted"`, mode, p.at(".git"), modelURL, p.root))
 			return []string{"exec", "--dangerously-bypass-hook-trust", prompt}, []string{"MOCK_KEY=" + madeUpKey}
 		},
 		shell: func(command, folder string) step {
@@ -138,7 +146,7 @@ func readFile(path string) step { return step{"read_file", object{"file_path": p
 func (p *project) writeOfflineSettings(folder, auth string) {
 	p.write(filepath.Join(p.home, folder, "trustedFolders.json"), encode(object{p.root: "TRUST_FOLDER"}))
 	p.write(filepath.Join(p.home, folder, "settings.json"), encode(object{
-		"security":  object{"auth": object{"selectedType": auth}, "folderTrust": object{"enabled": true}},
+		"security":  object{"auth": object{"selectedType": auth}, "folderTrust": object{"enabled": true}, "toolSandboxing": p.sandboxed},
 		"telemetry": object{"enabled": false},
 		"privacy":   object{"usageStatisticsEnabled": false},
 		"model":     object{"disableLoopDetection": true, "skipLoopDetection": true},

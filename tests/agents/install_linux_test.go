@@ -2,7 +2,6 @@ package agents
 
 import (
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"airsl/internal/hosts"
@@ -10,7 +9,7 @@ import (
 
 func TestInstalledHooks(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, p *project) {
-		token := "ghp_" + strings.Repeat("aB3dE6gH9", 4) // made up
+		token := madeUpToken()
 		p.write("notes.txt", "BEFORE_TOKEN "+token+" AFTER_TOKEN\n")
 		p.write(".env", "VALUE=FROM_DOTENV\n")
 		p.sh("git init -q --bare ../remote && git remote add origin ../remote")

@@ -22,6 +22,8 @@ const (
 	agentsVariable = "AIRSL_TEST_AGENTS"
 	// builtVariable names the folder of the airsl under test. It is set only inside the namespace.
 	builtVariable = "AIRSL_TEST_BUILT"
+	// scratch holds the projects and home folders. It is not /tmp, which Codex's sandbox opens and Gemini's hides.
+	scratch = "/var/tmp"
 )
 
 // notIsolated is the reason why no agent may be started, or nil inside the namespace.
@@ -52,7 +54,7 @@ func TestMain(m *testing.M) {
 
 // runIsolated builds airsl, and runs the tests again in a network namespace of their own.
 func runIsolated() error {
-	built, err := os.MkdirTemp("", "airsl-bin")
+	built, err := os.MkdirTemp(scratch, "airsl-bin")
 	if err != nil {
 		return err
 	}
@@ -71,10 +73,15 @@ func runIsolated() error {
 		}
 		folders = append(folders, filepath.Dir(path))
 	}
+	for _, program := range []string{"ruff", "bwrap", "socat"} { // The tests that need one ask for it.
+		if path, err := exec.LookPath(program); err == nil {
+			folders = append(folders, filepath.Dir(path))
+		}
+	}
 
 	tests := exec.Command("nice", os.Args...)
 	tests.Env = []string{builtVariable + "=" + built, agentsVariable + "=" + os.Getenv(agentsVariable), "PATH=" + strings.Join(folders, ":")}
-	tests.Env = append(tests.Env, need.StrictVariable+"="+os.Getenv(need.StrictVariable))
+	tests.Env = append(tests.Env, "TMPDIR="+built, need.StrictVariable+"="+os.Getenv(need.StrictVariable))
 	tests.Stdout, tests.Stderr = os.Stdout, os.Stderr
 	tests.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET}
 	if os.Geteuid() != 0 {

@@ -28,7 +28,7 @@ type project struct {
 	airsl string
 	// needsApproval leaves tools to the user's approval, which a turn can't get.
 	needsApproval bool
-	// sandboxed turns on the sandbox in which Codex runs its commands.
+	// sandboxed turns on the sandbox in which Claude Code, Codex or Gemini CLI runs its commands.
 	sandboxed bool
 }
 
@@ -37,13 +37,17 @@ func newProject(t *testing.T, a agent) *project {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := &project{agent: a, t: t, root: top + "/a project", home: top + "/home", temp: top + "/tmp"}
+	temp, err := os.MkdirTemp("/tmp", "") // Claude Code's sandbox puts sockets there, whose paths must be short.
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(temp) })
+	p := &project{agent: a, t: t, root: top + "/a project", home: top + "/home", temp: temp}
 	p.dir, p.airsl = p.root, top+"/bin/airsl"
 	if err := os.CopyFS(p.root, os.DirFS("testdata")); err != nil {
 		t.Fatal(err)
 	}
 	p.write(p.home+"/.gitconfig", "[user]\nname = Test\nemail = test@example.com\n")
-	p.write(p.temp+"/.keep", "")
 	p.write("sub/.keep", "")
 	if err := errors.Join(os.Mkdir(top+"/bin", 0o755), os.Link(os.Getenv(builtVariable)+"/airsl", p.airsl)); err != nil {
 		t.Fatal(err)

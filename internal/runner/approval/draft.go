@@ -95,8 +95,16 @@ func (c Checkout) WiresOf(cfg config.Config) (wires []Wire) {
 			wires = append(wires, wire)
 		}
 	}
+	for _, event := range cfg.Errands() {
+		if !serves(wires, event) {
+			wires = append(wires, Wire{Event: event, Config: c.Relative(cfg.Path), Wait: errandTime})
+		}
+	}
 	return wires
 }
+
+// errandTime is what airsl's own work on an event may take.
+const errandTime = 10 * time.Second
 
 func (d *Draft) addCode(c Checkout, i int, h *resolve.Hook) error {
 	files := h.Code

@@ -32,6 +32,15 @@ func (c Command) Code() Code {
 	return codeOf(c.Root, s.files())
 }
 
+// Scripts returns the scripts and the files of tasks that c names, and those that they load.
+func (c Command) Scripts() []string {
+	holdsNoCommands := func(path string) bool {
+		isTaskFile := func(runner string) bool { return slices.Contains(taskFiles(runner), filepath.Base(path)) }
+		return !isScript(path) && !slices.ContainsFunc([]string{"just", "task", "rake", "tox", "npm"}, isTaskFile)
+	}
+	return slices.DeleteFunc(c.search(true).files(), holdsNoCommands)
+}
+
 // A search collects the code of one Command.
 type search struct {
 	Command

@@ -24,6 +24,7 @@ type file struct {
 	include    []string
 	overrides  []override
 	stageFixes *bool // nil if not given
+	onStop     OnStop
 }
 
 func decodeFile(toml tomlfile.File) (*file, error) {
@@ -35,6 +36,7 @@ func decodeFile(toml tomlfile.File) (*file, error) {
 	fields["include"] = f.decodeInclude
 	fields["override"] = f.decodeOverrides
 	fields["stage_fixes"] = f.decodeStageFixes
+	fields[checkOnStopKey] = func(value any) error { return decodeOnStop(&f.onStop, value) }
 	fields["hook"] = tomlfile.Ignore
 	if err := toml.Decode(tomlfile.Table(fields)); err != nil {
 		return nil, err
@@ -104,6 +106,8 @@ func (f *file) checkIncludable() error {
 		return f.faultIn("override", topOnly)
 	case f.stageFixes != nil:
 		return f.faultIn("stage_fixes", topOnly)
+	case f.onStop != AsTheConfigSays:
+		return f.faultIn(checkOnStopKey, topOnly)
 	}
 	return nil
 }

@@ -67,6 +67,8 @@ type Hook struct {
 	After []string
 	// SkipDuring lists the operations of git's, such as a merge, during which it is skipped.
 	SkipDuring []string
+	// OnStop says whether it also checks each turn of an agent.
+	OnStop OnStop
 	// Verbose says that its output is shown even if it passes.
 	Verbose bool
 

@@ -98,6 +98,8 @@ func keys() []key {
 			field: func(e *entry) any { return &e.After }},
 		{name: "skip_during", help: "Skips the hook while git has one of these under way.",
 			field: func(e *entry) any { return (*operations)(&e.SkipDuring) }, check: checkOperations},
+		{name: checkOnStopKey, help: "Whether this hook of git:pre-commit also checks each turn of an agent. By default, as the top level says.",
+			field: func(e *entry) any { return &e.OnStop }},
 		{name: "verbose", help: "Show a program's output even if it passes.",
 			field: func(e *entry) any { return &e.Verbose }},
 		{name: "serial", help: "The program's runs do not overlap, and a long list of files is not split between processors.",
@@ -163,6 +165,8 @@ func decodeField(field, value any) error {
 		err := decodeField(&isTrue, value)
 		*field = negated(!isTrue)
 		return err
+	case *OnStop:
+		return decodeOnStop(field, value)
 	case *string:
 		return tomlfile.Plain(field, "a string")(value)
 	case *[]string:

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -222,6 +223,10 @@ func (a *assembly) assemble(toml tomlfile.File, r reader) (Config, error) {
 	if err := a.linkHooks(); err != nil {
 		return Config{}, err
 	}
+	if own.onStop == AlsoOnStop && own.Agents == nil {
+		return Config{}, own.faultIn(checkOnStopKey, errors.New(`the file names no agents; put a line such as agents = ["claude"] beside it`))
+	}
+	a.addStopEvents(cmp.Or(personal.onStop, own.onStop))
 	a.pinLock()
 	a.warnOfIdleOverrides(own)
 	if a.isProjects {

@@ -41,6 +41,7 @@ func Schema() any {
 	top["include"] = described(schemaOf(new([]string)), "Configs whose hooks run too: pre-commit's, prek's or airsl's. A path or a glob, from this file's folder.")
 	top["override"] = described(object{"type": "object", "additionalProperties": table(overriding)}, "Keys for the hooks with that name, id or alias.")
 	top["stage_fixes"] = described(schemaOf(new(bool)), "Stage what pre-commit's hooks change, and let the commit go on.")
+	top[checkOnStopKey] = described(schemaOf(new(bool)), "The hooks of git:pre-commit also check what an agent has changed, at the end of each turn.")
 	top["agents"] = described(oneOrMore(object{"enum": hosts.Agents()}), "The agents that agent:KIND means.")
 	top["grants"] = described(table(policySchemas(preset.GrantKeys)), "Grants for every hook.")
 	top["limits"] = described(table(policySchemas(preset.CeilingKeys)), "Limits for every hook that sets none of its own.")
@@ -64,7 +65,7 @@ func policySchemas(groups ...preset.Group) object {
 func schemaOf(field any) object {
 	text := object{"type": "string"}
 	switch field := field.(type) {
-	case *bool, *negated:
+	case *bool, *negated, *OnStop:
 		return object{"type": "boolean"}
 	case *string:
 		return text

@@ -159,7 +159,8 @@ func (r *Resolver) place(h *Hook) {
 		h.Folder = r.Root // where git starts hooks, so that the paths of git.staged work
 	}
 	h.Start = h.Folder
-	followsTheAgent := r.Event.FromAgent() && !r.Event.HasFiles()
+	checksFiles := r.Event.HasFiles() || r.Event.EndsTurn() && h.IsAboutFiles()
+	followsTheAgent := r.Event.FromAgent() && !checksFiles
 	if h.Dir == "" && !h.IsProgram() && followsTheAgent {
 		h.Start = r.Started
 	}
@@ -186,7 +187,7 @@ func checkFolder(dir string) error {
 // hooks gets them in variables, and the message as its file.
 func (r *Resolver) takeArguments(h *Hook) (held grants.Request) {
 	h.Fixes, h.Arguments = h.Fix, h.Args
-	if r.Event.HasFiles() && h.Kind != config.Script {
+	if h.GetsFiles(r.Event) && h.Kind != config.Script {
 		return held
 	}
 	if !r.Event.HasMessage() || len(r.Args) == 0 {

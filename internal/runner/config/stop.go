@@ -1,0 +1,106 @@
+package config
+
+import (
+	"slices"
+
+	"airsl/internal/hosts"
+)
+
+// This file is about the checks at the end of an agent's turn.
+
+// EndsTurn reports whether an agent is about to stop.
+func (e Event) EndsTurn() bool { return e.Kind() == hosts.Stop }
+
+// MayHaveFiles reports whether the event gives files to some hooks.
+func (e Event) MayHaveFiles() bool { return e.HasFiles() || e.EndsTurn() }
+
+// GetsFiles reports whether the hook is given files on that event. At the end of a turn, a user's
+// program that says nothing of files gets none: it is a test command, or reads the payload.
+func (h Hook) GetsFiles(event Event) bool {
+	if !event.EndsTurn() {
+		return event.HasFiles()
+	}
+	return h.Kind == Script || h.IsAboutFiles()
+}
+
+// IsAboutFiles reports whether the hook's entry shows that it works on files.
+func (h Hook) IsAboutFiles() bool {
+	isCataloguesCheck := h.Kind.FromCatalogue() && !h.ForAgents
+	return isCataloguesCheck || h.FollowsPreCommit() || h.Fix || h.Filter.Selects() || h.Filter.LeavesOut() || h.OnStop == AlsoOnStop
+}
+
+// LeavesOut reports whether the filter names files to leave out.
+func (f Filter) LeavesOut() bool { return len(f.Exclude)+len(f.Types.None) > 0 || f.ExcludeRegex != "" }
+
+// OnStop says whether a hook of git's pre-commit also checks each turn of an agent.
+type OnStop uint8
+
+// The values of OnStop. Once a config is loaded, AlsoOnStop marks just the hooks that check_on_stop has put there.
+const (
+	AsTheConfigSays OnStop = iota
+	AlsoOnStop
+	NotOnStop
+)
+
+// checkOnStopKey is a key of the top level, and of a hook.
+const checkOnStopKey = "check_on_stop"
+
+// CheckOnStopLine is the line that has all pre-commit hooks check each turn.
+const CheckOnStopLine = checkOnStopKey + " = true"
+
+func decodeOnStop(to *OnStop, value any) error {
+	var isOn bool
+	err := decodeField(&isOn, value)
+	*to = NotOnStop
+	if isOn {
+		*to = AlsoOnStop
+	}
+	return err
+}
+
+// addStopEvents puts the hooks of git's pre-commit at the end of each agent's turns too.
+func (c *Config) addStopEvents(byDefault OnStop) {
+	stops, _ := expand([]string{anyAgent + string(hosts.Stop)}, c.Agents) // The kind exists.
+	for i := range c.Hooks {
+		h := &c.Hooks[i]
+		isWanted := h.OnStop == AlsoOnStop || h.OnStop == AsTheConfigSays && byDefault == AlsoOnStop && !h.judgesTheCommit()
+		h.OnStop = AsTheConfigSays
+		if isWanted && h.RunsOn(Event{hosts.Git, "pre-commit"}) {
+			h.OnStop = AlsoOnStop
+			h.On = slices.Concat(h.On, slices.DeleteFunc(slices.Clone(stops), h.RunsOn))
+		}
+	}
+}
+
+// judgesTheCommit reports whether the hook is about the act of committing, which no edit to a file would mend.
+func (h Hook) judgesTheCommit() bool {
+	names := []string{"no-commit-to-branch", "check-added-large-files", "forbid-new-submodules", "destroyed-symlinks", "identity"}
+	return slices.Contains(names, h.Use) || slices.Contains(names, h.PreCommit.ID)
+}
+
+// Errands returns the agents' events on which airsl has work of its own, even if no hook runs on them. It
+// notes how a session starts, to know later what it changed, and gives git's hooks back to a shell that has none.
+func (c Config) Errands() (events []Event) {
+	add := func(agent hosts.Name, kind hosts.Kind) {
+		for _, name := range agent.EventsOf(kind) {
+			if event := (Event{agent, name}); !slices.Contains(events, event) {
+				events = append(events, event)
+			}
+		}
+	}
+	hasGitHooks := len(c.Stages) > 0
+	for _, h := range c.Hooks {
+		for _, event := range h.On {
+			hasGitHooks = hasGitHooks || event.Host == hosts.Git
+			if event.EndsTurn() && h.GetsFiles(event) {
+				add(event.Host, hosts.SessionStart)
+			}
+		}
+	}
+	for _, agent := range c.Agents {
+		if hasGitHooks && agent.SkipsGitHooks() {
+			add(agent, hosts.BeforeTool)
+		}
+	}
+	return events
+}
