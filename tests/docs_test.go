@@ -131,7 +131,8 @@ func TestConfigsInTheManualLoad(t *testing.T) {
 			case b.kind != "toml", named != nil && named[len(named)-1][1] != config.DefaultName:
 			case p.name == "docs/catalogue.md" && !strings.Contains(b.text, "[[hook]]"): // an entry's own text
 			default:
-				if _, err := config.Parse(filepath.Join(t.TempDir(), config.DefaultName), []byte(b.text)); err != nil {
+				included := config.Inputs{Files: map[string][]byte{".pre-commit-config.yaml": []byte("repos: []")}}
+				if _, err := config.Replay("", filepath.Join(t.TempDir(), config.DefaultName), []byte(b.text), included); err != nil {
 					t.Errorf("%s: %v, in:\n%s", p.name, err, b.text)
 				}
 			}

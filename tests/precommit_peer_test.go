@@ -15,7 +15,7 @@ import (
 	"airsl/tests/mirror"
 )
 
-var preCommitSeeds = flag.Int("precommit.seeds", 18, "how many random projects to run under both airsl and pre-commit")
+var preCommitSeeds = flag.Int("precommit.seeds", 24, "how many random projects to run under both airsl and pre-commit")
 
 // TestSameResultsAsPreCommit makes a random project twice, installs pre-commit in one copy and
 // airsl in the other, and takes both through the same events. The same hooks must get the same files,
@@ -93,6 +93,12 @@ const standardManifest = `
 - {id: check-json, name: x, entry: check-json, language: system, types: [json]}
 - {id: check-merge-conflict, name: x, entry: check-merge-conflict, language: system, types: [text]}
 - {id: detect-private-key, name: x, entry: detect-private-key, language: system, types: [text]}
+- {id: check-yaml, name: x, entry: check-yaml, language: system, types: [yaml]}
+- {id: check-symlinks, name: x, entry: check-symlinks, language: system, types: [symlink]}
+- {id: check-case-conflict, name: x, entry: check-case-conflict, language: system}
+- {id: check-added-large-files, name: x, entry: check-added-large-files, language: system, stages: [pre-commit, pre-push, manual]}
+- {id: check-executables-have-shebangs, name: x, entry: check-executables-have-shebangs, language: system, types: [text, executable], stages: [pre-commit, pre-push, manual]}
+- {id: no-commit-to-branch, name: x, entry: no-commit-to-branch, language: system, pass_filenames: false, always_run: true}
 `
 
 // A peerProject is a config, the commands that make a repository for it, and events to go through.
@@ -132,7 +138,10 @@ func newPeerProject(seed uint64) *peerProject {
 		{settle + "pre-commit run --from-ref base --to-ref HEAD", settle + "airsl hook git:pre-commit --from base --to HEAD"},
 		both(settle + "git push -q origin main"),
 		both(settle + "git push -q origin main:topic"),
+		both(settle + "git push -q origin base:refs/heads/known && git push -q origin :known"),
+		both(settle + "git init -q --bare ../empty.git; git remote add empty ../empty.git; git push -q empty main"),
 		both(settle + "git checkout -q -b other"),
+		both(settle + onSide + "git rebase -q main"),
 		both(settle + "git commit -q --amend --allow-empty -m 'old BAD'"),
 		both(settle + onSide + "git merge -q --no-edit main"),
 		both(settle + onSide + "git merge -q --no-commit main; echo BAD >>side.txt; git commit -qam merged"),
@@ -172,7 +181,7 @@ func (p *peerProject) makeConfig() {
 		return p.pick(`'\.py$'`, `^src/`, `'^(?!vendor/)'`, `'(?<!\.py)$'`, `'(?i)\.(MD|png)$'`, `"(?x)^(\n docs/ | # prose\n b\\.txt\n)"`, `nothing`, `MSG$`, `' '`)
 	}
 	types := func() string {
-		return p.pick("[python]", "[text]", "[binary]", "[executable]", "[python, pyi]", "[shell, markdown]", "[symlink]", "[file, text]", "[]")
+		return p.pick("[python]", "[text]", "[binary]", "[executable]", "[python, pyi]", "[shell, markdown]", "[symlink]", "[directory, symlink]", "[file, text]", "[]")
 	}
 	stages := func() string {
 		return p.pick("[commit]", "[pre-commit, pre-push]", "[manual]", "[commit-msg, prepare-commit-msg]", "[pre-merge-commit, push]", "[post-commit, post-checkout, post-merge, post-rewrite]", "[]")
@@ -186,7 +195,7 @@ func (p *peerProject) makeConfig() {
 	}
 
 	p.config = p.maybe(2, "default_install_hook_types: [pre-commit, pre-push, commit-msg, pre-merge-commit]\n",
-		"default_install_hook_types: [pre-commit, pre-push, prepare-commit-msg, post-commit, post-checkout, post-merge, post-rewrite]\n")
+		"default_install_hook_types: [pre-commit, pre-push, prepare-commit-msg, post-commit, post-checkout, post-merge, post-rewrite, pre-rebase]\n")
 	p.config += p.maybe(4, "default_stages: "+stages()+"\n") + p.maybe(10, "fail_fast: true\n")
 	p.config += p.maybe(6, "files: "+pattern()+"\n") + p.pick("exclude: ^record$\n", "exclude: ^record$|^vendor/\n")
 	p.config += "repos:\n"
@@ -197,9 +206,11 @@ func (p *peerProject) makeConfig() {
 		case 0:
 			id = p.pick("remote-check", "remote-fix")
 			repo, keys = mirror.Forge+"recorder\n  rev: v1", "id: "+id+p.maybe(2, ", args: [--mine, '--a b']")+anyTypes()
-		case 1, 2:
-			id = p.pick("trailing-whitespace", "end-of-file-fixer", "mixed-line-ending", "check-json", "check-merge-conflict", "detect-private-key")
+		case 1, 2, 5:
+			id = p.pick("trailing-whitespace", "end-of-file-fixer", "mixed-line-ending", "check-json", "check-merge-conflict", "detect-private-key",
+				"check-yaml", "check-symlinks", "check-case-conflict", "check-added-large-files", "check-executables-have-shebangs", "no-commit-to-branch")
 			repo, keys = standardRepo+"\n  rev: v5.0.0", "id: "+id+", name: "+id
+			keys += map[string]string{"no-commit-to-branch": ", args: [--branch, side]", "check-added-large-files": ", args: [--maxkb=0]"}[id]
 		case 3:
 			keys += ", language: pygrep, entry: " + p.pick("'TODO'", `'x$'`, `'^end\Z'`, `'8\s+middle'`) + ", args: " + p.pick("[]", "[-i]", "[--multiline]", "[--negate]")
 		case 4:
@@ -240,6 +251,7 @@ func (p *peerProject) create(t *testing.T, server *mirror.Mirror) repo {
 	writeAll(p.staged)
 	r.write(".pre-commit-config.yaml", p.config+"# changed\n")
 	r.sh("rm gone.py; mv moved.txt renamed.txt; ln -s record link.py; [ ! -e tool ] || chmod +x tool; git add -A; echo BAD >untracked.py")
+	r.sh("mkdir module; git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),module")
 	for _, name := range p.unstaged {
 		r.write(name, strings.Replace(p.staged[name], "middle", "middle, and BAD", 1))
 	}

@@ -6,21 +6,25 @@ import (
 	"strings"
 )
 
-// BaseOf returns the commit that a push builds on: what the remote's ref has now, or else the parent
-// of the first commit that the remote lacks. It is "" if there is no such commit, or it has no parent.
-func (c *Checkout) BaseOf(ctx context.Context, remote string, push Push) (string, error) {
+// BaseOf returns the commit that a push builds on: what the remote's ref has now, or else the parent of the first
+// commit that the remote lacks, if that has one. A deletion moves nothing, nor does a new name for a commit that the remote has.
+func (c *Checkout) BaseOf(ctx context.Context, remote string, push Push) (base string, moves bool, err error) {
+	if isNone(push.LocalObject) {
+		return "", false, nil
+	}
 	if !isNone(push.RemoteObject) {
 		_, isKnown, err := c.query(ctx, "rev-parse", "--quiet", "--verify", push.RemoteObject+"^{object}")
 		if isKnown || err != nil {
-			return push.RemoteObject, err
+			return push.RemoteObject, true, err
 		}
 	}
 	listing, err := c.git.output(ctx, "", "rev-list", "--parents", "--topo-order", "--reverse", push.LocalObject, "--not", "--remotes="+remote, "--")
 	oldest, _, _ := strings.Cut(listing, "\n")
-	if commits := strings.Fields(oldest); len(commits) > 1 {
-		return commits[1], err
+	commits := strings.Fields(oldest)
+	if len(commits) > 1 {
+		base = commits[1]
 	}
-	return "", err
+	return base, len(commits) > 0, err
 }
 
 // StagedAndMergedChanges is StagedChanges, with the files that a merge takes unchanged from the other side.

@@ -59,6 +59,9 @@ func Git(ctx context.Context, req Request, stdin *os.File, out io.Writer) (passe
 		return false, err
 	}
 	defer set.Close() //nolint:errcheck // all that can be left is a private folder in TMPDIR
+	if err := space.skipOnIdlePush(ctx, in, jobs); err != nil {
+		return false, err
+	}
 	if err := shareOut(ctx, set, space.Occasion, jobs); err != nil {
 		return false, err
 	}

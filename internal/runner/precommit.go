@@ -83,11 +83,33 @@ func (e *executor) describePush(ctx context.Context, values map[string]string) e
 	}
 	push := pushes[at]
 	values["LOCAL_BRANCH"], values["REMOTE_BRANCH"] = push.LocalRef, push.RemoteRef
-	base, err := e.checkout.BaseOf(ctx, e.Args[0], push)
+	base, _, err := e.checkout.BaseOf(ctx, e.Args[0], push)
 	if base != "" {
 		values["FROM_REF"], values["TO_REF"] = base, push.LocalObject
 	}
 	return err
+}
+
+// skipOnIdlePush skips pre-commit's hooks, even those that always run, if a push brings the remote nothing to judge.
+func (w workspace) skipOnIdlePush(ctx context.Context, in input, jobs []*job) error {
+	if !w.servesPreCommit || w.Event.Name != "pre-push" || in.choice.isMade() {
+		return nil
+	}
+	pushes, err := git.Pushes(in.stdin)
+	if err != nil {
+		return err
+	}
+	for _, push := range pushes {
+		if _, moves, err := w.checkout.BaseOf(ctx, w.Args[0], push); moves || err != nil {
+			return err
+		}
+	}
+	for _, j := range pending(jobs) {
+		if j.FollowsPreCommit() {
+			j.skip("no new commits")
+		}
+	}
+	return nil
 }
 
 // takeMessage gives j the commit's message as its one file, on an event that has no others.

@@ -1,12 +1,14 @@
 package approval
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"airsl/internal/paths"
 	"airsl/internal/runner/code"
 	"airsl/internal/runner/config"
 	"airsl/internal/runner/supply"
@@ -21,6 +23,17 @@ const inputsName = "inputs.json"
 // Loader returns a reader of the checkout's configs, with pre-commit's hooks also on these stages.
 func (c Checkout) Loader(stages []string) config.Loader {
 	return config.Loader{Root: c.Root, Personal: filepath.Join(c.Store, config.PersonalName), Stages: stages, Implies: true}
+}
+
+// ShownName returns what to call an installed config. An airsl.toml that does not exist goes by the file that stands for it.
+func (c Checkout) ShownName(name string) string {
+	if name != config.DefaultName || paths.Exists(c.Absolute(name)) {
+		return name
+	}
+	if personal := c.Loader(nil).Personal; config.Implied(c.Root) == "" && paths.Exists(personal) {
+		return c.Relative(personal)
+	}
+	return cmp.Or(config.Implied(c.Root), name)
 }
 
 // encodeInputs returns a config's inputs as their copy holds them, and their digest.

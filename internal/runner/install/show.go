@@ -68,7 +68,7 @@ func (pl *plan) show(w io.Writer, mode Mode) (shown int) {
 		fmt.Fprintln(w, verb, term.Line(object))
 	}
 	if pl.approval != "" {
-		line(pl.approval, pl.name)
+		line(pl.approval, pl.ShownName(pl.name))
 	}
 	for _, c := range pl.changes {
 		name := pl.Relative(c.path)

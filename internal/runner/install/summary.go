@@ -79,6 +79,9 @@ func authority(h config.Hook, shown preset.Spec) (parts []string) {
 	if h.FollowsPreCommit() && *shown.Timeout == 0 { // That is its default.
 		shown.Timeout = nil
 	}
+	if h.PreCommit.StandsFor != "" { // So are ceilings as high as those of the program that it stands for.
+		shown.Memory, shown.Instructions = nil, nil
+	}
 	for _, name := range slices.Sorted(maps.Keys(h.Set)) {
 		parts = append(parts, "sets "+name+"="+term.Quote(h.Set[name]))
 	}
