@@ -391,3 +391,38 @@ func TestAWorkspaceRunsAsUnderPrek(t *testing.T) {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}
 }
+
+func TestAPulledLockCannotChangeAGuard(t *testing.T) {
+	t.Parallel()
+	r, server := newMirroredRepo(t)
+	needPython(t, &r)
+	url := server.Repo("greeter", greeter("{}"), "v1")
+	r.write("airsl.toml", "[[hook]]\nrepo = '"+url+"'\nrev = 'v1'\nuse = 'greet'\non = 'claude:PreToolUse'\non_error = 'closed'\n")
+	r.must("airsl", "install")
+	ask := func() result {
+		return r.feed(`{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}}`, "airsl", "hook", "claude:PreToolUse")
+	}
+	if got := ask(); got.code != 0 || strings.Contains(got.stdout, "deny") {
+		t.Fatalf("the guard does not pass: %+v", got)
+	}
+	r.must("airsl", "lock")
+	if got := ask(); !strings.Contains(got.stdout+got.stderr, "airsl.lock has changed") {
+		t.Errorf("the guard ran under a lock that is not approved: %+v", got)
+	}
+}
+
+func TestAPulledIncludeCannotWidenAHook(t *testing.T) {
+	t.Parallel()
+	r := newCommittedRepo(t, map[string]string{
+		"airsl.toml":     "include = 'web/airsl.toml'\n[[hook]]\nrun = ['true']\non = 'git:pre-commit'\ntimeout = 'none'\n",
+		"web/airsl.toml": "[[hook]]\nrun = ['ls']\non = 'git:pre-commit'\ndir = '/'\npass_files = false\n",
+	})
+	r.shows("airsl install; "+everyFile, "ok     true")
+
+	outside := scratch(t, nil)
+	r.refuses("mv web "+outside+"; ln -s "+outside+"/web web; "+everyFile, "is a link")
+
+	r.write("airsl.toml", "include = '"+preCommitConfig+"'")
+	r.write(preCommitConfig, localHooks("'true', entry: 'true'"))
+	r.refuses(everyFile, preCommitConfig+": it may change any tracked file")
+}

@@ -18,8 +18,13 @@ func notInstalled(name string) error {
 // A WiderError says how a config goes beyond what was approved.
 type WiderError struct {
 	config      string
+	shownName   string
 	differences []string
 	closed      bool // a guard is among the hooks that differ
+}
+
+func (j *judge) newWiderError() *WiderError {
+	return &WiderError{config: j.in.Name, shownName: j.ShownName(j.in.Name)}
 }
 
 func (e *WiderError) add(hook string, differences []string) {
@@ -30,7 +35,7 @@ func (e *WiderError) add(hook string, differences []string) {
 
 func (e *WiderError) Error() string {
 	// Some agents show only the first line.
-	return fmt.Sprintf("%s asks for more than was approved; if you agree, run %s\n  %s", term.Quote(e.config), installCommand(e.config), strings.Join(e.differences, "\n  "))
+	return fmt.Sprintf("%s asks for more than was approved; if you agree, run %s\n  %s", term.Quote(e.shownName), installCommand(e.config), strings.Join(e.differences, "\n  "))
 }
 
 func installCommand(name string) string {

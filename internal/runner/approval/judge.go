@@ -83,7 +83,7 @@ func (j *judge) hooks(ctx context.Context, r *resolve.Resolver, wires []Wire) ([
 		hooks = append(hooks, r.Resolve(cfg.Dir, entry))
 	}
 
-	wider := &WiderError{config: j.in.Name}
+	wider := j.newWiderError()
 	var approved []*resolve.Hook
 	for i, differences := range j.match(hooks) {
 		if len(differences) == 0 {

@@ -53,7 +53,7 @@ func (j *judge) protector(r *resolve.Resolver, base string, p permit) *resolve.H
 	if len(differences) == 0 {
 		return h
 	}
-	wider := &WiderError{config: j.in.Name}
+	wider := j.newWiderError()
 	wider.add(h.Name, differences)
 	return h.Refused(wider)
 }
