@@ -1,8 +1,0 @@
-package grants
-
-import (
-	"airsl/internal/paths"
-)
-
-// StateDir is paths.StateDir.
-func StateDir() string { return paths.StateDir() }
