@@ -140,6 +140,8 @@ func toolCases() map[string]toolCase {
 				"src/p/ws/Cargo.toml": "[workspace]\nmembers = ['a']\n", "src/p/ws/a/Cargo.toml": "[package]\nname = 'a'\n",
 				"src/p/ws/a/src/lib.rs": "#[rustfmt::skip]\nmod table;\nfn  f( ){}\n", "src/p/ws/a/src/table.rs": "fn  g( ){}\n",
 				"src/p/ws/a/samples/loose.rs": "fn  h( ){}\n", "src/p/outside.rs": "fn  i( ){}\n",
+				"src/p/other/Cargo.toml": "[package]\nname = 'b'\n", "src/p/other/src/lib.rs": "fn k() {}\n",
+				"src/p/other/tests/input/Cargo.toml": "[package]\nname = 'c'\n", "src/p/other/tests/input/src/lib.rs": "fn  j( ){}\n",
 			},
 		},
 		"cargo-clippy": {

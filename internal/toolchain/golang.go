@@ -71,7 +71,7 @@ func goHabits() habits {
 	settings, _ := os.UserConfigDir()
 	return habits{
 		store:  goModuleCache(),
-		fetch:  "go mod download",
+		fetch:  "go mod download (go mod tidy, for a hook that tidies)", // which also needs the tests of dependencies
 		cache:  paths.Join(caches, "go-build"),
 		probes: []string{paths.Join(settings, "go/telemetry"), goModuleCache() + "/cache/lock"},
 		logins: goLogins(),

@@ -40,6 +40,13 @@ func (p place) anyAbove(fits func(place) bool) bool {
 	return slices.ContainsFunc(ancestry(p.path("")), func(dir string) bool { return fits(place{dir, "."}) })
 }
 
+// holdsSamples reports whether p is among a project's tests, where a manifest may be only a test's input.
+func (p place) holdsSamples() bool {
+	return slices.ContainsFunc(strings.Split(p.folder, "/"), func(name string) bool {
+		return slices.Contains([]string{"tests", "testdata", "fixtures"}, name)
+	})
+}
+
 func holding(names ...string) func(place) bool {
 	return func(p place) bool { return slices.ContainsFunc(names, p.has) }
 }
@@ -71,7 +78,10 @@ func shfmtCalls(p place) []Call {
 
 // cargoCalls runs cargo in the workspace that p is part of. A file outside any crate has none.
 func cargoCalls(p place, args ...string) []Call {
-	crate, _ := p.nearest(holding("Cargo.toml"))
+	crate, found := p.nearest(func(p place) bool { return p.has("Cargo.toml") && !p.holdsSamples() })
+	if !found {
+		crate, _ = p.nearest(holding("Cargo.toml"))
+	}
 	if !crate.anyAbove(holding("Cargo.toml")) {
 		return nil
 	}

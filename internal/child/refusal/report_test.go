@@ -127,7 +127,7 @@ func TestAdviceNamesOnlyWhatCouldBeTheCause(t *testing.T) {
 			`refused to write go.mod; allow it with write = "go.mod"`, `to get further, add write = ["go.mod", "go.sum"]`,
 		}},
 		"missing modules": {"/bin/go", []Refusal{write(modules + "/cache/download/a"), write(modules + "/cache/download/b/@v/v1.lock")}, []string{
-			"refused to write ~/go/pkg/mod, which all your projects share; run go mod download first",
+			"refused to write ~/go/pkg/mod, which all your projects share; run go mod download (go mod tidy, for a hook that tidies) first",
 		}},
 	} {
 		if got := linesFor(t, Report{Wording: Keys, Failed: true, Program: c.program}, c.refusals...); !slices.Equal(got, c.want) {
