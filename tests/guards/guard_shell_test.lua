@@ -73,6 +73,9 @@ return {
     deny HUSKY=0 git commit
     deny export SKIP=secrets; git commit
     deny airsl install
+    deny airsl lock
+    deny airsl clean --tags
+    pass airsl clean; airsl try git push -f
     deny ~/go/bin/airsl uninstall
     deny npx lefthook uninstall
   ]]),
@@ -127,6 +130,7 @@ return {
     ask  chmod -R 777 .
     ask  echo x >~/.bashrc
     ask  echo x | sudo tee /etc/hosts
+    pass echo x | sudo tee /etc/apt/sources.list.d/x.list; sudo cp x /usr/local/bin/
     ask  perl -pi -e s/a/b/ /etc/hosts
     ask  dd if=/dev/zero of=~/notes.txt
     ask  >src/main.go

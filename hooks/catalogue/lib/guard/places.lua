@@ -5,6 +5,8 @@ local below, fits = words.below, words.fits
 
 local HARMLESS_DEVICES = "/dev/{null,zero,full,stdout,stderr,stdin,tty,fd/*,pts/*,shm/**,tcp/**,udp/**}"
 local SYSTEM = "/{etc,usr,bin,sbin,lib,lib64,boot,sys,proc,var,System,Library,private/etc}{,/**}"
+-- Install instructions add a file of their own here.
+local ADDED_TO = "/{usr/local/bin{,/**},usr/share/keyrings/*,etc/apt/{keyrings{,/*},sources.list.d/*},etc/yum.repos.d/*}"
 
 ---@param file string
 ---@param guard Guard
@@ -47,7 +49,9 @@ local function outside(change, file, guard)
     return fits("**/{.cache,Caches,DerivedData,.npm,.gradle/caches,.m2/repository}/**", file .. "/x") and "ask" or "deny", "lies outside the project"
   end
   local at_home = below(file, guard.home)
-  if fits(SYSTEM, file) and not at_home and not (file:find("^/usr/local/bin") and change.how ~= "move" and not change.whole) then
+  if fits(ADDED_TO, file) and change.how ~= "move" and change.how ~= "empty" and not change.whole then
+    return nil
+  elseif fits(SYSTEM, file) and not at_home then
     return "ask", "belongs to the system"
   elseif change.how == "mode" then
     return (change.whole or at_home == "") and "ask" or nil, "lies outside the project"

@@ -4,6 +4,8 @@ return require("lib.guard.rules")({
   { name = "skip-hooks", why = "This changes which hooks run, and that is for the user to do. Ask them to run it.", deny = [[
     airsl install !--check
     airsl uninstall|init
+    airsl lock !--check
+    airsl clean --tags
     lefthook uninstall
     pre-commit uninstall
     husky uninstall]] },
