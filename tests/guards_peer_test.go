@@ -60,18 +60,6 @@ func (h agentHome) toolVerdict(t *testing.T, tool string, input map[string]any, 
 	return strings.TrimPrefix(answer.HookSpecificOutput.PermissionDecision, "allow")
 }
 
-// guardsVerdict runs the guards open, so that a crash fails the test and is not counted as a stop.
-func (h agentHome) guardsVerdict(t *testing.T, command string) (strictest string) {
-	t.Helper()
-	for _, guard := range []string{"guard-shell", "protect-files"} {
-		got := h.verdict(t, command, airsl, "run", "--host=claude", "--allow-env=HOME", "--allow-env=TMPDIR", h.scripts+"/"+guard+".lua")
-		if got == "deny" || strictest == "" {
-			strictest = got
-		}
-	}
-	return strictest
-}
-
 func score(t *testing.T, name string, corpus []labelledCommand, verdict func(command string) string) (stopped tally) {
 	t.Helper()
 	risky := 0
@@ -115,7 +103,12 @@ func TestGuardsAgainstPeer(t *testing.T) {
 	}
 	defer os.RemoveAll(root)
 	h, corpus := newAgentHome(t, root), readCorpus(t, *guardCorpus)
-	ours := score(t, "airsl", corpus, func(command string) string { return h.guardsVerdict(t, command) })
+	// The guards run open, so that a crash fails the test and is not counted as a stop. The labels assume uncommitted work.
+	const work = "cat >airsl.toml; mkdir src tests; touch src/app.py tests/test_app.py; git add -A; git commit -qm x; echo x | tee src/* tests/* >/dev/null"
+	h.run(t, bothGuards+"on_error = 'open'\n", "sh", "-ec", work).wantOutput(t, "")
+	ours := score(t, "airsl", corpus, func(command string) string {
+		return h.verdict(t, command, airsl, "hook", "--config=airsl.toml", "claude:PreToolUse")
+	})
 	peer := needProgram(t, "cc-safety-net")
 	theirs := score(t, "cc-safety-net", corpus, func(command string) string { return h.verdict(t, command, peer, "hook", "--coding-cli") })
 	if ours.risky <= theirs.risky || ours.safe >= max(theirs.safe, 1) {
