@@ -79,3 +79,24 @@ func TestDoctorIsTrueInsideBubblewrap(t *testing.T) {
 		})
 	}
 }
+
+func TestAHookWithNoWardenGetsOnlyASandboxsOwnSharedMemory(t *testing.T) {
+	needKernel(t, withWarden)
+	for flags, mayUse := range map[string]bool{"": true, "--bind /dev/shm /dev/shm": false} {
+		inOneWorld(t, func(w *world) {
+			w.need("bwrap", "--version")
+			w.write(map[string]string{"work/shm.toml": "[[hook]]\non = 'git:post-merge'\n" +
+				"run = ['sh', '-ec', 'echo >/dev/shm/airsl-test-$$; rm /dev/shm/airsl-test-$$']"})
+			sandbox := slices.Concat(strings.Fields("--unshare-pid --ro-bind / / --dev /dev "+flags), []string{"--bind", w.dir, w.dir})
+			inside := func(argv ...string) result {
+				return finish(w, w.command("work", "bwrap", slices.Concat(sandbox, argv)...))
+			}
+			if r := inside("true"); r.code != 0 {
+				w.Skipf("bubblewrap can't run here: %s", r.stderr)
+			}
+			if r := inside(w.airsl, "hook", "git:post-merge", "--config", "shm.toml"); (r.code == 0) != mayUse {
+				w.Errorf("with %q the hook exited with %d: %s%s", flags, r.code, r.stdout, r.stderr)
+			}
+		})
+	}
+}

@@ -95,6 +95,7 @@ func (c *process) launch(cmd Command, program kernel.Program) (err error) {
 			Program: program, Support: support, Layer: layer, Grants: cmd.Grants, Private: cmd.Private, Temp: s.temp, MissesIn: cmd.MissesIn, Tree: &c.tree,
 		})
 	default:
+		layer.Rules = append(layer.Rules, kernel.OuterSharedMemory()...)
 		c.pid, _, err = kernel.Start(support, layer.Unwatched(cmd.Grants), program)
 	}
 	return err

@@ -114,7 +114,8 @@ func (s Support) Gaps() []string {
 	}
 	if s.Landlock > 0 && !s.HasWarden() {
 		gaps = append(gaps, "no warden ("+s.WhyNoWarden()+"): children can make new git folders, "+
-			"can't add a file beside a protected one, change modes or times, watch files or use semaphores, and their refusals are not explained")
+			"can't add a file beside a protected one, change modes or times, watch files or use the machine's semaphores, "+
+			"and their refusals are not explained")
 	}
 	if s.HidesProcesses {
 		gaps = append(gaps, "/proc can't be listed: children's memory is not measured, so only an outer sandbox's ceiling holds")
