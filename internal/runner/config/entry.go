@@ -206,12 +206,16 @@ func (e entry) whyIdle(key string) string {
 		}
 	case "files", "exclude", "files_regex", "exclude_regex", "types", "types_or", "exclude_types", "fix", "pass_files", "serial", "snapshot":
 		fixesMessage := key == "fix" && e.mayRunOn(Event.HasMessage)
-		if !e.mayRunOn(Event.HasFiles) && !fixesMessage {
+		if !e.mayRunOn(Event.MayHaveFiles) && !fixesMessage {
 			return "a hook whose events bring no files"
 		}
 		isForPrograms := key == "pass_files" || key == "serial" || key == "snapshot"
 		if isForPrograms && !e.IsProgram() {
 			return "a script, which gets its files from hook.files()"
+		}
+	case checkOnStopKey:
+		if !e.mayRunOn(func(event Event) bool { return event == Event{hosts.Git, "pre-commit"} }) {
+			return `a hook that is not on git:pre-commit; add "agent:stop" to "on"`
 		}
 	case "match":
 		if !e.mayRunOn(Event.FromAgent) {

@@ -157,6 +157,7 @@ func (d *draft) hooksText() string {
 	}
 	if len(d.agents) > 0 {
 		fmt.Fprintf(&out, "agents = %s\n", quoteList(term.Strings(d.agents)))
+		out.WriteString(config.CheckOnStopLine + "\n")
 	}
 	var tables []hook
 	for _, h := range append(d.carried(), d.picked...) {
