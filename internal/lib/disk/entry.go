@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -100,7 +101,7 @@ func Swap(name string, seen Stamp, next Entry) error {
 		return putLink(name, next)
 	case !wasFile:
 		return putFile(name, next, unchanged)
-	case seen.links > 1:
+	case seen.HasOtherNames():
 		return rewriteInPlace(name, next)
 	}
 	return replaceFile(name, next.Reader(), next.Mode, unchanged)
@@ -145,6 +146,7 @@ func putFile(name string, file Entry, unchanged func() error) error {
 
 // rewriteInPlace serves a file with several names, which a new file would part from the others.
 // What lies past the old end is written first, so a disk that fills up finds the old bytes whole.
+// A kill can leave the file between the two contents, which IsBetween tells.
 func rewriteInPlace(name string, next Entry) error {
 	fd, err := openNoLinks(name, unix.O_WRONLY|unix.O_NONBLOCK, 0)
 	if err != nil {
@@ -176,6 +178,26 @@ func rewriteInPlace(name string, next Entry) error {
 	}
 	_ = unix.Fchmod(fd, uint32(next.Mode.Perm())) // only the owner may, and the content is there
 	return describe(name, cmp.Or(unix.Ftruncate(fd, size), unix.Fsync(fd)))
+}
+
+// IsBetween reports whether a file could be a rewrite in place that was cut off, from either of two
+// contents to the other. Each of its bytes is then what one of them has at that place.
+func IsBetween(file, one, other Entry) bool {
+	size := file.Content.Size()
+	if file.IsLink() || size < min(one.Content.Size(), other.Content.Size()) {
+		return false
+	}
+	ofFile, ofOne, ofOther := bufio.NewReader(file.Reader()), bufio.NewReader(one.Reader()), bufio.NewReader(other.Reader())
+	for range size {
+		got, err := ofFile.ReadByte()
+		a, errA := ofOne.ReadByte()
+		b, errB := ofOther.ReadByte()
+		isKnown := errA == nil && got == a || errB == nil && got == b
+		if err != nil || !isKnown {
+			return false
+		}
+	}
+	return true
 }
 
 // copyExtendedAttributes gives the open file those of the file at name, its access list among them.

@@ -39,3 +39,6 @@ func DecodeStamp(from []byte) Stamp {
 		modified: unix.NsecToTimespec(int64(field(4))), changed: unix.NsecToTimespec(int64(field(5))),
 	}
 }
+
+// HasOtherNames reports whether a regular file has hard links.
+func (s Stamp) HasOtherNames() bool { return s.Type() == unix.S_IFREG && s.links > 1 }

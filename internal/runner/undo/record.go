@@ -28,6 +28,8 @@ const formatVersion = 1
 const (
 	manifestName = "record.json"
 	filesFolder  = "files/"
+	// fixedFolder has the new content of the files that are rewritten in place.
+	fixedFolder = "fixed/"
 )
 
 // A manifest lists a run's changes. Its paths are bytes, since a file's name need not be UTF-8.
@@ -163,13 +165,22 @@ func (j Journal) save(archive *zip.Writer, r Replacement) (replaced replacedFile
 		if replaced.Before, err = fingerprint(old); err != nil || !old.Exists() {
 			return err
 		}
-		header := &zip.FileHeader{Name: filesFolder + r.Path, Method: zip.Store, Modified: time.Now()}
-		header.SetMode(old.Mode)
-		member, err := archive.CreateHeader(header)
-		if err == nil {
-			_, err = io.Copy(member, old.Reader())
+		if stamp.HasOtherNames() && r.Next.Exists() {
+			if err := addMember(archive, fixedFolder+r.Path, r.Next); err != nil {
+				return err
+			}
 		}
-		return err
+		return addMember(archive, filesFolder+r.Path, old)
 	})
 	return replaced, err
+}
+
+func addMember(archive *zip.Writer, name string, entry disk.Entry) error {
+	header := &zip.FileHeader{Name: name, Method: zip.Store, Modified: time.Now()}
+	header.SetMode(entry.Mode)
+	member, err := archive.CreateHeader(header)
+	if err == nil {
+		_, err = io.Copy(member, entry.Reader())
+	}
+	return err
 }

@@ -128,6 +128,13 @@ func (r *record) oldEntry(file replacedFile) (disk.Entry, error) {
 	return old, nil
 }
 
+// isHalfWritten reports whether a working file is what a kill left of its fix, or of an undo.
+func (r *record) isHalfWritten(file replacedFile, working disk.Entry) bool {
+	old, oldErr := r.entry(filesFolder + string(file.Path))
+	fixed, fixedErr := r.entry(fixedFolder + string(file.Path))
+	return oldErr == nil && fixedErr == nil && working.Exists() && disk.IsBetween(working, old, fixed)
+}
+
 func (j Journal) undo(ctx context.Context, name string) (result Result, err error) {
 	file, err := os.Open(name)
 	if err != nil {
@@ -188,7 +195,7 @@ func (j Journal) restore(r *record, file replacedFile) (restored bool, err error
 		switch {
 		case err != nil || now == file.Before:
 			return err
-		case now != file.After:
+		case now != file.After && !r.isHalfWritten(file, working):
 			return errChangedSince
 		}
 		old, err := r.oldEntry(file)
