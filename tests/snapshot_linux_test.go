@@ -101,3 +101,23 @@ func TestTheFirstSnapshotOfALargeProjectShowsProgress(t *testing.T) {
 		}
 	}
 }
+
+func TestTerraformsPackagesAreReadableAndItsStateNeedsAGrant(t *testing.T) {
+	needKernel(t, withLandlock)
+	inWorld(t, "static/user", func(w *world) {
+		const hook = `[[hook]]
+			on = "git:pre-commit"
+			run = ["sh", "-c", "cat .terraform/modules/* .terraform/terraform.tfstate; exit 1"]
+			pass_files = false
+			`
+		w.startProject(map[string]string{"airsl.toml": hook, ".gitignore": ".terraform\n", "main.tf": ""})
+		w.shell("work/app", "mkdir -p .terraform/modules; echo installed >.terraform/modules/a; echo "+madeUpKey+" >.terraform/terraform.tfstate")
+		for grant, readsState := range map[string]bool{"": false, `read = ".terraform"`: true, `read = ".terraform/terraform.tfstate"`: true} {
+			w.overwrite("work/app/airsl.toml", hook+grant)
+			report := w.shell("work/app", w.airsl+" hook git:pre-commit --config airsl.toml || true")
+			if !strings.Contains(report, "installed") || strings.Contains(report, madeUpKey) != readsState {
+				t.Errorf("with %q:\n%s", grant, report)
+			}
+		}
+	})
+}

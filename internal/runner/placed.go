@@ -115,7 +115,11 @@ func (r *round) narrow(j *job, links snapshot.Links) (held grants.Set, err error
 	held = j.Policy.Grants
 	if !held.All(grants.Read) {
 		isDefault := func(path string) bool { return r.isGitFolder(path) && !j.Names(grants.Read, path) }
-		kept := slices.DeleteFunc(held.List(grants.Read), func(path string) bool { return r.standsIn(path) || isDefault(path) })
+		// A dependency is a link to the real one, of which a grant may open more than the packages.
+		isReplaced := func(path string) bool {
+			return r.standsIn(path) && !r.snapshot.IsInstalled(paths.Relative(r.Root, path))
+		}
+		kept := slices.DeleteFunc(held.List(grants.Read), func(path string) bool { return isReplaced(path) || isDefault(path) })
 		if held, err = held.Only(label, grants.Read, append(kept, links.Read...)...); err != nil {
 			return held, err
 		}

@@ -31,6 +31,14 @@ const (
 	Copied
 )
 
+// Packages returns the places in a dependency that hold no credentials, given its real path.
+func (d Dependency) Packages(real string) []string {
+	if path.Base(d.Path) == ".terraform" { // The state beside these has the backend's keys.
+		return below(real, "providers", "plugins", "modules", "environment")
+	}
+	return []string{real}
+}
+
 // IsManifest reports whether dependencies may be installed beside a file of that name.
 func IsManifest(name string) bool {
 	switch name {

@@ -33,7 +33,11 @@ func (s *Snapshot) addDependencies(ctx context.Context, runFolders []string) err
 			s.addInput(s.layout, name, linkTo(real))
 			continue
 		}
-		s.readable = append(s.readable, real)
+		for _, place := range dependency.Packages(real) {
+			if resolved, _ := paths.Real(place); resolved == place && paths.Exists(place) {
+				s.readable = append(s.readable, place)
+			}
+		}
 		switch dependency.Placement {
 		case toolchain.Linked:
 			s.addInput(s.layout, name, linkTo(real))
