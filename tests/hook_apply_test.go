@@ -167,6 +167,44 @@ func TestAFixAndItsUndoKeepHardLinks(t *testing.T) {
 	}
 }
 
+func TestUndoMendsAHardLinkedFileThatAKillLeftHalfWritten(t *testing.T) {
+	t.Parallel()
+	r := newCommittedRepo(t, map[string]string{"airsl.toml": stripsBlanks})
+	const old, fixed = "one  \ntwo\nthree\n", "one\ntwo\nthree\n"
+	undoFrom := func(left string) result {
+		r.sh("rm -f a.txt other")
+		r.write("a.txt", old)
+		r.sh("ln a.txt other; git add a.txt")
+		r.passes()
+		r.sh("printf '" + left + "' >a.txt")
+		return r.run("airsl", "undo")
+	}
+	for _, written := range []int{5, len(fixed)} {
+		if got := undoFrom(fixed[:written] + old[written:]); got.code != 0 || readFile(r, r.dir, "other") != old {
+			t.Errorf("after %d bytes: %s%s", written, got.stdout, got.stderr)
+		}
+	}
+	for _, edited := range []string{"one\ntwo\nthrow\n", "one\ntwo\n", fixed + "four\n"} {
+		if got := undoFrom(edited); got.code != 1 || readFile(r, r.dir, "other") != edited {
+			t.Errorf("undo replaced %q: %s%s", edited, got.stdout, got.stderr)
+		}
+	}
+}
+
+func TestANameThatGitCannotTrackIsNotDroppedInSilence(t *testing.T) {
+	t.Parallel()
+	r := newCommittedRepo(t, map[string]string{".gitignore": "cache/\n", "out/kept": "", "airsl.toml": `[[hook]]
+		on = "git:pre-commit"
+		run = ["sh", "-c", "cd out; mkdir git~1; touch git~1/x git~1/y made; mkdir -p cache/clone; touch cache/clone/.git"]
+		pass_files = false
+		write = "out"`})
+	r.stage("a.txt", "a\n")
+	if report := r.passes(); !strings.Contains(report, "dropped 'out/git~1' and out/cache/clone/.git, since") {
+		t.Error(report)
+	}
+	r.sh("test -f out/made; test ! -e out/git~1; test ! -e out/cache/clone/.git")
+}
+
 func TestAFixAndItsUndoKeepExtendedAttributes(t *testing.T) {
 	t.Parallel()
 	r := newCommittedRepo(t, map[string]string{"airsl.toml": stripsBlanks})

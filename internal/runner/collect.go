@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"airsl/hostmods"
+	"airsl/internal/git"
 	"airsl/internal/lib/disk"
 	"airsl/internal/paths"
 	"airsl/internal/runner/files"
@@ -24,18 +25,24 @@ func (r *round) collect(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
-	if err := r.deliver(j, changes.Ignored); err != nil {
-		return err
-	}
 	p := j.placement
 	j.wrote = wasWritten(changes)
+	added, addedGits := partition(changes.New, git.IsSafePath)
+	granted, _ := partition(changes.Ignored, p.mayChange)
+	ignored, ignoredGits := partition(granted, git.IsSafePath)
+	if gits := gitFoldersOf(slices.Concat(addedGits, ignoredGits)); len(gits) > 0 {
+		j.say("dropped " + listPaths(gits) + ", since git keeps that name for itself")
+	}
+	if err := r.deliver(j, ignored); err != nil {
+		return err
+	}
 	mayChange := func(name string) bool { return p.changesAny || p.mayChange(name) }
 	isGiven := make(map[string]bool, len(p.given))
 	for _, name := range p.given {
 		isGiven[name] = true
 	}
 	changed, forbidden := partition(changes.Judged, func(name string) bool { return j.Fixes && isGiven[name] || mayChange(name) })
-	made, leftovers := partition(changes.New, mayChange)
+	made, leftovers := partition(added, mayChange)
 	if len(leftovers) > 0 {
 		j.say(fmt.Sprintf("dropped %s, which it made; keep that with %s", listPaths(leftovers), r.grantFor(j, "write", leftovers)))
 	}
@@ -66,6 +73,17 @@ func (r *round) collect(ctx context.Context, j *job) error {
 	return err
 }
 
+// gitFoldersOf cuts paths that git can't track at the name that is the cause.
+func gitFoldersOf(names []string) (folders []string) {
+	for _, name := range names {
+		for parent := filepath.Dir(name); parent != "." && !git.IsSafePath(parent); parent = filepath.Dir(name) {
+			name = parent
+		}
+		folders = append(folders, name)
+	}
+	return slices.Compact(folders)
+}
+
 // refuseChanges fails a job for changing files that it may not. Its verdict is about content that no one commits.
 func (r *round) refuseChanges(j *job, forbidden []string, isGiven map[string]bool) error {
 	own, others := partition(forbidden, func(name string) bool { return isGiven[name] })
@@ -83,9 +101,6 @@ func (r *round) refuseChanges(j *job, forbidden []string, isGiven map[string]boo
 // They are no part of what is judged, so it does not matter how the program ended.
 func (r *round) deliver(j *job, ignored []string) error {
 	for _, name := range ignored {
-		if !j.placement.mayChange(name) {
-			continue
-		}
 		file, err := disk.OpenExact(paths.Join(r.snapshot.Root, name))
 		if err != nil { // a link
 			j.say("dropped " + term.Quote(name) + ", which is no regular file")

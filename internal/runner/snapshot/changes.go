@@ -7,7 +7,6 @@ import (
 	"os"
 	"slices"
 
-	"airsl/internal/git"
 	"airsl/internal/lib/disk"
 	"airsl/internal/paths"
 )
@@ -38,7 +37,7 @@ func (s *Snapshot) Changes(ctx context.Context) (changes Changes, err error) {
 		switch {
 		case from != nil && !from.isInput:
 			judged = append(judged, name)
-		case exists && git.IsSafePath(name) && (from == nil || !s.isCurrent(name, from)):
+		case exists && (from == nil || !s.isCurrent(name, from)):
 			others = append(others, name)
 		}
 	}

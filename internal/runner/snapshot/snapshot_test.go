@@ -161,10 +161,10 @@ func TestNothingThatARunLeftIsTrusted(t *testing.T) {
 func TestChangesAreFoundAndUndone(t *testing.T) {
 	p := newProject(t, "echo '*.log' >.gitignore; echo '* eol=crlf' >.gitattributes; for f in edited gone mode touched; do echo text >$f; done")
 	s := p.event(Content{})
-	p.inside("printf 'TEXT\\r\\n' >edited; rm gone; chmod +x mode; cp touched t; mv t touched; echo >:new; echo >a.log; git init -q nested")
+	p.inside("printf 'TEXT\\r\\n' >edited; rm gone; chmod +x mode; cp touched t; mv t touched; echo >:new; echo >a.log; mkdir -p nested/.git; touch nested/.git/HEAD")
 	changes, err := s.Changes(t.Context())
 	p.must(err)
-	want := Changes{Judged: []string{"edited", "gone", "mode"}, New: []string{":new"}, Ignored: []string{"a.log"}, Touched: 4}
+	want := Changes{Judged: []string{"edited", "gone", "mode"}, New: []string{":new", "nested/.git/HEAD"}, Ignored: []string{"a.log"}, Touched: 4}
 	if !reflect.DeepEqual(changes, want) {
 		t.Errorf("got %+v, want %+v", changes, want)
 	}
