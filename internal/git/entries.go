@@ -79,17 +79,22 @@ func (c *Checkout) markSkipped(ctx context.Context, entries []Entry) error {
 // SubmoduleFiles returns the paths that a submodule and those within it track, from the top of
 // the work tree. One that is not checked out has none.
 func (c *Checkout) SubmoduleFiles(ctx context.Context, submodule string) ([]string, error) {
-	dir := filepath.Join(c.git.dir, submodule)
-	if realPath(dir) != dir || At(dir).WorkTree == "" {
+	inside, isCheckedOut := c.inSubmodule(submodule)
+	if !isCheckedOut {
 		return nil, nil
 	}
-	inside := aside{dir: dir, env: withoutRepoVariables(os.Environ())}
 	listing, err := inside.output(ctx, "", "ls-files", "-z", "--recurse-submodules")
 	files := splitNUL(listing)
 	for i, file := range files {
 		files[i] = submodule + "/" + file
 	}
 	return files, err
+}
+
+// inSubmodule runs git in a submodule.
+func (c *Checkout) inSubmodule(submodule string) (inside aside, isCheckedOut bool) {
+	dir := filepath.Join(c.git.dir, submodule)
+	return aside{dir: dir, env: withoutRepoVariables(os.Environ())}, realPath(dir) == dir && At(dir).WorkTree != ""
 }
 
 func withoutRepoVariables(environ []string) []string {

@@ -1,6 +1,9 @@
 package git
 
 import (
+	"crypto/sha256"
+	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +13,25 @@ import (
 
 // UsesLFS reports whether git-lfs keeps files in r.
 func (r Repo) UsesLFS() bool { return r.GitDir != "" && paths.Exists(r.CommonDir+"/lfs") }
+
+// followLFSPointer returns the real path of the content that a file points to, if git-lfs has
+// that in r. Otherwise it returns the file.
+func (r Repo) followLFSPointer(file string) string {
+	const maxPointerSize = 1024
+	info, err := os.Lstat(file)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > maxPointerSize {
+		return file
+	}
+	var digest []byte
+	if _, err := fmt.Sscanf(paths.ReadText(file), "version https://git-lfs.github.com/spec/v1\noid sha256:%x", &digest); err != nil || len(digest) != sha256.Size {
+		return file
+	}
+	content := fmt.Sprintf("%s/lfs/objects/%x/%x/%x", r.CommonDir, digest[:1], digest[1:2], digest)
+	if !paths.Resolves(content) {
+		return file
+	}
+	return realPath(content)
+}
 
 // WithScratchLFS returns environ with git-lfs set to write below the folder scratch, and
 // still to read what r holds. Even "git status" makes it store a copy of a changed file.

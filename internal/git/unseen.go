@@ -35,14 +35,14 @@ func (c *Checkout) UnseenBy(ctx context.Context, commit string) (Unseen, error) 
 	if err != nil || commit == "" {
 		return unseen, err
 	}
-	listing, err := c.readOnly().output(ctx, "", "diff", "--name-only", "-z", "--no-renames", "--no-relative", "--ignore-submodules", commit, "--")
+	listing, err := c.readOnly().output(ctx, "", "diff", "--name-only", "-z", "--no-renames", "--no-relative", "--ignore-submodules=untracked", commit, "--")
 	unseen.Edited = splitNUL(listing)
 	return unseen, err
 }
 
 // status compares the work tree with the index.
 func (c *Checkout) status(ctx context.Context) (unseen Unseen, err error) {
-	args := []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignored=matching", "--ignore-submodules"}
+	args := []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignored=matching", "--ignore-submodules=untracked"}
 	listing, err := c.readOnly().output(ctx, "", args...)
 	for _, record := range splitNUL(listing) {
 		switch inWorkTree, path := record[1], record[3:]; {

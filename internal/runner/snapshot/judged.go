@@ -22,6 +22,10 @@ const maxCopy = 64 << 20
 func (s *Snapshot) layOut(ctx context.Context, content Content, listed listing) error {
 	s.layout, s.loan = newLayout(len(listed.entries)), newLayout(0)
 	s.readable, s.given, s.entries = nil, setOf(content.Given), listed.entries
+	s.commit = content.Commit
+	if err := disk.RemoveScratch(s.exported()); err != nil {
+		return err
+	}
 	for _, entry := range listed.entries {
 		if err := s.addEntry(ctx, entry, content.OnDisk); err != nil {
 			return err
@@ -43,10 +47,7 @@ func (s *Snapshot) addEntry(ctx context.Context, entry git.Entry, onDisk bool) e
 	isInConflict := entry.Kind == ""
 	switch {
 	case entry.Kind == git.Submodule && !entry.Skipped:
-		files, err := s.Checkout.SubmoduleFiles(ctx, entry.Path)
-		s.layout.addFolder(entry.Path)
-		s.addWorkingFiles(files)
-		return err
+		return s.addSubmodule(ctx, entry, onDisk)
 	case onDisk || isInConflict:
 		s.addWorkingFiles([]string{entry.Path})
 	case entry.Skipped:
@@ -54,6 +55,22 @@ func (s *Snapshot) addEntry(ctx context.Context, entry git.Entry, onDisk bool) e
 		return fmt.Errorf("git would refuse to check out %s", term.Quote(entry.Path))
 	}
 	return nil
+}
+
+func (s *Snapshot) addSubmodule(ctx context.Context, entry git.Entry, onDisk bool) error {
+	s.layout.addFolder(entry.Path)
+	if onDisk {
+		files, err := s.Checkout.SubmoduleFiles(ctx, entry.Path)
+		s.addWorkingFiles(files)
+		return err
+	}
+	holders, err := s.Checkout.SubmoduleAt(ctx, entry, s.exported())
+	for name, file := range holders {
+		if from, ok := s.heldBy(name, file); ok {
+			s.layout.add(name, from)
+		}
+	}
+	return err
 }
 
 // isIndexed reports whether the content had an entry for a path that the layout has.
@@ -77,7 +94,15 @@ func (s *Snapshot) addWorkingFiles(names []string) {
 // workingFile returns the source for a judged file that comes from the work tree.
 func (s *Snapshot) workingFile(name string) (*source, bool) {
 	file := paths.Join(s.WorkTree, name)
-	if !git.IsSafePath(name) || s.isOwn(file) {
+	if s.isOwn(file) {
+		return nil, false
+	}
+	return s.heldBy(name, file)
+}
+
+// heldBy returns the source for a judged file whose content another file holds.
+func (s *Snapshot) heldBy(name, file string) (*source, bool) {
+	if !git.IsSafePath(name) {
 		return nil, false
 	}
 	from, ok := sourceAt(file)

@@ -15,6 +15,7 @@
 //	ledger
 //	index          the runner's own; programs get a copy
 //	tree/PATH      the checkout, where PATH is that of the work tree
+//	exported       filtered files and those of submodules, where the work tree has other content
 //	dependencies   mirrors of installed packages that lead back into the project
 package snapshot
 
@@ -67,6 +68,9 @@ type Snapshot struct {
 	entries []git.Entry
 	copy    *git.Copy
 	replica *git.Replica
+
+	// commit is the one that is judged, if any.
+	commit string
 }
 
 // Open locks a snapshot, and waits for any other event that has it. The caller must Update it
@@ -98,6 +102,7 @@ func (s *Snapshot) top() string        { return s.Dir + "/tree" }
 func (s *Snapshot) index() string      { return s.Dir + "/index" }
 func (s *Snapshot) ledgerFile() string { return s.Dir + "/ledger" }
 func (s *Snapshot) mirrors() string    { return s.Dir + "/dependencies" }
+func (s *Snapshot) exported() string   { return s.Dir + "/exported" }
 func (s *Snapshot) gitDir() string     { return s.Root + "/.git" }
 
 // Place returns where the snapshot has a path of the work tree. Any other path stays as it is.

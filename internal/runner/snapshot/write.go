@@ -123,7 +123,7 @@ func settled(stamp disk.Stamp) disk.Stamp {
 }
 
 // takeFiltered has the files for which git would run a filter come from the work tree, where
-// it has run already. It returns the paths that are still stale.
+// it has run already, unless they have been edited there. It returns the paths that are still stale.
 func (s *Snapshot) takeFiltered(ctx context.Context, stale []string) ([]string, error) {
 	if s.copy == nil {
 		return stale, nil
@@ -133,16 +133,38 @@ func (s *Snapshot) takeFiltered(ctx context.Context, stale []string) ([]string, 
 	if err != nil || len(filtered) == 0 {
 		return stale, err
 	}
-	for _, name := range filtered {
-		if s.layout.files[name].object == "" {
-			continue
-		}
-		if from, ok := s.workingFile(name); ok {
-			s.layout.files[name] = from
-		}
+	blobs := slices.DeleteFunc(slices.Clone(filtered), func(name string) bool { return s.layout.files[name].object == "" })
+	if err := s.findFiltered(ctx, blobs); err != nil {
+		return nil, err
 	}
 	s.suspects = stale
 	return s.takeStale(), s.copy.AssumeUnchanged(ctx, filtered)
+}
+
+// findFiltered gives each of the blobs a source that has been through its filter.
+func (s *Snapshot) findFiltered(ctx context.Context, blobs []string) error {
+	if len(blobs) == 0 {
+		return nil
+	}
+	edited, err := s.Checkout.EditedSince(ctx, s.commit)
+	if err != nil {
+		return err
+	}
+	var lacking []string
+	for _, name := range blobs {
+		if edited[name] {
+			lacking = append(lacking, name)
+		} else if from, ok := s.workingFile(name); ok {
+			s.layout.files[name] = from
+		}
+	}
+	holders, err := s.Checkout.Export(ctx, s.index(), s.exported(), lacking)
+	for name, file := range holders {
+		if from, ok := s.heldBy(name, file); ok {
+			s.layout.files[name] = from
+		}
+	}
+	return err
 }
 
 // clear removes the stale files and the folders that do not belong, and makes the missing folders.
