@@ -415,7 +415,7 @@ func TestAPulledIncludeCannotWidenAHook(t *testing.T) {
 	t.Parallel()
 	r := newCommittedRepo(t, map[string]string{
 		"airsl.toml":     "include = 'web/airsl.toml'\n[[hook]]\nrun = ['true']\non = 'git:pre-commit'\ntimeout = 'none'\n",
-		"web/airsl.toml": "[[hook]]\nrun = ['ls']\non = 'git:pre-commit'\ndir = '/'\npass_files = false\n",
+		"web/airsl.toml": "[[hook]]\nrun = ['uname']\non = 'git:pre-commit'\ndir = '/'\npass_files = false\n",
 	})
 	r.shows("airsl install; "+everyFile, "ok     true")
 
