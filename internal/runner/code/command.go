@@ -49,6 +49,8 @@ type search struct {
 	found   map[string]bool
 	// nodeFolders are those from which Node may look upward for packages.
 	nodeFolders []string
+	// pythonPath holds the folders of each PYTHONPATH that has been set so far.
+	pythonPath []string
 	// ran holds the package scripts that have been looked at, since they can call each other.
 	ran map[string]bool
 }
@@ -56,6 +58,7 @@ type search struct {
 func (c Command) search(follows bool) *search {
 	s := &search{Command: c, follows: follows, found: map[string]bool{}, ran: map[string]bool{}}
 	top := place{dirs: []string{c.Dir, c.Base}}
+	s.addPythonPath(c.Set[pythonPathVariable], top)
 	s.add(c.Program)
 	s.addWords(c.Argv, top)
 	s.addShell(quoteWords(c.Argv), top)
@@ -116,7 +119,8 @@ func (s *search) note(path string) bool {
 // installedIn returns the folder of installed packages that a file lies in, or "".
 func installedIn(path string) string {
 	for dir := range paths.Descend("", filepath.Dir(path)) {
-		if name := filepath.Base(dir); name == "node_modules" || name == ".venv" {
+		name := filepath.Base(dir)
+		if name == "node_modules" || name == ".venv" || paths.Exists(dir+"/pyvenv.cfg") {
 			return dir
 		}
 	}
@@ -129,6 +133,11 @@ func (s *search) addCommittedPackages() {
 	var folders []string
 	for file := range s.found {
 		folders = append(folders, installedIn(file))
+	}
+	for _, dir := range s.Path { // Any program may start another by its name.
+		if paths.Within(dir, s.Root) {
+			folders = append(folders, installedIn(dir+"/"))
+		}
 	}
 	for _, start := range s.nodeFolders {
 		for dir := range paths.Descend("", start) {

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"encoding/json"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -91,6 +92,38 @@ func (s *search) addQuotedPaths(text, folder string) {
 	s.nodeFolders = append(s.nodeFolders, folder)
 	for _, match := range quotedLoad().FindAllStringSubmatch(text, -1) {
 		s.addModule(paths.Join(folder, match[1]))
+		s.addOwnPackage(match[1], folder)
+	}
+}
+
+// addOwnPackage adds a package.json around folder that takes a module's name for the project's own
+// files. Node asks it before it looks in node_modules.
+func (s *search) addOwnPackage(module, folder string) {
+	for dir := range paths.Descend("", folder) {
+		file := filepath.Join(dir, "package.json")
+		if !paths.Within(file, s.Root) {
+			continue
+		}
+		var manifest map[string]json.RawMessage // Unlike a struct, it matches keys as exactly as Node does.
+		var name string
+		_ = json.Unmarshal([]byte(strings.TrimPrefix(paths.ReadText(file), "\ufeff")), &manifest) // A broken one loads nothing.
+		_ = json.Unmarshal(manifest["name"], &name)
+		targets := manifest["imports"]
+		if !strings.HasPrefix(module, "#") {
+			if name == "" || !strings.HasPrefix(module+"/", name+"/") {
+				continue
+			}
+			targets = manifest["exports"]
+		}
+		if targets == nil {
+			continue
+		}
+		s.note(file)
+		for text := range strings.SplitSeq(string(targets), `"`) {
+			if strings.HasPrefix(text, "./") {
+				s.add(paths.Join(dir, text))
+			}
+		}
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"airsl/internal/paths"
+	"airsl/internal/toolchain"
 )
 
 // Python looks for a module beside the script before anywhere else. So a file there is code if
@@ -63,7 +64,7 @@ func (s *search) addPythonModules(text, folder string) {
 	imported, read := importedNames(text), map[string]bool{}
 	for grew := true; grew; {
 		grew = false
-		for _, file := range modulesIn(folder, imported, map[string]bool{}) {
+		for _, file := range s.modulesFrom(folder, imported) {
 			s.note(file)
 			if s.follows && s.found[file] && !read[file] {
 				read[file], grew = true, true
@@ -71,6 +72,39 @@ func (s *search) addPythonModules(text, folder string) {
 			}
 		}
 	}
+}
+
+// modulesFrom returns the modules with those names that a script in folder can import.
+func (s *search) modulesFrom(folder string, names map[string]bool) (files []string) {
+	folders := append([]string{folder}, s.pythonPath...)
+	if environment := toolchain.PythonEnvironmentOf(s.Program); s.follows && environment != "" {
+		folders = append(folders, toolchain.EditableFolders(s.Root, []string{environment})...)
+	}
+	for _, folder := range folders {
+		files = append(files, modulesIn(folder, names, map[string]bool{})...)
+	}
+	return files
+}
+
+const pythonPathVariable = "PYTHONPATH"
+
+// addPythonPath notes the folders in a value of PYTHONPATH.
+func (s *search) addPythonPath(value string, at place) {
+	for _, folder := range filepath.SplitList(value) {
+		for _, dir := range at.dirs {
+			s.pythonPath = append(s.pythonPath, filepath.Clean(paths.Join(dir, folder)))
+		}
+	}
+}
+
+// isEnvironmentsPython reports whether a program is a virtual environment's link to the user's own
+// Python. Activating an environment changes no code. If git tracks the link, it counts as a package.
+func (s *search) isEnvironmentsPython(program string) bool {
+	if !isPython(filepath.Base(program)) || !paths.Within(installedIn(program), s.Root) {
+		return false
+	}
+	target, err := paths.Real(program)
+	return err == nil && isPython(filepath.Base(target)) && !paths.Within(target, s.Root)
 }
 
 var importStatement = sync.OnceValue(func() *regexp.Regexp {
@@ -119,7 +153,7 @@ func isPythonsOwn(module string) bool {
 	return strings.HasPrefix(module, "_") || slices.Contains(pythonsOwn(), module)
 }
 
-// pythonsOwn lists the public modules of the standard library, from 3.9 on, and two that it tries for Jython.
+// pythonsOwn lists the public modules of the standard library, from 3.9 on, and those that it tries to import.
 var pythonsOwn = sync.OnceValue(func() []string {
 	return strings.Fields(`
 abc aifc annotationlib antigravity argparse array ast asynchat asyncio asyncore atexit audioop base64 bdb binascii bisect
@@ -135,6 +169,6 @@ sched secrets select selectors shelve shlex shutil signal site smtpd smtplib snd
 sre_constants sre_parse ssl stat statistics string stringprep struct subprocess sunau symtable sys sysconfig syslog tabnanny
 tarfile telnetlib tempfile termios textwrap this threading time timeit tkinter token tokenize tomllib trace traceback
 tracemalloc tty turtle turtledemo types typing unicodedata unittest urllib uu uuid venv warnings wave weakref webbrowser winreg
-winsound wsgiref xdrlib xml xmlrpc zipapp zipfile zipimport zlib zoneinfo
+winsound wsgiref xdrlib xml xmlrpc zipapp zipfile zipimport zlib zoneinfo sitecustomize usercustomize
 `)
 })

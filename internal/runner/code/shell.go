@@ -41,12 +41,18 @@ func (s *search) addCommand(command shell.Command, at place) {
 	}
 	var words []string
 	for _, assignment := range command.Assignments {
+		if assignment.Name == pythonPathVariable {
+			s.addPythonPath(assignment.Value(), at)
+		}
 		words = append(words, strings.Fields(assignment.Value())...)
 	}
 	for _, redirect := range command.Redirects {
 		if redirect.Operator == "<" {
 			words = append(words, redirect.Target)
 		}
+	}
+	if len(command.Argv) > 0 {
+		s.addFromPath(command.Argv[0])
 	}
 	if len(command.Argv) > 0 && !slices.Contains(dataCommands[:], command.Argv[0]) {
 		words = append(words, command.Argv...)
@@ -83,13 +89,20 @@ func escapeGlob(path string) string {
 	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(path)
 }
 
-// addProgram adds what a program runs though no word names it as a file.
-func (s *search) addProgram(argv []string, at place) {
-	if !strings.Contains(argv[0], "/") {
-		for _, dir := range s.Path {
-			s.add(filepath.Join(dir, argv[0]))
+// addFromPath adds the checkout's programs that a name may stand for.
+func (s *search) addFromPath(name string) {
+	if strings.Contains(name, "/") {
+		return
+	}
+	for _, dir := range s.Path {
+		if program := filepath.Join(dir, name); !s.isEnvironmentsPython(program) {
+			s.add(program)
 		}
 	}
+}
+
+// addProgram adds what a program runs though no word names it as a file.
+func (s *search) addProgram(argv []string, at place) {
 	program, args := filepath.Base(argv[0]), argv[1:]
 	for _, dir := range workingFolders(args, at) {
 		for _, name := range taskFiles(program) {
