@@ -52,42 +52,62 @@ type agentCall struct {
 	guarded bool
 }
 
+// answer answers by the deadline. Looking at a checkout can't be interrupted, and a pull can
+// make that take any time, so the hooks have a goroutine of their own.
 func (c *agentCall) answer(ctx context.Context, x *hosts.Exchange) answer {
-	protectors, err := c.source.Protectors(c.source.resolver)
-	a := answer{event: c.Event}
-	c.tellOfError(&a, err)
-	c.workers.warm(newJobs(c.wanted(protectors)))
-
-	in, err := readPayload(ctx, x, c.space.Root)
-	if err != nil {
-		others, failure := c.source.Hooks(ctx, c.source.resolver)
-		c.tellOfError(&a, failure)
-		a.takeUnrun(c.wanted(slices.Concat(protectors, others)), err)
-		return a
-	}
-
-	t := &turn{agentCall: c, in: in, said: a}
-	t.run(ctx, c.wanted(protectors))
-	isSettled := t.said.denies() && !c.source.MayRewrite()
-	if isSettled || ctx.Err() != nil {
-		return t.finish(ctx)
-	}
-
-	// Reading a config can't be interrupted, so the rest has a goroutine of its own.
-	protected := t.said.clone()
-	finished := make(chan answer, 1)
-	go func() { finished <- t.runOthers(ctx, protectors) }()
+	in, unread := readPayload(ctx, x, c.space.Root)
+	protected, finished := make(chan answer, 1), make(chan answer, 1)
+	go func() { finished <- c.runHooks(ctx, in, unread, protected) }()
 	select {
-	case a = <-finished:
+	case a := <-finished:
 		return a
 	case <-ctx.Done():
 	}
 	select {
-	case a = <-finished:
+	case a := <-finished:
 		return a
 	case <-time.After(lastWord):
-		return protected.interrupted(context.Cause(ctx))
 	}
+	select {
+	case a := <-protected:
+		return a.interrupted(context.Cause(ctx))
+	default:
+		return c.unprotected().interrupted(context.Cause(ctx))
+	}
+}
+
+// runHooks runs the protectors, sends what they said to protected, and runs the others.
+// Unread is why there is no input, or nil.
+func (c *agentCall) runHooks(ctx context.Context, in input, unread error, protected chan<- answer) answer {
+	protectors, err := c.source.Protectors(c.source.resolver)
+	a := answer{event: c.Event}
+	c.tellOfError(&a, err)
+	if unread != nil {
+		others, failure := c.source.Hooks(ctx, c.source.resolver)
+		c.tellOfError(&a, failure)
+		a.takeUnrun(c.wanted(slices.Concat(protectors, others)), unread)
+		return a
+	}
+
+	c.workers.warm(newJobs(c.wanted(protectors)))
+	t := &turn{agentCall: c, in: in, said: a}
+	t.run(ctx, c.wanted(protectors))
+	protected <- t.said.clone()
+	isSettled := t.said.denies() && !c.source.MayRewrite()
+	if isSettled || ctx.Err() != nil {
+		return t.finish(ctx)
+	}
+	return t.runOthers(ctx, protectors)
+}
+
+// unprotected returns the answer for an event whose protectors have not ended.
+func (c *agentCall) unprotected() answer {
+	a := answer{event: c.Event}
+	if c.Event.Kind() == hosts.AfterTool { // There they are redactors.
+		withheld := hosts.Verdict{Decision: hosts.Redact, Text: "The output is withheld, because the hooks that redact it did not end."}
+		a.say(withheld)
+	}
+	return a
 }
 
 // tellOfError takes in why some hooks may not run.
