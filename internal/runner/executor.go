@@ -136,6 +136,8 @@ func (r *round) runAlone(ctx context.Context, j *job) {
 		err = j.Fault
 	case j.heldBack != "":
 		err = errors.New(j.heldBack)
+	case j.followsWriter && !r.hasApprovedCode(j):
+		err = errCodeChanged
 	case j.IsProgram():
 		err = r.runProgram(ctx, j)
 	case j.getsMessage:

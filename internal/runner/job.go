@@ -37,6 +37,8 @@ type job struct {
 	prerequisites []*job
 	// precedesFixer says that it is a fixer's prerequisite.
 	precedesFixer bool
+	// followsWriter says that it is pinned, and that an earlier job may have changed its code.
+	followsWriter bool
 
 	// ended says that it ran to its end, before the event was cut short.
 	ended   bool

@@ -68,6 +68,7 @@ func schedule(jobs []*job) []*step {
 			}
 		}
 	}
+	keepWritersFromPinned(steps)
 	return steps
 }
 
