@@ -68,7 +68,8 @@ func NewPlan(set grants.Set, mode Sandbox, support Support, facts Facts) Plan {
 
 // Level sums up what the kernel enforces on airsl under p.
 func (p Plan) Level() Level {
-	if p.Own == nil {
+	holdsChildren := p.Mode != Off && p.facts.Baseline != nil
+	if p.Own == nil && !holdsChildren {
 		return LevelOff
 	}
 	return p.Support.Level()
