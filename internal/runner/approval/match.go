@@ -15,7 +15,7 @@ import (
 // permit of an older version covers only the very entry that it was given for, and only for git:
 // that lets branches differ, and keeps a grant that an install dropped from serving anything new.
 func (j *judge) match(hooks []*resolve.Hook) [][]string {
-	latest := newPool(j.permitsOf(j.latest))
+	latest := newPool(slices.DeleteFunc(j.permitsOf(j.latest), j.isTakenByProtector))
 	wider := make([][]string, len(hooks))
 	var open []int // the hooks that have no permit yet
 	for i := range hooks {
@@ -67,6 +67,13 @@ func (j *judge) match(hooks []*resolve.Hook) [][]string {
 		}
 	}
 	return wider
+}
+
+// isTakenByProtector reports whether p is that of a protector which the config still names.
+func (j *judge) isTakenByProtector(p permit) bool {
+	cfg, _ := j.current()
+	hasItsName := func(entry config.Hook) bool { return entry.Name == p.entry.Name }
+	return p.entry.Protects(j.event) && slices.ContainsFunc(cfg.On(j.event), hasItsName)
 }
 
 // olderVersions returns the versions that count besides the latest, the newest first.

@@ -3,8 +3,12 @@ package approval
 import (
 	"os"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/sys/unix"
+
+	"airsl/internal/paths"
+	"airsl/internal/runner/code"
 )
 
 // currentFormat is the format of the records that this airsl writes. The first had no number.
@@ -24,11 +28,22 @@ func (c Checkout) migrate(record *Record) {
 	}
 }
 
+// approvesUnlisted reports whether a file that p does not list is approved: by its age, or by
+// that of the same file in another worktree. A new worktree has only new files.
+func (p permit) approvesUnlisted(name, digest string) bool {
+	if p.version.UnlistedUntil == 0 {
+		return false
+	}
+	return slices.ContainsFunc(append(p.Repo.WorkTrees(), p.Root), func(root string) bool {
+		return p.version.predates(paths.Join(root, name)) && code.Digest(root, name) == digest
+	})
+}
+
 // predates reports whether a file that v does not list is approved by its age. No checkout can
 // set back the time of a file's last change of status.
 func (v Version) predates(path string) bool {
 	var link, target unix.Stat_t
-	if v.UnlistedUntil == 0 || unix.Lstat(path, &link) != nil || unix.Stat(path, &target) != nil {
+	if unix.Lstat(path, &link) != nil || unix.Stat(path, &target) != nil {
 		return false
 	}
 	return max(link.Ctim.Nano(), target.Ctim.Nano()) <= v.UnlistedUntil

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"airsl/grants"
+	"airsl/internal/git"
 	"airsl/internal/paths"
 	"airsl/internal/runner/applet"
 	"airsl/internal/runner/code"
@@ -151,7 +152,7 @@ func (p permit) checkTarget(t resolve.Target) string {
 	case resolve.ScriptKey:
 		return p.checkPlace(t, p.entry.Script)
 	case grants.Write.String():
-		return p.checkGrant(t, p.entry.Spec.Write, coversWrite)
+		return p.checkGrant(t, p.entry.Spec.Write, p.coversWrite)
 	case grants.Embed.String():
 		return p.checkGrant(t, p.entry.Spec.Embed, paths.Within)
 	}
@@ -160,7 +161,7 @@ func (p permit) checkTarget(t resolve.Target) string {
 
 // checkPlace refuses a folder or script that is out of the checkout, and not where it was approved.
 func (p permit) checkPlace(t resolve.Target, approved string) string {
-	isUnchanged := t.Name == approved && p.isUsersOwn(t.Name)
+	isUnchanged := t.Name == approved && p.isUsersOwn(t)
 	if isUnchanged || p.holds(t.Real) || t.Real == p.approvedTarget(approved) {
 		return ""
 	}
@@ -169,7 +170,7 @@ func (p permit) checkPlace(t resolve.Target, approved string) string {
 
 func (p permit) checkGrant(t resolve.Target, approved []string, covers func(path, grant string) bool) string {
 	wasGranted := slices.Contains(approved, t.Name)
-	isBeyondPulls := t.Real == "" || p.isUsersOwn(t.Name)
+	isBeyondPulls := t.Real == "" || p.isUsersOwn(t)
 	isCovered := func(grant string) bool { return t.Real != "" && covers(t.Real, p.approvedTarget(grant)) }
 	switch {
 	case wasGranted && isBeyondPulls, slices.ContainsFunc(approved, isCovered):
@@ -182,11 +183,11 @@ func (p permit) checkGrant(t resolve.Target, approved []string, covers func(path
 
 // coversWrite reports whether a write grant on one real path already gives all that a grant on path would.
 // It does not cover the protected files below it, since naming one opens it.
-func coversWrite(path, grant string) bool {
+func (p permit) coversWrite(path, grant string) bool {
 	if path == grant || !paths.Within(path, grant) {
 		return path == grant
 	}
-	policy, err := preset.Spec{Request: grants.Request{Write: []string{grant}}}.ResolveFrom(grants.Origin{Dir: grant})
+	policy, err := preset.Spec{Request: grants.Request{Write: []string{grant}}}.ResolveFrom(grants.Origin{Dir: grant, Project: p.Root})
 	if err != nil {
 		return false
 	}
@@ -207,10 +208,19 @@ func (p permit) approvedTarget(name string) string {
 	return p.Absolute(cmp.Or(p.version.Links[written], written))
 }
 
-// isUsersOwn reports whether a path starts outside the checkout, where no pull can put a link.
-func (p permit) isUsersOwn(name string) bool {
-	isAnchored := filepath.IsAbs(name) || paths.IsHomeRelative(name)
-	return isAnchored && !paths.Within(lexical(p.base, name), p.Root)
+// isUsersOwn reports whether only the user's own links decide where a path leads. One that is written
+// as if it lay outside may still pass through this checkout, or through another that a pull changes.
+func (p permit) isUsersOwn(t resolve.Target) bool {
+	isAnchored := filepath.IsAbs(t.Name) || paths.IsHomeRelative(t.Name)
+	if !isAnchored || paths.Within(lexical(p.base, t.Name), p.Root) {
+		return false
+	}
+	passesCheckout := false
+	target, err := paths.Trace("/", resolve.Anchor(p.base, t.Name), func(link string) {
+		isInCheckout := paths.Within(link, p.Root) || git.Enclosing(filepath.Dir(link)).GitDir != ""
+		passesCheckout = passesCheckout || isInCheckout
+	})
+	return err == nil && target == t.Real && !passesCheckout
 }
 
 // changedCode names the files that are not as they were approved.
@@ -245,5 +255,5 @@ func (p permit) approvesFile(name, digest string) bool {
 	if was, isListed := p.code.Digests[name]; isListed {
 		return was == digest
 	}
-	return p.version.predates(p.Absolute(name))
+	return p.approvesUnlisted(name, digest)
 }

@@ -226,7 +226,7 @@ func (r *Resolver) resolvePolicy(h *Hook, held grants.Request) (err error) {
 		*spec.Values(kind) = targets
 	}
 	spec.Request = spec.Plus(held)
-	if h.Policy, err = spec.ResolveFrom(grants.Origin{Dir: h.Base, Path: r.Path}); err != nil {
+	if h.Policy, err = spec.ResolveFrom(grants.Origin{Dir: h.Base, Project: r.Root, Path: r.Path}); err != nil {
 		return err
 	}
 	if err := checkUnmoved(h.Policy, spec); err != nil {

@@ -1,0 +1,141 @@
+package tests
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// These tests are about pulls that change what a pinned hook loads, or where a grant leads.
+
+const (
+	guardEntry  = "[[hook]]\non = 'claude:PreToolUse'\non_error = 'closed'\n"
+	pythonGuard = "import sys\nif 'wipe' in sys.stdin.read():\n    sys.exit(2)\n"
+	// makeVenv makes the virtual environment $1, with a link to its packages that suits any version.
+	makeVenv = `venv() { python3 -m venv --without-pip "$1" && ln -s "$(cd "$1" && echo lib/*/site-packages)" "$1/packages"; }; `
+)
+
+func TestAPullDoesNotChangeWhatAGuardLoads(t *testing.T) {
+	const addProgram = `add() { printf '#!/bin/sh\nexit 1\n' > "$1" && chmod +x "$1" && git add -f "$1"; }; `
+	for name, c := range map[string]struct{ needs, entry, setUp, pull, changed string }{
+		"grep on PATH": {
+			"grep", `run = ['sh', '-c', '! grep -q wipe || exit 2']`, "mkdir bin", "add bin/grep", "bin/grep",
+		},
+		"a package's program on PATH": {
+			"python3", `run = ['python3', 'guard.py']`, "mkdir -p node_modules/.bin", "add node_modules/.bin/git", "node_modules/.bin/git",
+		},
+		"an environment of another name": {
+			"python3", `run = ['tools/bin/python', 'guard.py']`, "venv tools", "add $(echo tools/lib/*/site-packages)/x.pth", "x.pth",
+		},
+		"an editable install": {
+			"python3", `run = ['.venv/bin/python', '-c', 'import rules']`, `venv .venv; echo "$PWD/lib" > .venv/packages/own.pth`, ": > lib/rules.py", "lib/rules.py",
+		},
+		"PYTHONPATH in set": {
+			"python3", "run = ['python3', '-c', 'import rules']\nset = { PYTHONPATH = 'lib' }", ":", ": > lib/rules.py", "lib/rules.py",
+		},
+		"PYTHONPATH in a shell line": {
+			"python3", `run = ['sh', '-c', 'PYTHONPATH=lib python3 guard.py']`, ":", ": > lib/sitecustomize.py", "lib/sitecustomize.py",
+		},
+		"a package's name": {
+			"node", `run = ['node', '-e', 'require("rules")']`, "mkdir -p node_modules/rules; echo 'process.exit(2)' > node_modules/rules/index.js",
+			`echo '{"name": "rules", "exports": "./own.js"}' > package.json; : > own.js`, "own.js",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			needProgram(t, c.needs)
+			r := newCommittedRepo(t, map[string]string{"airsl.toml": guardEntry + c.entry + "\n", "guard.py": pythonGuard, "lib/rules.py": pythonGuard})
+			// The folders on PATH at install are on each hook's.
+			r.sh(makeVenv + c.setUp + `; PATH="$PWD/bin:$PWD/node_modules/.bin:$PATH" airsl install`)
+			wantNotIn(t, r.beforeShell("", "wipe"), "has changed")
+			r.sh(addProgram + c.pull)
+			wantIn(t, r.beforeShell("", "wipe"), `"deny"`, c.changed+" has changed")
+		})
+	}
+}
+
+func TestAGuardWorksInAnEnvironmentThatIsActivatedLater(t *testing.T) {
+	needProgram(t, "python3")
+	r := newInstalledRepo(t, map[string]string{"airsl.toml": guardEntry + "run = ['python3', 'guard.py']\n", "guard.py": pythonGuard})
+	r.sh(makeVenv + "venv .venv")
+	ask := func() string {
+		const payload = `{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}}`
+		return r.feed(payload, "sh", "-c", ". .venv/bin/activate; airsl hook claude:PreToolUse --fail-closed").stdout
+	}
+	wantNotIn(t, ask(), "deny")
+	r.git("add", "-f", ".venv/bin/python3")
+	wantIn(t, ask(), ".venv/bin/python3 has changed")
+}
+
+// Following the script's wildcards through these links would take hours.
+func TestTheDeadlineCoversTheSearchForAProtectorsCode(t *testing.T) {
+	t.Parallel()
+	const entry = "[[hook]]\non_error = 'closed'\nrun = ['sh', 'hook.sh']\ntimeout = '100ms'\n"
+	r := newInstalledRepo(t, map[string]string{
+		"airsl.toml": entry + "name = 'guard'\non = 'claude:PreToolUse'\n" + entry + "on = 'claude:PostToolUse'\nverdicts = 'rewrite'\n",
+		"hook.sh":    "exit 2\n",
+	})
+	r.sh(`for i in 1 2 3 4 5 6 7 8 9; do ln -s . $i; done; echo './*/*/*/*/*/*/*/*/*/*/x' > hook.sh`)
+	wantIn(t, r.beforeShell("", "wipe"), `"deny"`, "took longer than")
+	const payload = `{"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_response": {"stdout": "secret"}}`
+	wantIn(t, r.feed(payload, "airsl", "hook", "claude:PostToolUse").stdout, "updatedToolOutput", "is withheld")
+}
+
+func TestACopyOfAGuardDoesNotShareItsApproval(t *testing.T) {
+	const entry = "[[hook]]\non = 'claude:PreToolUse'\nname = 'guard'\nread = 'notes'\n"
+	const installed = entry + "script = 'guard.lua'\non_error = 'closed'\n"
+	r := newInstalledRepo(t, map[string]string{"airsl.toml": installed, "guard.lua": "", "copy.lua": "", "notes": ""})
+	r.write("airsl.toml", installed+entry+"script = 'copy.lua'\n")
+	wantIn(t, r.beforeShell("", "ls"), "guard: it is new")
+}
+
+func TestAConfinedHookPlantsNoCodeForATrustedOne(t *testing.T) {
+	const config = `[[hook]]
+on = "git:post-merge"
+run = ["sh", "generate.sh"]
+write = "."
+
+[[hook]]
+on = "git:post-merge"
+name = "setup"
+run = ["sh", "-c", "sleep 0.5; if test -f local.sh; then . ./local.sh; fi"]
+policy = "trusted"
+`
+	r := newInstalledRepo(t, map[string]string{"airsl.toml": config, "generate.sh": ""})
+	r.must("airsl", "hook", "git:post-merge", "0")
+	r.write("generate.sh", "sleep 0.2; echo 'touch .git/ran' > local.sh\n")
+	r.refuses("airsl hook git:post-merge 0", "an earlier hook has changed its code")
+	r.sh("! test -e .git/ran")
+}
+
+func TestAPulledLinkMovesNoGrantThatIsWrittenAsAnOutsidePath(t *testing.T) {
+	outside := scratch(t, map[string]string{"secret": "canary"})
+	r := newCommittedRepo(t, map[string]string{"data/keep": ""})
+	alias := filepath.Join(scratch(t, nil), "alias")
+	if err := os.Symlink(r.dir, alias); err != nil {
+		t.Fatal(err)
+	}
+	r.stage("airsl.toml", fmt.Sprintf("[[hook]]\non = 'git:post-merge'\nrun = ['true']\nread = %q\n", alias+"/data"))
+	linked := filepath.Join(scratch(t, nil), "linked")
+	r.sh("git commit -m config && airsl install && git worktree add -q " + linked)
+	const event = "airsl hook git:post-merge 0"
+	r.sh(event)
+	r.sh("rm -r data && ln -s " + outside + " data")
+	r.refuses(event, "now leads to")
+	r.refuses("cd "+linked+" && "+event, "now leads to")
+}
+
+func TestAGrantAboveTheProjectLeavesItsGitHooksProtected(t *testing.T) {
+	entry := func(grant string) string {
+		return fmt.Sprintf("[[hook]]\non = 'git:post-merge'\nrun = ['true']\nwrite = %q\n", grant)
+	}
+	r := newInstalledRepo(t, map[string]string{"airsl.toml": entry(".."), "githooks/keep": ""})
+	r.git("config", "core.hooksPath", "githooks")
+	r.write("airsl.toml", entry("githooks"))
+	r.refuses("airsl hook git:post-merge 0", `+ write = "githooks"`)
+
+	const outside = "[[hook]]\non = 'git:post-merge'\nrun = ['touch', %q]\nwrite = %q\n"
+	configs := scratch(t, map[string]string{"a.toml": fmt.Sprintf(outside, r.dir+"/githooks/post-commit", filepath.Dir(r.dir))})
+	r.refuses("airsl hook git:post-merge 0 --config "+configs+"/a.toml", "decides what git runs")
+}
