@@ -112,6 +112,7 @@ return {
       ["a.cpp"] = "a = R\"x(\"·\n)x\";°\n",
       ["a.yml"] = "a: |\n  b·\n··\n  c·\nd: e°\n",
       ["bin/run"] = "#!/bin/sh\n# it's°\ncat <<'END'\na·\nEND\necho $#°\necho b\\·\n",
+      ["a.xaml"] = "<a>°\n<b xml:space=\"preserve\">c·\n</b></a>\n",
       ["Makefile"] = "space := $(empty)·\nall:°\n",
       [".gitignore"] = "Icon\r\r\n\f\na°\n",
     }) do

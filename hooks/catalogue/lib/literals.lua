@@ -145,7 +145,7 @@ local LANGUAGES = {
   { "yaml yml", "[|>]", yaml_block },
   { "md markdown mdx", "[`~]", code_fence },
   { "html htm", "<", raw("<pre", "</pre>"), raw("<textarea", "</textarea>") },
-  { "xml resx resw xlf xliff", "<", raw("<![CDATA[", "]]>"), raw("<value>", "</value>"), raw("<target", "</target>") },
+  { "xml xaml axaml resx resw xlf xliff", "[<:]", raw("<![CDATA[", "]]>"), raw(':space="preserve"', "</"), raw("<target", "</target>") },
   { "makefile mk properties bat cmd", "=", rest_of_line },
   { "vim vimrc", "%f[%a]%a*map ", rest_of_line },
 }

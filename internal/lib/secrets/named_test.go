@@ -216,3 +216,22 @@ func TestValuesThatOnlyLookLikeSecrets(t *testing.T) {
 		}
 	}
 }
+
+func TestAnyMixOfNamesAndPunctuationIsSafe(t *testing.T) {
+	m := newMaker()
+	parts := strings.Split("key|password|_pw|Token|curl| -u |mysql| -p|value|string|Bearer|kind: Secret\n|data:\n|  |\n|\r|\x00|é|=|:|'|\"|`|\\|(|)|[|]|{|}|<|>|,|;|.|-|/|$|@|://|eyJ|tcp(| = |jdbc:oracle:", "|")
+	for range 100_000 {
+		var text string
+		for range 1 + m.IntN(10) {
+			text += parts[m.IntN(len(parts))]
+			if m.IntN(6) == 0 {
+				text += m.text(base64, m.IntN(24))
+			}
+		}
+		for _, f := range Find(text) {
+			if f.Start < 0 || f.Start >= f.End || f.End > len(text) {
+				t.Fatalf("%q: %v", text, f)
+			}
+		}
+	}
+}

@@ -64,8 +64,10 @@ func (t tally) has(count, percent int) bool {
 	return t.noise >= count && t.noise*100 >= t.total*percent
 }
 
-// measureNoise tallies the whole of text, and its noisiest part. The parts are what lies between dashes, dots and slashes.
+// measureNoise tallies the start of text, and its noisiest part. The parts are what lies between dashes, dots and slashes.
 func measureNoise(text string) (whole, noisiest tally) {
+	const examined = 96 // enough to tell, and it bounds the work for each name
+	text = text[:min(len(text), examined)]
 	var part tally
 	for text != "" {
 		piece := text[:pieceLength(text)]
