@@ -74,9 +74,13 @@ func (j *job) takeFiles(ctx context.Context, set *files.Set, candidates []*files
 	if err != nil {
 		return err
 	}
-	wants := func(path string) bool {
+	wants := func(path string) (isWanted bool) {
 		name, belowConfig := strings.CutPrefix(path, j.BasePrefix)
-		return belowConfig && strings.HasPrefix(path, j.Prefix) && matches(name)
+		inFolder := belowConfig && strings.HasPrefix(path, j.Prefix)
+		if inFolder && err == nil {
+			isWanted, err = matches(name)
+		}
+		return isWanted
 	}
 	for _, f := range candidates {
 		if j.canTake(f) && wants(f.Path) {
@@ -86,7 +90,8 @@ func (j *job) takeFiles(ctx context.Context, set *files.Set, candidates []*files
 	if j.IsProgram() && !j.PassFiles && !j.FollowsPreCommit() {
 		j.deleted = slices.DeleteFunc(slices.Clone(deleted), func(path string) bool { return !wants(path) || !j.mayHaveAdmitted(path) })
 	}
-	if j.FollowsPreCommit() || !j.Filter.Types.IsZero() {
+	choosesByType := j.FollowsPreCommit() || !j.Filter.Types.IsZero()
+	if err == nil && choosesByType {
 		j.files, err = j.admitted(ctx, set, j.files)
 	}
 	return err

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"reflect"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	"airsl/hooks/catalogue"
+	"airsl/internal/lib/backtrack"
 )
 
 const sample = `agents = ["claude", "gemini"] # café
@@ -152,8 +154,7 @@ func TestGlobs(t *testing.T) {
 		"*/dist":      "web/dist/é.js",
 		"web/**/*.go": "web/vendor/b.go",
 	} {
-		in, err := Filter{Files: []string{glob}}.Compile()
-		out, _ := Filter{Exclude: []string{glob}}.Compile()
+		in, out := compiled(t, Filter{Files: []string{glob}}), compiled(t, Filter{Exclude: []string{glob}})
 		var got []string
 		for _, path := range paths {
 			if in(path) == out(path) {
@@ -163,13 +164,45 @@ func TestGlobs(t *testing.T) {
 				got = append(got, path)
 			}
 		}
-		if err != nil || strings.Join(got, " ") != want {
-			t.Errorf("%s: got %q, %v", glob, got, err)
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s: got %q", glob, got)
 		}
 	}
-	both, _ := Filter{Files: []string{"*.go"}, FilesRegex: "^web/|^vendor", ExcludeRegex: `/x/`}.Compile()
+	both := compiled(t, Filter{Files: []string{"*.go"}, FilesRegex: "^web/|^vendor", ExcludeRegex: `/x/`})
 	if !both("vendor.go") || both("a.go") || both("web/a.ts") || both("vendor/x/a.go") {
 		t.Error("a path must suit the globs and the regexes")
+	}
+}
+
+func compiled(t *testing.T, f Filter) func(path string) bool {
+	test, err := f.Compile()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return func(path string) bool {
+		isChosen, err := test(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return isChosen
+	}
+}
+
+func TestARegexMayLookAroundAndKeepsItsMeaningIfItDoesNot(t *testing.T) {
+	long := strings.Repeat("ab", 50) + "-.go"
+	for pattern, paths := range map[string][2]string{
+		`(?<!_test)\.go\Z`:  {"a.go", "a_test.go"},
+		`^[[:alpha:]]\.go$`: {"a.go", "a].go"},
+		`^[a-z&&[^a]]\.go$`: {"b.go", "a.go"},
+		`^(\w+/?)*\.go$`:    {"a/b.go", long},
+	} {
+		if chooses := compiled(t, Filter{FilesRegex: pattern}); !chooses(paths[0]) || chooses(paths[1]) {
+			t.Errorf("%s should choose only the first of %q", pattern, paths)
+		}
+	}
+	test, _ := Filter{ExcludeRegex: `^(\w+/?)*\1\.go$`}.Compile()
+	if _, err := test(long); !errors.Is(err, backtrack.ErrTooCostly) {
+		t.Errorf("a regex that takes too long gives %v", err)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"airsl/internal/lib/backtrack"
 	"airsl/internal/lib/filetype"
 	"airsl/internal/lib/glob"
 	"airsl/internal/lib/regex"
@@ -41,15 +42,25 @@ func (f Filter) Selects() bool {
 
 type matcher func(path string) bool
 
-// Compile returns the test for a slash path. It is not for several goroutines at once.
-func (f Filter) Compile() (func(path string) bool, error) {
+// A Test reports whether a slash path is chosen. Its error says that a regex took too long to tell.
+type Test func(path string) (bool, error)
+
+// Compile returns the filter's Test. It is not for several goroutines at once.
+func (f Filter) Compile() (Test, error) {
 	files, err1 := compileGlobs(f.Files)
 	exclude, err2 := compileGlobs(f.Exclude)
-	filesRegex, err3 := compileRegex(f.FilesRegex)
-	excludeRegex, err4 := compileRegex(f.ExcludeRegex)
-	return func(path string) bool {
-		return (files == nil || files(path)) && (exclude == nil || !exclude(path)) &&
-			(filesRegex == nil || filesRegex(path)) && (excludeRegex == nil || !excludeRegex(path))
+	filesRegex, err3 := compileRegex(f.FilesRegex, true)
+	excludeRegex, err4 := compileRegex(f.ExcludeRegex, false)
+	return func(path string) (bool, error) {
+		isListed := files == nil || files(path)
+		if !isListed || exclude != nil && exclude(path) {
+			return false, nil
+		}
+		if isWanted, err := filesRegex(path); !isWanted {
+			return false, err
+		}
+		isExcluded, err := excludeRegex(path)
+		return !isExcluded && err == nil, err
 	}, errors.Join(err1, err2, err3, err4)
 }
 
@@ -66,21 +77,30 @@ func checkGlobs(globs []string) error {
 }
 
 func checkRegex(pattern string) error {
-	_, err := compileRegex(pattern)
+	_, err := compileRegex(pattern, false)
 	return err
 }
 
-func compileRegex(pattern string) (matcher, error) {
+// compileRegex gives a pattern to the regex module, whose time is linear in the path. Only what that
+// can't read, such as look-around, is read as Python does. Without a pattern, each path gets the answer unset.
+func compileRegex(pattern string, unset bool) (Test, error) {
 	if pattern == "" {
-		return nil, nil
+		return func(string) (bool, error) { return unset, nil }, nil
 	}
-	re, err := regex.Compile(pattern)
-	return func(path string) bool {
-		for range re.Matches(path, false, func(int) {}) {
-			return true
-		}
-		return false
-	}, err
+	linear, err := regex.Compile(pattern)
+	if err == nil {
+		return func(path string) (bool, error) {
+			for range linear.Matches(path, false, func(int) {}) {
+				return true, nil
+			}
+			return false, nil
+		}, nil
+	}
+	python, err := backtrack.Python(pattern, 0)
+	if err != nil {
+		return nil, err
+	}
+	return python.Matches, nil
 }
 
 // compileGlobs returns nil for no globs. Most are plain suffixes, which need no matcher.

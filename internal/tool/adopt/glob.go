@@ -47,7 +47,11 @@ func (style globStyle) translateFor(files, globs []string, flags string) (own []
 	if pattern != "" || theirErr != nil || ourErr != nil { // The config refuses an invalid one, with the reason.
 		return nil, exact.FilesRegex, nil
 	}
-	if slices.ContainsFunc(files, func(file string) bool { return ours(file) != theirs(file) }) {
+	if slices.ContainsFunc(files, func(file string) bool {
+		inOurs, _ := ours(file) // Neither looks around, so neither can run too long.
+		inTheirs, _ := theirs(file)
+		return inOurs != inTheirs
+	}) {
 		return nil, exact.FilesRegex, nil
 	}
 	return own, "", nil

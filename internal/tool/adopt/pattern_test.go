@@ -18,7 +18,10 @@ func chosen(t *testing.T, f config.Filter) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return strings.Join(slices.DeleteFunc(samplePaths(), func(path string) bool { return !matches(path) }), ",")
+	return strings.Join(slices.DeleteFunc(samplePaths(), func(path string) bool {
+		isChosen, _ := matches(path)
+		return !isChosen
+	}), ",")
 }
 
 func TestLefthooksGlobs(t *testing.T) {
