@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"path"
+	"slices"
 	"sync"
 
 	"airsl/internal/git"
@@ -94,6 +95,7 @@ func (r *round) open(ctx context.Context, jobs []*job, progress observer) (err e
 	}
 	for _, j := range jobs {
 		content.Given = append(content.Given, j.placement.given...)
+		content.Lent = slices.Concat(content.Lent, j.placement.reads, j.placement.writes)
 		content.Folders = append(content.Folders, path.Clean(j.Prefix))
 	}
 	if err := r.snapshot.Update(ctx, content); err != nil {

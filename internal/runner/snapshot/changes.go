@@ -57,6 +57,7 @@ func (s *Snapshot) Changes(ctx context.Context) (changes Changes, err error) {
 			changes.New = append(changes.New, name)
 		}
 	}
+	s.madeIgnored = len(changes.Ignored) > 0
 	return changes, err
 }
 
@@ -104,6 +105,10 @@ type Fix struct {
 // Restore takes back the loan, undoes all that programs have done, and applies fixes. Those
 // then count as judged content.
 func (s *Snapshot) Restore(ctx context.Context, fixes ...Fix) error {
+	if s.madeIgnored { // which the caller may have taken to the work tree
+		s.madeIgnored = false
+		s.searchForIgnored(ctx, s.lent)
+	}
 	if !s.isScanned {
 		touched, err := s.ledger.scan(s.Root)
 		if err != nil {

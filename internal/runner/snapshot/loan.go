@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"airsl/internal/git"
 	"airsl/internal/lib/disk"
@@ -98,8 +99,26 @@ func (s *Snapshot) ignoredAt(ctx context.Context, names []string) (ignored []str
 	if err != nil || len(judged) == 0 {
 		return ignored, err
 	}
-	below, err := s.Checkout.IgnoredIn(ctx, judged)
-	return append(ignored, below...), err
+	everywhere, err := s.ignored()
+	for _, name := range everywhere {
+		if slices.ContainsFunc(judged, func(folder string) bool { return folder == "." || paths.Within(name, folder) }) {
+			ignored = append(ignored, name)
+		}
+	}
+	return ignored, err
+}
+
+// searchForIgnored starts to search the judged folders that loans will name. One search serves them all.
+func (s *Snapshot) searchForIgnored(ctx context.Context, lent []string) {
+	s.lent = lent
+	folders := slices.DeleteFunc(slices.Clone(lent), func(name string) bool { return !s.layout.folders[name] })
+	s.ignored = sync.OnceValues(func() ([]string, error) {
+		if s.Checkout == nil || len(folders) == 0 {
+			return nil, nil
+		}
+		return s.Checkout.IgnoredIn(ctx, folders)
+	})
+	go s.ignored() //nolint:errcheck // the loan that waits for it gets the error
 }
 
 // addInput adds an input to a layout, unless it is a git folder's or airsl's own.

@@ -49,20 +49,24 @@ type Snapshot struct {
 	Root string
 
 	Options
-	lock   *os.File
-	ledger *ledger
-	layout layout
-	loan   layout
-	given  map[string]bool
-	// suspects are the paths that may not hold what they are to hold. All others do.
-	suspects []string
-	// isScanned says that Changes has made the ledger true since a program last ran.
-	isScanned bool
-	// indexIsBehind says that git has not noted the stamp of some file.
-	indexIsBehind bool
-	// readable are the real places that the layout's links lead to.
-	readable     []string
+	lock *os.File
+
+	// What it is to hold.
+	layout, loan layout
+	given        map[string]bool
 	dependencies []string
+	readable     []string // the real places that the layout's links lead to
+
+	// What it holds.
+	ledger        *ledger
+	suspects      []string // the paths that may not hold their source; all others do
+	isScanned     bool     // Changes has made the ledger true since a program last ran
+	indexIsBehind bool     // git has not noted the stamp of some file
+
+	// What can be lent.
+	lent        []string
+	ignored     func() ([]string, error) // what git ignores in the judged folders among lent
+	madeIgnored bool                     // Changes has found new ignored files
 
 	// These are nil outside a repository.
 	entries []git.Entry

@@ -270,7 +270,7 @@ func TestADependencyThatIsALinkOpensNothing(t *testing.T) {
 func TestALoanLastsUntilRestore(t *testing.T) {
 	p := newProject(t, `printf 'dist/\n.env\nreports/\n*.gen\n' >.gitignore; mkdir src; touch src/a`)
 	p.sh("mkdir -p dist reports src/only; touch dist/out .env src/b.gen src/untracked src/only/c.gen")
-	s := p.event(Content{})
+	s := p.event(Content{Lent: []string{"dist", "src", "reports"}})
 	links, err := s.Lend(t.Context(), Loan{Read: []string{"dist", "src"}, Write: []string{"reports"}})
 	if err != nil || !reflect.DeepEqual(links.Write, []string{p.root + "/reports"}) {
 		t.Fatalf("got %v, %v", links, err)

@@ -27,6 +27,8 @@ type Content struct {
 	Given []string
 	// Folders are those that programs run in.
 	Folders []string
+	// Lent are all the paths that any Loan will name.
+	Lent []string
 }
 
 // Update makes the snapshot hold that content and the project's dependencies, and nothing else.
@@ -63,6 +65,7 @@ func (s *Snapshot) update(ctx context.Context, content Content) error {
 	if err := errors.Join(err, scanErr); err != nil {
 		return err
 	}
+	s.searchForIgnored(ctx, content.Lent)
 	if s.ledger.conversion != listed.conversion {
 		s.ledger.convert(listed.conversion)
 	}
