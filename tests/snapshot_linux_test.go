@@ -121,3 +121,18 @@ func TestTerraformsPackagesAreReadableAndItsStateNeedsAGrant(t *testing.T) {
 		}
 	})
 }
+
+func TestAGeneratorMayStageItsOutputInTheSnapshot(t *testing.T) {
+	needKernel(t, withLandlock)
+	inWorld(t, "static/user", func(w *world) {
+		w.startProject(map[string]string{".gitignore": "build/\n", "airsl.toml": `[[hook]]
+			on = "git:pre-commit"
+			run = ["sh", "-c", "echo made >out && git add out && ! git config core.fsmonitor planted"]
+			pass_files = false
+			write = "."`})
+		report := w.shell("work/app", "mkdir build; touch build/old a; git add a; "+w.airsl+" hook git:pre-commit --config airsl.toml || true; git status --short")
+		if !strings.Contains(report, "A  out") {
+			t.Error(report)
+		}
+	})
+}

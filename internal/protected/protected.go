@@ -107,7 +107,7 @@ func (f *Files) Around(target string) []Place {
 
 func (f *Files) aroundInPrivate(target string) (found []Place) {
 	for entry := range paths.Descend("", target) {
-		if f.isCache(entry) && (git.CompletesGitDir(entry) || git.IsObeyedInBare(entry)) {
+		if f.isCache(entry) && (completesGitDir(entry, target) || git.IsObeyedInBare(entry)) {
 			found = append(found, Place{entry, MakesCachedGitDir})
 		}
 	}
@@ -175,13 +175,18 @@ func (f *Files) byName(entry, target string) string {
 			return ""
 		}
 		return item.reason
-	// A folder on the way that is missing may be made along with target.
-	case git.CompletesGitDir(entry) && (entry == target || !paths.Exists(entry)) && f.mayHideGitDir(dir):
+	case completesGitDir(entry, target) && f.mayHideGitDir(dir):
 		return MakesGitDir
 	case git.IsObeyedInBare(entry) && (f.mayHideGitDir(dir) || f.predatesLaunch(dir+"/objects")):
 		return ObeyedByGit
 	}
 	return ""
+}
+
+// completesGitDir reports whether writing target would complete a git folder with entry, which
+// is target or on the way to it. A folder on the way that is missing may be made along with target.
+func completesGitDir(entry, target string) bool {
+	return git.CompletesGitDir(entry) && (entry == target || !paths.Exists(entry))
 }
 
 // obeysNamesIn reports whether the names on the list mean something in dir.
