@@ -93,7 +93,7 @@ func (s Settings) personal() Settings {
 	return slices.DeleteFunc(slices.Clone(s), func(setting Setting) bool { return !slices.Contains(keys, setting.Key) })
 }
 
-// descriptive returns the settings that describe the repository. None names a command or holds a credential.
+// descriptive returns the settings that describe the repository and its rules. None has git run a command, or holds a credential.
 func (s Settings) descriptive() (kept Settings) {
 	names := map[string][]string{
 		"core": {
@@ -109,7 +109,9 @@ func (s Settings) descriptive() (kept Settings) {
 	for _, setting := range s {
 		section, subsection, name := setting.parts()
 		isNamedByURL := strings.Contains(subsection, "://")
-		if slices.Contains(names[section], name) && !isNamedByURL {
+		// git's sample hooks and git-secrets keep their rules here, and would pass anything without them.
+		isForHooks := (section == "hooks" || section == "secrets") && !setting.isCredential()
+		if (slices.Contains(names[section], name) || isForHooks) && !isNamedByURL {
 			kept = append(kept, Setting{setting.Key, withoutCredentials(setting.Value)})
 		}
 	}
