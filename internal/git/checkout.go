@@ -146,11 +146,8 @@ func (c *Checkout) BlobSizes(ctx context.Context, objects []string) ([]int64, er
 	if len(objects) == 0 {
 		return nil, nil
 	}
+	c.Prefetch(ctx, objects)
 	list := strings.Join(objects, "\n") + "\n"
-	if c.isPartialClone() { // cat-file would make a fetch for each object, and pack-objects makes one for all
-		pack := []string{"pack-objects", "--stdout", "--quiet", "--window=0", "--compression=0"}
-		_, _ = c.git.Run(ctx, pack, list, io.Discard, io.Discard) // cat-file reports what is still missing
-	}
 	answers, err := c.git.output(ctx, list, "cat-file", "--buffer", "--batch-check=%(objectsize)")
 	if err != nil {
 		return nil, err
@@ -164,6 +161,15 @@ func (c *Checkout) BlobSizes(ctx context.Context, objects []string) ([]int64, er
 		sizes = append(sizes, size)
 	}
 	return sizes, nil
+}
+
+// Prefetch has a partial clone get the objects that it lacks in one fetch, where git would make
+// one for each. What then reads an object reports it if it is still missing.
+func (c *Checkout) Prefetch(ctx context.Context, objects []string) {
+	if len(objects) > 0 && c.isPartialClone() {
+		pack := []string{"pack-objects", "--stdout", "--quiet", "--window=0", "--compression=0"}
+		_, _ = c.git.Run(ctx, pack, strings.Join(objects, "\n")+"\n", io.Discard, io.Discard)
+	}
 }
 
 func (c *Checkout) isPartialClone() bool {

@@ -51,13 +51,13 @@ func (s *Snapshot) writeFiles(ctx context.Context) error {
 		s.Progress(fmt.Sprintf("Writing %d files to the snapshot that programs run in. Later runs write only what has changed.", len(stale)))
 	}
 
-	var blobs []string
+	var blobs, objects []string
 	indexIsBehind := s.indexIsBehind
 	s.indexIsBehind = false
 	for _, name := range stale {
 		from := s.sourceOf(name)
 		if from.object != "" {
-			blobs = append(blobs, name)
+			blobs, objects = append(blobs, name), append(objects, from.object)
 		} else if err := cmp.Or(ctx.Err(), place(root, name, from)); err != nil {
 			return err
 		} else if !from.isInput {
@@ -65,6 +65,7 @@ func (s *Snapshot) writeFiles(ctx context.Context) error {
 		}
 	}
 	if s.copy != nil {
+		s.Checkout.Prefetch(ctx, objects)
 		if err := s.copy.CheckOut(ctx, blobs); err != nil {
 			return err
 		}
