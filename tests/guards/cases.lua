@@ -39,7 +39,7 @@ cases.everyday = [=[
   pass git stash -u; git stash pop; git stash push -m drop; git branch -d done; git clean -nd
   pass git rebase main; git merge --abort; git gc; git config core.hooksPath; git rm --cached .env
   pass git log --grep "reset --hard"; git worktree remove ../wt; git push -n -f; git remote prune origin
-  pass rm -rf node_modules dist build/* .next src/old; rm a.txt *.log; rm -f .git/index.lock
+  pass rm -rf node_modules dist build/* .next src/__pycache__; rm a.txt *.log; rm -f .git/index.lock
   pass rm -rf /tmp/build-$$ "$TMPDIR/x" "${TMPDIR:-/tmp}/y" ~/project/out
   pass d=$(mktemp -d); trap 'rm -rf "$d"' EXIT; cd "$d" && rm -rf *
   pass cd build && pushd ~; popd; rm -rf *

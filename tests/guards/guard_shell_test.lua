@@ -112,6 +112,7 @@ return {
     deny find ~ -type f | while read f; do rm "$f"; done
     ask  rm *
     ask  rm -rf src
+    ask  rm -rf src/components
     ask  rm -rf /var/tmp/*
     ask  rm -rf ~/.cache/pip
     ask  rm .env

@@ -11,7 +11,7 @@ local GENERATED = "**/{node_modules,dist,build,out,target,coverage,tmp,.cache,.n
 local IRREPLACEABLE = "**/{.env,.env.local,.env.prod*,*.tfstate,*.tfstate.*,*prod*.{db,sqlite,sqlite3}}"
 local DATA = "{data,uploads,backups}"
 
-local SOURCES = "{src,source,lib,app,apps,packages,internal,cmd,pkg,test,tests,docs,migrations,.github}"
+local SOURCES = "{src,source,lib,app,apps,packages,internal,cmd,pkg,test,tests,docs,migrations,.github}{,/**}"
 local CODE = "**/*.{go,py,js,jsx,ts,tsx,rs,c,h,cpp,java,rb,php,md,json,toml,yml,yaml,sql,db,sqlite,sqlite3}"
 local ALL_CODE = "{,[*][*]/,src/,src/[*][*]/}[*].{go,py,js,jsx,ts,tsx,rs,c,cpp,java,rb,php,md,sql}"
 
