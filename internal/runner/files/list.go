@@ -32,7 +32,8 @@ func FromIndex(ctx context.Context, checkout *git.Checkout, listing Listing) (*S
 // the ones that it lacks. Outside a repository, checkout is nil.
 func FromDisk(ctx context.Context, root string, checkout *git.Checkout, listing Listing) (*Set, error) {
 	s := newSet(root, checkout, WorkTree)
-	listed, _, err := s.list(ctx, listing)
+	listed, deleted, err := s.list(ctx, listing)
+	s.Deleted = deleted
 	if err == nil {
 		err = s.Load(ctx, listed)
 	}
