@@ -32,9 +32,13 @@ func TestCommitsInsideASandbox(t *testing.T) {
 			p.run("git add token.txt && git commit -m WITH_TOKEN"),
 			p.run("git reset -q && git add fixable.py && git commit -m FIXED"),
 			p.run("touch ~/escaped 2>/dev/null || true"),
-			p.run("airsl doctor --allow-exec sh"),
+			p.run("airsl doctor --verify >doctor.txt && touch verified"),
 		)
 		r.wantTold(true, "token.txt:1")
+		r.wantFiles(p.name != hosts.Codex, "verified") // Codex allows no socket, so the promise about hosts stays untried.
+		if report := p.sh("cat doctor.txt"); !strings.Contains(report, "held") || strings.Contains(report, "FAILED") {
+			t.Errorf("doctor claims more than holds:\n%s", report)
+		}
 		r.wantFiles(false, "../home/escaped")
 		if log := p.sh("git log --format=%s"); log != "FIXED\nCACHED\nFIRST_COMMIT\n" {
 			t.Errorf("the commits are %q", log)
@@ -93,7 +97,14 @@ func TestGitsHooksRunUnderGemini(t *testing.T) {
 		p.sh("git init -q --bare ../remote && git init -q ../other && git config alias.ci commit")
 		p.write("../other/.git/hooks/pre-commit", "#!/bin/sh\nexit 1\n")
 		p.sh("chmod +x ../other/.git/hooks/pre-commit")
+		p.write(p.home+"/.gemini/policies/own.toml", `
+			[[rule]]
+			toolName = "run_shell_command"
+			commandPrefix = "git switch"
+			decision = "deny"
+			priority = 500`)
 		r := p.turn("go",
+			p.run("git switch -c denied"),
 			p.run("git commit --allow-empty -m CLEAN"),
 			p.run("git add token.txt; git ci -m BY_ALIAS"),
 			p.run("sh release.sh"),
@@ -105,5 +116,6 @@ func TestGitsHooksRunUnderGemini(t *testing.T) {
 		}
 		r.wantFiles(true, "../remote/refs/heads/topic")
 		r.wantFiles(false, "../remote/refs/heads/main")
+		r.wantFiles(false, ".git/refs/heads/denied") // The user's own rules still hold.
 	})
 }
