@@ -51,18 +51,19 @@ func (pl *plan) wireGit(event string, want wiring) error {
 	kept, _ := readIfPresent(keptPath) // One that can't be read can't be run.
 	// A later "pre-commit install" renames our file to EVENT.legacy, and runs it from there. Unless airsl
 	// is to take its place, ours then stays there, and pre-commit's older hook, which would call it again, goes.
-	moved, _ := readIfPresent(path + legacySuffix)
+	legacyPath := path + legacySuffix
+	moved, _ := readIfPresent(legacyPath)
 	isTakenBack := ManagerOf(string(text)) == PreCommit && bytes.Contains(moved, []byte(marker))
 	switch {
 	case isTakenBack && want.displaces(text):
 		if err := pl.keep(path, text, kept); err != nil {
 			return err
 		}
-		pl.add(change{path: path + legacySuffix, before: moved, mode: 0o755})
+		pl.add(change{path: legacyPath, before: moved, mode: 0o755})
 		pl.add(change{path: path, after: pl.editHookFile(moved, event, want, text), mode: 0o755})
 		return nil
 	case isTakenBack:
-		path, text = path+legacySuffix, moved
+		path, text = legacyPath, moved
 		if ManagerOf(string(kept)) == PreCommit {
 			pl.add(change{path: keptPath, before: kept, mode: 0o755})
 			kept = nil
@@ -85,6 +86,14 @@ func (pl *plan) wireGit(event string, want wiring) error {
 	}
 	if after == nil && kept != nil {
 		pl.changes = append(pl.changes, change{path: keptPath, movesTo: path})
+	}
+	switch isLegacyVacant := moved == nil || isTakenBack && after == nil; {
+	case pl.takesPlaceOf(kept, want):
+		if err := pl.keepLegacy(legacyPath); err != nil {
+			return err
+		}
+	case isLegacyVacant:
+		pl.restoreLegacy(legacyPath)
 	}
 	return pl.fendOffLefthook(path, after != nil)
 }
@@ -126,7 +135,7 @@ func (pl *plan) editHookFile(before []byte, event string, want wiring, kept []by
 		return nil
 	}
 	commands := pl.commands(event, needsAirsl, kept, feed)
-	if want.displaces(kept) && !pl.sharesHooks() {
+	if pl.takesPlaceOf(kept, want) {
 		commands = append(callLegacy(event, feed), pl.commands(event, needsAirsl, nil, feed)...)
 	}
 	for i, line := range slices.Concat(users, commands) {

@@ -70,7 +70,7 @@ func Install(ctx context.Context, w io.Writer, file string, mode Mode) error {
 	if shown := plan.show(w, mode); shown == 0 {
 		fmt.Fprintln(w, "already installed; nothing to change")
 	} else if mode == Check {
-		return fmt.Errorf("what is installed differs from %s; run airsl install", term.Quote(file))
+		return fmt.Errorf("what is installed differs from %s; run airsl install", term.Quote(p.ShownName(p.name)))
 	}
 	return nil
 }

@@ -96,9 +96,30 @@ func (w wiring) displaces(hook []byte) bool {
 	return slices.ContainsFunc(configs, func(name string) bool { return slices.Contains(w.replaces, name) })
 }
 
-// callLegacy returns the lines that run the legacy hook, as pre-commit did. Once
-// pre-commit has been installed again, the legacy hook is this very file.
+// takesPlaceOf reports whether a kept hook is pre-commit's, and no longer runs. Other repositories may need a shared one.
+func (pl *plan) takesPlaceOf(kept []byte, want wiring) bool {
+	return want.displaces(kept) && !pl.sharesHooks()
+}
+
+// keepLegacy plans to move the legacy hook out of the way, since the next "pre-commit install" would write ours over it.
+func (pl *plan) keepLegacy(path string) error {
+	text, _ := readIfPresent(path) // One that can't be read can't be run.
+	if text == nil {
+		return nil
+	}
+	older, _ := readIfPresent(path + KeptSuffix)
+	return pl.keep(path, text, older)
+}
+
+// restoreLegacy plans to put the legacy hook back where pre-commit runs it.
+func (pl *plan) restoreLegacy(path string) {
+	if paths.Exists(path + KeptSuffix) {
+		pl.changes = append(pl.changes, change{path: path + KeptSuffix, movesTo: path})
+	}
+}
+
+// callLegacy returns the lines that run the legacy hook, as pre-commit did.
 func callLegacy(event, feed string) []string {
-	legacy := `"${0%/*}/` + event + legacySuffix + `"`
-	return []string{`[ ! -x ` + legacy + ` ] || [ ` + legacy + ` -ef "$0" ] || ` + feed + legacy + ` "$@" || status=$?`}
+	legacy := `"${0%/*}/` + event + legacySuffix + KeptSuffix + `"`
+	return []string{`[ ! -x ` + legacy + ` ] || ` + feed + legacy + ` "$@" || status=$?`}
 }
