@@ -75,6 +75,9 @@ func (j *judge) permit(v Version, i int, entry config.Hook) permit {
 func (j *judge) hooks(ctx context.Context, r *resolve.Resolver, wires []Wire) ([]*resolve.Hook, error) {
 	j.fetch(ctx)
 	cfg, broken := j.current()
+	if broken == nil {
+		broken = j.checkDropped(cfg)
+	}
 	var hooks []*resolve.Hook
 	for _, entry := range j.withoutProtectors(cfg.On(j.event)) {
 		if ctx.Err() != nil {

@@ -58,6 +58,9 @@ func (p Project) planInstall(cfg config.Config, supplier *supply.Supplier) (*pla
 		err = cmp.Or(err, pl.store(filepath.Join(p.Copies(draft.Version), name), draft.Copies[name]))
 	}
 	record = record.With(p.Checkout, draft)
+	if dropped := p.Dropped(cfg, record.Find(p.name).Versions...); dropped != "" {
+		pl.warnings = append(pl.warnings, dropped)
+	}
 	err = cmp.Or(err, pl.protect(draft.Protected), pl.store(p.RecordFile(), record.Bytes()), pl.wire(record))
 	return pl, err
 }
