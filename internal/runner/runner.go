@@ -69,9 +69,13 @@ func (req Request) wants(h *resolve.Hook) bool {
 	return len(req.Only) == 0 || slices.ContainsFunc(req.Only, h.AnswersTo)
 }
 
-// isInSkip reports whether the variable SKIP names a hook.
+// isInSkip reports whether the variable SKIP names a hook. Commas or spaces part the names, and a name may hold spaces.
 func isInSkip(h *resolve.Hook) bool {
-	names := strings.FieldsFunc(os.Getenv("SKIP"), func(c rune) bool { return c == ',' || c == ' ' })
+	var names []string
+	for item := range strings.SplitSeq(os.Getenv("SKIP"), ",") {
+		names = append(names, strings.TrimSpace(item))
+		names = append(names, strings.Fields(item)...)
+	}
 	return slices.ContainsFunc(names, func(name string) bool { return name == h.Title || h.AnswersTo(name) })
 }
 

@@ -144,7 +144,7 @@ func (a *assembly) overlay(r request, definition precommit.Definition) (d define
 	h.Args, h.Set = o.Args, o.Env
 	h.Filter.Types, h.Filter.Scopes = o.Types, []precommit.Scope{r.config.Scope, o.Scope}
 	h.PassFiles, h.Serial, h.FailFast, h.Verbose = o.PassFiles, o.Serial, o.FailFast, o.Verbose
-	h.PreCommit = PreCommit{ID: o.ID, AlwaysRun: o.AlwaysRun, BatchSize: o.BatchSize, StagesFixes: a.stageFixes, LogFile: o.LogFile}
+	h.PreCommit = PreCommit{ID: o.ID, Label: o.Name, AlwaysRun: o.AlwaysRun, BatchSize: o.BatchSize, StagesFixes: a.stageFixes, LogFile: o.LogFile}
 	h.Spec = h.Spec.Over(preset.Spec{Timeout: new(ceilings.Duration)}) // pre-commit has no timeout.
 	if r.table != nil {
 		if h, err = r.table.over(h); err != nil {
@@ -156,5 +156,5 @@ func (a *assembly) overlay(r request, definition precommit.Definition) (d define
 }
 
 func aliasesOf(o precommit.Hook) []string {
-	return slices.DeleteFunc([]string{o.ID, o.Alias, o.Name}, func(name string) bool { return name == "" })
+	return slices.DeleteFunc([]string{o.ID, o.Alias}, func(name string) bool { return name == "" })
 }

@@ -29,6 +29,8 @@ type Environment struct {
 // PreCommit holds what only a hook that follows pre-commit's rules has.
 type PreCommit struct {
 	ID string
+	// Label is what pre-commit calls its name. An override finds it by that, but SKIP and --only don't.
+	Label string
 	// StandsFor is the program that a Builtin takes the place of.
 	StandsFor string
 	// AlwaysRun says that it runs even with no files.

@@ -101,7 +101,8 @@ func (h *Hook) runInstead() {
 func (a *assembly) applyOverrides(h Hook) (overridden Hook, isKept bool, err error) {
 	overridden, isKept = h, true
 	for _, o := range a.overrides {
-		if !h.AnswersTo(o.name) {
+		hasLabel := h.FollowsPreCommit() && h.PreCommit.Label == o.name
+		if !hasLabel && !h.AnswersTo(o.name) {
 			continue
 		}
 		a.overridden[o.name] = true
