@@ -110,6 +110,10 @@ func (s *Store) fetchRepo(ctx context.Context, src, asked Source) error {
 }
 
 func (s *Store) fillRepo(ctx context.Context, e entry, src Source) (revision, error) {
+	location := s.locate(src)
+	if err := s.checkLocation(location); err != nil {
+		return revision{}, err
+	}
 	// A killed run's git may still be writing to its own folder.
 	gitDir, err := os.MkdirTemp(e.scratch(), "git-")
 	if err != nil {
@@ -119,7 +123,7 @@ func (s *Store) fillRepo(ctx context.Context, e entry, src Source) (revision, er
 	if bare.program == "" {
 		return revision{}, errors.New("git is not installed")
 	}
-	found, err := bare.fetch(ctx, s.locate(src), src.Rev)
+	found, err := bare.fetch(ctx, location, src.Rev)
 	if err != nil {
 		return revision{}, err
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 	"unicode"
@@ -103,5 +104,20 @@ func (s *Store) locate(src Source) string {
 	if !isPath(src.URL) {
 		return src.URL
 	}
+	if paths.IsHomeRelative(src.URL) {
+		return filepath.Join(os.Getenv("HOME"), src.URL[1:])
+	}
 	return filepath.Clean(paths.Join(s.options.Project, src.URL))
+}
+
+// checkLocation refuses a path in the project that a pull could lead to another repository, by a link or
+// a file that git follows. No pull can make a .git.
+func (s *Store) checkLocation(location string) error {
+	if !isPath(location) || !paths.Within(location, s.options.Project) {
+		return nil
+	}
+	if target, _ := paths.Real(location); target != location || !paths.Exists(location+"/.git") {
+		return errors.New("a path in the project must be a folder with a .git, and no link; name the repository by its real path")
+	}
+	return nil
 }
