@@ -206,9 +206,11 @@ func TestAirslTakesThePlaceOfPreCommit(t *testing.T) {
 
 	// pre-commit takes its place back, and makes airsl's hook the legacy one.
 	r.sh("airsl install; " + install)
-	r.shows("git commit -qm message --allow-empty", "ok     says", "Passed")
-	r.refuses("airsl install --check", "differs")
-	r.sh("airsl install; airsl install --check")
+	r.shows(commit, "ok     says", "Passed", "legacy ran")
+	r.shows("airsl uninstall; "+commit, "Passed", "legacy ran")
+	r.sh("airsl install; " + install)
+	r.refuses("airsl install --check", "differs from "+preCommitConfig)
+	r.shows("airsl install; airsl install --check; "+commit, "legacy ran")
 	if got := r.must("git", "commit", "-qm", "message", "--allow-empty").stderr; !strings.Contains(got, "ok     says") || strings.Contains(got, "Passed") {
 		t.Errorf("want airsl's run alone:\n%s", got)
 	}
@@ -233,6 +235,49 @@ func TestEachBranchRunsTheConfigThatItHas(t *testing.T) {
 			t.Errorf("%s has %q, want %q", branch, got, want)
 		}
 	}
+}
+
+func TestAPulledConfigDoesNotSilentlyDropPreCommitsHooks(t *testing.T) {
+	t.Parallel()
+	r, _ := newMirroredRepo(t)
+	r.stage(preCommitConfig, localHooks("theirs, entry: 'true'"))
+	r.sh("airsl install")
+	r.stage("airsl.toml", "[[hook]]\nuse = 'check-json'\n")
+	const dropped = "airsl.toml leaves out the hooks of " + preCommitConfig
+	r.refuses("git commit -qm toml", dropped)
+
+	r.write(".git/airsl/local.toml", "include = '"+preCommitConfig+"'\n")
+	r.shows(everyFile, "ok     theirs")
+
+	r.shows("rm .git/airsl/local.toml; airsl install; git commit -qm toml", "warning: "+dropped)
+	// The choice holds after an install on a branch that has only pre-commit's config.
+	r.sh("mv airsl.toml ../aside; airsl install; mv ../aside airsl.toml; " + everyFile)
+}
+
+func TestSkipTakesAnIDOrAliasAndNoName(t *testing.T) {
+	t.Parallel()
+	r, _ := newMirroredRepo(t)
+	r.stage(preCommitConfig, localHooks("lint, entry: 'true'", "strict, name: lint, entry: 'true'", "unit tests, name: Tests, entry: 'true'"))
+	r.shows("airsl install; SKIP='lint, unit tests' "+everyFile, "skip   lint", "ok     strict", "skip   unit tests")
+	r.write(".git/airsl/local.toml", "[override.Tests]\nskip = true\n")
+	r.shows("airsl hook git:pre-commit --names", "lint,strict\n")
+}
+
+func TestAPullCannotLeadAPathToAnotherRepository(t *testing.T) {
+	t.Parallel()
+	needKernel(t, withLandlock, withWarden)
+	r, _ := newMirroredRepo(t)
+	r.write("hooks/.pre-commit-hooks.yaml", "- {id: todo, name: todo, entry: TODO, language: pygrep}")
+	r.write(preCommitConfig, remoteHook("hooks", "v1", "id: todo"))
+	r.sh("(cd hooks; git init -q; git add .; git commit -qm hooks; git tag v1; git tag v2); airsl install; mv hooks ~/private")
+
+	r.write(preCommitConfig, remoteHook("hooks", "v2", "id: todo"))
+	for _, pull := range []string{"ln -s ~/private hooks", "echo gitdir: ~/private/.git >hooks", "ln -s ~/private hooks.git"} {
+		r.sh("rm -f hooks; " + pull)
+		r.refuses(everyFile, "name the repository by its real path")
+	}
+	r.write(preCommitConfig, remoteHook("~/private", "v2", "id: todo"))
+	r.shows("airsl install; "+everyFile, "ok     todo")
 }
 
 func TestThePersonalConfig(t *testing.T) {
