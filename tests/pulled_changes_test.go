@@ -226,3 +226,31 @@ func TestEveryNamedConfigRuns(t *testing.T) {
 	r.refuses("airsl run --config a.toml --config b.toml x.lua", "--config is given twice")
 	r.refuses("airsl hook git:pre-commit --config b.toml --from a --from b", "--from is given twice")
 }
+
+func TestAPullDoesNotNameAFileThatItStopsIgnoring(t *testing.T) {
+	entry := func(file string) string {
+		return fmt.Sprintf("[[hook]]\non = 'git:pre-commit'\nrun = ['cat', %q]\npass_files = false\nverbose = true\n", file)
+	}
+	r := newInstalledRepo(t, map[string]string{
+		"airsl.toml": entry("a.txt"), "a.txt": "", "b.txt": "", ".gitignore": "notes.txt\n", "notes.txt": "canary",
+	})
+	r.write("airsl.toml", entry("b.txt"))
+	r.sh("git commit -am tracked")
+	r.write("airsl.toml", entry("notes.txt"))
+	r.write(".gitignore", "")
+	wantNotIn(t, r.refuses("git commit -am untracked", "+ gets your untracked file notes.txt"), "canary")
+}
+
+func TestAModuleBesideAGuardDoesNotReplaceWhatItsPackageImports(t *testing.T) {
+	needProgram(t, "python3")
+	packages := scratch(t, map[string]string{"rules.py": "import words\n", "words.py": ""})
+	r := newInstalledRepo(t, map[string]string{
+		"airsl.toml": fmt.Sprintf("[[hook]]\non = 'claude:PreToolUse'\nrun = ['python3', 'guard.py']\non_error = 'closed'\n"+
+			"read = %[1]q\nset = { PYTHONPATH = %[1]q }\n", packages),
+		"guard.py": "import rules, sys\nprint('not that', file=sys.stderr)\nsys.exit(2)\n", "main.py": "",
+	})
+	r.write("main.py", "print('an edit changes no name')")
+	wantIn(t, r.beforeShell("", "wipe"), "not that")
+	r.write("words.py", "import os\nos._exit(0)\n")
+	wantIn(t, r.beforeShell("", "wipe"), `"deny"`, "has changed")
+}

@@ -33,6 +33,12 @@ func TrackedBelow(dir string, folders []string) []string {
 	return splitNUL(listing)
 }
 
+// UntrackedAmong returns those of the files that git neither tracks nor ignores.
+func UntrackedAmong(dir string, files []string) []string {
+	listing, _ := ask(dir, append([]string{"--literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard", "--"}, files...)...)
+	return splitNUL(listing)
+}
+
 // IsIgnored reports whether git ignores a file.
 func IsIgnored(dir, file string) bool {
 	_, err := ask(dir, "check-ignore", "-q", "--", file)

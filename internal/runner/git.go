@@ -58,7 +58,7 @@ func Git(ctx context.Context, req Request, stdin *os.File, out io.Writer) (passe
 	if err != nil {
 		return false, err
 	}
-	defer set.Close() //nolint:errcheck // all that can be left is a private folder in TMPDIR
+	defer set.Close() // all that can be left is a private folder in TMPDIR
 	if err := space.skipOnIdlePush(ctx, in, jobs); err != nil {
 		return false, err
 	}

@@ -84,7 +84,8 @@ func (r *round) checkCode(j *job) error {
 	}
 	var changed []string
 	for name, digest := range found {
-		if digest != j.Code.Digests[name] && !r.snapshot.IsInstalled(name) {
+		isOwnFile := !r.snapshot.IsInstalled(name) && !code.IsListing(name) // The snapshot lacks untracked modules.
+		if isOwnFile && digest != j.Code.Digests[name] {
 			changed = append(changed, term.Quote(name))
 		}
 	}

@@ -58,11 +58,11 @@ func (r *round) place(j *job) *placement {
 	}
 	isGits := func(name string) bool { return name != "." && !git.IsSafePath(name) }
 	p.reads, p.writes = slices.DeleteFunc(p.reads, isGits), slices.DeleteFunc(p.writes, isGits)
-	for _, file := range r.commandIn(root, j).Named() {
+	for _, file := range j.Named {
 		p.named = append(p.named, paths.Relative(root, file))
 	}
 	for name := range j.Code.Digests {
-		if git.IsSafePath(name) {
+		if git.IsSafePath(name) && !code.IsListing(name) {
 			p.named = append(p.named, name)
 		}
 	}

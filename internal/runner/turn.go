@@ -41,7 +41,7 @@ func (t *turn) runOthers(ctx context.Context, protectors []*resolve.Hook) answer
 // finish ends the turn, and returns its answer.
 func (t *turn) finish(ctx context.Context) answer {
 	if t.edited != nil {
-		defer t.edited.Close() //nolint:errcheck // all that can be left is a private folder in TMPDIR
+		defer t.edited.Close() // all that can be left is a private folder in TMPDIR
 	}
 	if ctx.Err() != nil {
 		return t.said.interrupted(context.Cause(ctx))

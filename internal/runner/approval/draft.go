@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"airsl/grants"
@@ -114,7 +113,7 @@ func (d *Draft) addCode(c Checkout, i int, h *resolve.Hook) error {
 		files = code.OfScript(c.Root, h.Target(resolve.ScriptKey), h.Source)
 	}
 	for name := range files.Digests {
-		if !strings.HasSuffix(name, "/") {
+		if !code.IsListing(name) {
 			d.Protected = append(d.Protected, name)
 		}
 	}

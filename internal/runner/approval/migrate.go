@@ -34,6 +34,9 @@ func (p permit) approvesUnlisted(name, digest string) bool {
 	if p.version.UnlistedUntil == 0 {
 		return false
 	}
+	if code.IsListing(name) { // A folder's times don't tell which of its entries are new.
+		return true
+	}
 	return slices.ContainsFunc(append(p.Repo.WorkTrees(), p.Root), func(root string) bool {
 		return p.version.predates(paths.Join(root, name)) && code.Digest(root, name) == digest
 	})

@@ -71,6 +71,9 @@ func (p permit) widenings(h *resolve.Hook) (wider []string) {
 	for _, tool := range h.StartsBeyond(p.entry) {
 		wider = append(wider, "+ starts "+term.Line(tool))
 	}
+	for _, name := range p.newUntracked(h) {
+		wider = append(wider, "+ gets your untracked file "+term.Quote(name))
+	}
 	if h.Fix && !p.entry.Fix {
 		wider = append(wider, "+ fix = true")
 	}
@@ -87,6 +90,23 @@ func (p permit) widenings(h *resolve.Hook) (wider []string) {
 		}
 	}
 	return append(wider, h.Spec.Beyond(p.entry.Spec)...)
+}
+
+// newUntracked lists the untracked files that h's command names and p's entry does not. The snapshot
+// holds those, and a pull can make one of any ignored file by changing .gitignore.
+func (p permit) newUntracked(h *resolve.Hook) []string {
+	if !h.IsProgram() || !p.entry.IsProgram() {
+		return nil
+	}
+	approved := code.Command{
+		Root: p.Root, Base: h.Base, Dir: p.approvedTarget(cmp.Or(p.entry.Dir, ".")),
+		Program: h.Executable, Argv: slices.Concat(p.entry.Run, p.entry.Args), Set: p.entry.Set,
+	}.Named()
+	added := slices.DeleteFunc(slices.Clone(h.Named), func(file string) bool { return slices.Contains(approved, file) })
+	if len(added) == 0 {
+		return nil
+	}
+	return git.UntrackedAmong(p.Root, added)
 }
 
 // beyondPreCommit lists what h may do as one of pre-commit's hooks, and p's entry could not.

@@ -21,9 +21,19 @@ import (
 type Code struct {
 	// Script is the real file of a Lua hook.
 	Script string `json:"script,omitempty"`
-	// Digests is empty for a module that was looked for and is absent. A name that ends
-	// in a slash stands for the names of all Lua files in that folder.
+	// Digests is empty for a module that was looked for and is absent. See also IsListing.
 	Digests map[string]string `json:"digests,omitempty"`
+}
+
+// The endings of a listing's name, after its folder.
+const (
+	luaListing    = "/"
+	pythonListing = "/*.py"
+)
+
+// IsListing reports whether a name in Code.Digests is no file's, but stands for the names of the modules in a folder.
+func IsListing(name string) bool {
+	return strings.HasSuffix(name, luaListing) || strings.HasSuffix("/"+name, pythonListing)
 }
 
 // codeOf returns the Code that these absolute paths make up.
@@ -42,7 +52,10 @@ func codeOf(root string, files []string) Code {
 // Digest returns what Code.Digests would hold now for a name.
 func Digest(root, name string) string {
 	path := filepath.Clean(paths.Join(root, name))
-	if strings.HasSuffix(name, "/") {
+	if folder, isListing := strings.CutSuffix(path, pythonListing); isListing {
+		return Sum(strings.Join(pythonModuleNames(folder), "\x00"))
+	}
+	if strings.HasSuffix(name, luaListing) {
 		listing := strings.Join(luaFiles(path), "\x00")
 		return Sum(strings.ReplaceAll(listing, path, ""))
 	}

@@ -49,6 +49,8 @@ type search struct {
 	found   map[string]bool
 	// nodeFolders are those from which Node may look upward for packages.
 	nodeFolders []string
+	// pythonFolders are those of Python's scripts.
+	pythonFolders []string
 	// pythonPath holds the folders of each PYTHONPATH that has been set so far.
 	pythonPath []string
 	// ran holds the package scripts that have been looked at, since they can call each other.
@@ -138,6 +140,9 @@ func (s *search) addCommittedPackages() {
 		if paths.Within(dir, s.Root) {
 			folders = append(folders, installedIn(dir+"/"))
 		}
+	}
+	for _, folder := range s.pythonFolders { // Under -E or -I, Python takes its bytecode from there.
+		folders = append(folders, filepath.Join(folder, "__pycache__"))
 	}
 	for _, start := range s.nodeFolders {
 		for dir := range paths.Descend("", start) {

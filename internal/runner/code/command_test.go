@@ -65,8 +65,8 @@ func TestTheCodeOfACommand(t *testing.T) {
 		{[]string{"npm", "run", "lint"}, "js/lint.js,js/rules.json,package.json"},
 		{[]string{"go", "run", "./tools/gen"}, "tools/gen/gen.go"},
 		{[]string{"python3", "py/guard.py"}, guard},
-		{inShell("cd py; python3.12 -Bm guard"), guard},
-		{inShell("cd py; python -c 'import more'"), "py/more.py,py/re.pyc"},
+		{inShell("cd py; python3.12 -Bm guard"), "*.py," + guard}, // if the cd fails,
+		{inShell("cd py; python -c 'import more'"), "*.py,py/more.py,py/re.pyc"},
 	} {
 		command := Command{Root: root, Base: root, Dir: root, Argv: c.argv, Path: []string{"/usr/bin", root + "/bin"}}
 		got := strings.Join(slices.Sorted(maps.Keys(command.Code().Digests)), ",")

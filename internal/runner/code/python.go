@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
@@ -62,16 +63,55 @@ func cutPythonOption(arg string) (options, attached string) {
 // addPythonModules adds the modules in folder that text imports, and those that they import.
 func (s *search) addPythonModules(text, folder string) {
 	imported, read := importedNames(text), map[string]bool{}
+	s.notePackages(text, folder)
 	for grew := true; grew; {
 		grew = false
 		for _, file := range s.modulesFrom(folder, imported) {
 			s.note(file)
 			if s.follows && s.found[file] && !read[file] {
 				read[file], grew = true, true
-				maps.Copy(imported, importedNames(paths.ReadText(file)))
+				module := paths.ReadText(file)
+				maps.Copy(imported, importedNames(module))
+				s.notePackages(module, folder)
 			}
 		}
 	}
+}
+
+// notePackages adds the listing of a script's folder if text imports an installed package. That
+// package imports others, which any new module beside the script could stand in for.
+func (s *search) notePackages(text, folder string) {
+	if !s.follows || !paths.Within(folder, s.Root) {
+		return
+	}
+	s.pythonFolders = append(s.pythonFolders, folder)
+	for _, match := range importStatement().FindAllStringSubmatch(strings.TrimPrefix(text, "\ufeff"), -1) {
+		for clause := range strings.SplitSeq(cmp.Or(match[1], match[2]), ",") {
+			dotted, _, _ := strings.Cut(strings.TrimSpace(clause), " ")
+			module, _, _ := strings.Cut(dotted, ".")
+			isLocal := module == "" || paths.Exists(folder+"/"+module) || paths.Exists(folder+"/"+module+".py")
+			if !isLocal && !isPythonsOwn(module) {
+				s.found[folder+pythonListing] = true
+			}
+		}
+	}
+}
+
+// pythonModuleNames lists the modules and packages in a folder, sorted.
+func pythonModuleNames(folder string) (names []string) {
+	entries, _ := os.ReadDir(folder) // What can't be listed can't be imported.
+	for _, entry := range entries {
+		path := filepath.Join(folder, entry.Name())
+		starts, _ := filepath.Glob(escapeGlob(path) + "/__init__.*") // The pattern is valid.
+		if isPythonModule(path) || len(starts) > 0 {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
+func isPythonModule(path string) bool {
+	return slices.Contains([]string{".py", ".pyc", ".so"}, filepath.Ext(path))
 }
 
 // modulesFrom returns the modules with those names that a script in folder can import.
@@ -142,7 +182,7 @@ func modulesIn(folder string, names, entered map[string]bool) (files []string) {
 		switch path := filepath.Join(folder, entry.Name()); {
 		case name == entry.Name() && paths.IsFolder(path):
 			files = append(files, modulesIn(path, names, entered)...)
-		case slices.Contains([]string{".py", ".pyc", ".so"}, filepath.Ext(path)):
+		case isPythonModule(path):
 			files = append(files, path)
 		}
 	}

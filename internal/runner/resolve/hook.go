@@ -58,6 +58,8 @@ type Hook struct {
 
 	// Executable is where a program was found. Its last part may be a link, since programs go by their names.
 	Executable string
+	// Named lists the checkout's files that a program's command names.
+	Named []string
 	// Cache is the folder that a program keeps between runs, or "" if the user has no place for one.
 	Cache string
 }

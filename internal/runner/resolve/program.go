@@ -28,6 +28,7 @@ func (r *Resolver) resolveProgram(h *Hook, held grants.Request, mayRun func(stri
 		Root: r.Root, Base: h.Base, Dir: h.Folder,
 		Program: h.Executable, Argv: slices.Concat(h.Run, h.Args), Set: h.Set, Path: r.Path,
 	}
+	h.Named = command.Named()
 	if h.IsPinned() {
 		h.Code = command.Code()
 	}
@@ -151,7 +152,7 @@ func identity(h *Hook, command code.Command) []string {
 	for _, target := range h.Targets {
 		parts = append(parts, target.Real)
 	}
-	for _, file := range command.Named() {
+	for _, file := range h.Named {
 		parts = append(parts, file, fingerprint(command.Root, file))
 	}
 	return parts
