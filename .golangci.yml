@@ -108,7 +108,7 @@ linters:
         lua:
           list-mode: lax
           files: ["**/internal/lua/**", "!$test"]
-          allow: [airsl/ceilings, airsl/grants, airsl/internal/lib/disk, airsl/internal/lua, airsl/internal/paths, airsl/internal/term]
+          allow: [airsl/ceilings, airsl/grants, airsl/internal/format/jsonc, airsl/internal/lib/disk, airsl/internal/lua, airsl/internal/paths, airsl/internal/term]
           deny: [{ pkg: airsl/, desc: the engine knows no host function }]
         catalogue:
           list-mode: lax
