@@ -136,7 +136,7 @@ func (pl *plan) editHookFile(before []byte, event string, want wiring, kept []by
 	}
 	commands := pl.commands(event, needsAirsl, kept, feed)
 	if pl.takesPlaceOf(kept, want) {
-		commands = append(callLegacy(event, feed), pl.commands(event, needsAirsl, nil, feed)...)
+		commands = append(pl.callLegacy(event, want, feed), pl.commands(event, needsAirsl, nil, feed)...)
 	}
 	for i, line := range slices.Concat(users, commands) {
 		lines = slices.Insert(lines, max(at, 0)+i, line+ownLine)

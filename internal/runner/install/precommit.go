@@ -118,8 +118,13 @@ func (pl *plan) restoreLegacy(path string) {
 	}
 }
 
-// callLegacy returns the lines that run the legacy hook, as pre-commit did.
-func callLegacy(event, feed string) []string {
+// callLegacy returns the lines that run the legacy hook, as pre-commit did. Where prek was installed over
+// pre-commit, or the other way round, that is the other tool's hook, and airsl takes its place too.
+func (pl *plan) callLegacy(event string, want wiring, feed string) []string {
+	path := filepath.Join(pl.HooksDir, event+legacySuffix)
+	if want.displaces([]byte(paths.ReadText(path))) || want.displaces([]byte(paths.ReadText(path+KeptSuffix))) {
+		return nil
+	}
 	legacy := `"${0%/*}/` + event + legacySuffix + KeptSuffix + `"`
 	return []string{`[ ! -x ` + legacy + ` ] || ` + feed + legacy + ` "$@" || status=$?`}
 }
