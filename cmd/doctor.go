@@ -45,7 +45,11 @@ func (c *DoctorCmd) Run(app *App) error {
 		}
 		scriptDir = filepath.Dir(script)
 	}
-	policy, err := c.Resolve(scriptDir)
+	flags := c.PolicyFlags
+	if c.Config != nil && config.IsPreCommits(*c.Config) {
+		flags.Config = nil // It has hooks, and no policy.
+	}
+	policy, err := flags.Resolve(scriptDir)
 	if err != nil {
 		return err
 	}
