@@ -145,11 +145,18 @@ func TestAManifestCannotWidenItsHook(t *testing.T) {
 		"alias":   {"alias: trusted", "+ read = "},
 		"program": {"entry: " + canary, "runs the program " + canary},
 		"system":  {"language: system, entry: ./run", "runs the program ./run of"},
-		"log":     {"log_file: /tmp/a.log", "+ log_file"},
 	} {
 		publish(rev, c.keys)
 		r.write(preCommitConfig, remoteHook(url, rev, "id: h"))
 		r.refuses(everyFile, "asks for more than was approved", c.want)
+	}
+
+	// With --config, no approval stands in the way.
+	publish("log", "log_file: "+canary)
+	r.write(preCommitConfig, remoteHook(url, "log", "id: h"))
+	r.shows(everyFile+" --config "+preCommitConfig, "denied")
+	if readFile(t, canary) != madeUpKey {
+		t.Error("the manifest's log_file was written")
 	}
 
 	// The script becomes a link to a program of the user's.
@@ -219,6 +226,26 @@ func TestAirslTakesThePlaceOfPreCommit(t *testing.T) {
 	r.stage("other.yaml", localHooks("other, entry: 'true', always_run: true"))
 	r.sh(preCommit + " install -c other.yaml -t post-commit; airsl install")
 	r.shows("git commit -qm message --no-verify || true", "Passed")
+}
+
+func TestAirslTakesThePlaceOfPrekOverPreCommit(t *testing.T) {
+	t.Parallel()
+	preCommit := need.ProgramIn(t, "AIRSL_TEST_PYTHON", "pre-commit")
+	r, _ := newMirroredRepo(t)
+	needProgram(t, "prek")
+	r.stage(preCommitConfig, localHooks("once, entry: 'true'"))
+	r.sh("prek install; " + preCommit + " install; airsl install; airsl install --check")
+	got := r.must("sh", "-c", "git commit -qm message 2>&1").stdout
+	if !strings.Contains(got, "ok     once") || strings.Contains(got, "Passed") {
+		t.Errorf("want airsl's run alone:\n%s", got)
+	}
+}
+
+func TestDoctorShowsTheHooksOfPreCommitsConfig(t *testing.T) {
+	t.Parallel()
+	r, _ := newMirroredRepo(t)
+	r.write(preCommitConfig, localHooks("says, entry: echo hello"))
+	r.shows("airsl doctor --config "+preCommitConfig, "runs echo hello")
 }
 
 func TestEachBranchRunsTheConfigThatItHas(t *testing.T) {

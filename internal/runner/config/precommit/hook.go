@@ -66,6 +66,9 @@ func (c *Config) Hook(e Entry, d Definition) (Hook, error) {
 			return Hook{}, err
 		}
 	}
+	if !e.Has("log_file") { // airsl writes the log itself, so a manifest could send its hook's output to any file.
+		h.LogFile = ""
+	}
 	h.FailFast = h.FailFast || c.failFast
 	h.Version = cmp.Or(h.Version, withoutDefault(c.versions[h.Language]))
 	if h.Stages == nil {
