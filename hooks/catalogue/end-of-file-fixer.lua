@@ -24,12 +24,22 @@ local function fix(text, file)
   return text:sub(1, last) .. (text:match("^\r?\n", last + 1) or text:match("^\r", last + 1) or usual_ending(text, file))
 end
 
+---The line breaks that end a YAML block are part of its value.
+---@param file airsstack.file
+---@return boolean
+local function ends_in_yaml_block(file)
+  if not file.path:lower():find("%.ya?ml$") then return false end
+  local text = file.read()
+  return require("lib.literals")(file.path, text)(#text)
+end
+
 ---@param file airsstack.file
 ---@return boolean
 local function spares(file)
   return airsstack.glob.match(FRAGMENTS, file.path:lower())
     or require("lib.text").waives(file, "trailing-space", "blank-at-eof")
     or file.editorconfig().insert_final_newline == "false"
+    or ends_in_yaml_block(file)
 end
 
 for _, file in ipairs(airsstack.hook.files()) do

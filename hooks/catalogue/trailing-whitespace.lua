@@ -12,7 +12,7 @@ if chars ~= default_chars then
   has_blank_end = function(text) return text:find(blank .. " ? ?\r?\n") or text:sub(-3):find(blank) end
 end
 
-local markdown = table.concat(options.markdown_linebreak_ext, ",") .. (options.upstream and "" or ",md,markdown,mdx,mdc,rmd,qmd")
+local markdown = table.concat(options.markdown_linebreak_ext, ",") .. (options.upstream and "" or ",md,markdown,mdown,mkd,mdx,mdc,rmd,qmd")
 markdown = ("," .. markdown .. ","):lower():gsub(",%.", ",")
 
 ---@param file airsstack.file

@@ -38,9 +38,11 @@ end
 ---Reads a string in which a backslash escapes.
 ---@param quote string
 ---@param one_line? boolean a quote that is not closed on its line opens nothing
+---@param mark? string what escapes, if not a backslash
 ---@return Reader
-local function escaped(quote, one_line)
-  local stops = "[\\$" .. quote:sub(1, 1) .. (one_line and "\n]" or "]")
+local function escaped(quote, one_line, mark)
+  mark = mark or "\\"
+  local stops = "[$" .. mark .. quote:sub(1, 1) .. (one_line and "\n]" or "]")
   return function(text, at)
     if text:sub(at, at + #quote - 1) ~= quote then return nil end
     local stop = text:find(stops, at + #quote)
@@ -48,7 +50,7 @@ local function escaped(quote, one_line)
       local found = text:sub(stop, stop)
       if found == "\n" then return nil end
       if text:sub(stop, stop + #quote - 1) == quote then return stop + #quote - 1 end
-      if found == "\\" then stop = stop + 1 end
+      if found == mark then stop = stop + 1 end
       if found == "$" and quote == "`" then stop = select(2, text:find("^%b{}", stop + 1)) or stop end
       stop = text:find(stops, stop + 1)
     end
@@ -81,8 +83,12 @@ end
 ---@type Reader
 local function character(text, at) return select(2, text:find("^'\\?.'", at)) end
 
----@type Reader
-local function shell_escape(text, at) return text:find("^\\", at) and at + 1 end
+---Reads a character that takes the meaning from the next one.
+---@param mark string
+---@return Reader
+local function escape(mark)
+  return function(text, at) return text:sub(at, at) == mark and at + 1 or nil end
+end
 
 ---@type Reader
 local function shell_comment(text, at) return text:sub(at - 1, at - 1):find("^%s?$") and line_comment("#")(text, at) or nil end
@@ -107,6 +113,13 @@ end
 
 ---@type Reader
 local function rest_of_line(text, at) return line_end(text, at) + 1 end
+
+---Reads the rows of a PostgreSQL dump, where a tab at the end stands before an empty field.
+---@type Reader
+local function copied_rows(text, at)
+  if not text:find("^;", at) or not line_before(text, at):lower():find("from stdin") then return nil end
+  return select(2, text:find("\n\\.", at, true)) or #text
+end
 
 local rust_raw = delimited(function(before, rest)
   local hashes = before:match("r(#*)$")
@@ -133,30 +146,44 @@ local LANGUAGES = {
   { "py pyi pyx bzl bazel star toml ex exs jl graphql gql", "[#\"']", hash, escaped('"""'), escaped("'''"), double, single },
   { "js jsx mjs cjs ts tsx mts cts vue svelte astro", "[/\"'`]", slashes, block_comment, regex_literal, double, single, escaped("`") },
   { "go", "[/\"'`]", slashes, block_comment, double, single, raw("`", "`") },
-  { "java kt kts scala swift groovy gradle dart", "[/\"']", slashes, block_comment, raw('"""', '"""'), raw("'''", "'''"), double, single },
+  {
+    "java kt kts scala swift groovy gradle jenkinsfile dart", "[/\"']",
+    slashes, block_comment, raw('"""', '"""'), raw("'''", "'''"), double, single,
+  },
   { "cs fs", "[/\"']", slashes, block_comment, raw('"""', '"""'), verbatim_string, double, single },
   { "c h cc cpp cxx hh hpp m mm", "[/\"']", slashes, block_comment, cpp_raw, double, single },
   { "rs", "[/\"']", slashes, block_comment, rust_raw, escaped('"'), character },
-  { "sh bash zsh bats", "[#\"'<\\]", shell_escape, shell_comment, heredoc, escaped('"'), raw("'", "'") },
-  { "rb pl pm tf hcl dockerfile", "[#\"'<]", hash, heredoc, double, single },
+  { "sh bash zsh bats", "[#\"'<\\]", escape("\\"), shell_comment, heredoc, escaped('"'), raw("'", "'") },
+  { "rb rake gemspec rakefile gemfile vagrantfile pl pm tf tfvars hcl dockerfile containerfile", "[#\"'<]", hash, heredoc, double, single },
   { "php", "[/#\"'<]", slashes, block_comment, hash, heredoc, escaped('"'), escaped("'") },
-  { "sql", "[-/']", line_comment("--"), block_comment, raw("'", "'") },
+  { "sql", "[-/';]", line_comment("--"), block_comment, copied_rows, raw("'", "'") },
+  {
+    "ps1 psm1 psd1", "[<#@\"'`]",
+    raw("<#", "#>"), hash, escape("`"), raw('@"', '\n"@'), raw("@'", "\n'@"), escaped('"', false, "`"), raw("'", "'"),
+  },
+  { "nix", "[#/\"']", hash, block_comment, raw("''", "''"), escaped('"') },
+  { "r", "[#\"']", hash, escaped('"'), escaped("'") },
+  { "clj cljs cljc edn el lisp scm", "[;\"\\]", escape("\\"), line_comment(";"), escaped('"') },
   { "lua", "[-\"'[]", raw("--[[", "]]"), line_comment("--"), lua_long, double, single },
   { "yaml yml", "[|>]", yaml_block },
-  { "md markdown mdx", "[`~]", code_fence },
+  { "md markdown mdown mkd mdx mdc rmd qmd", "[`~]", code_fence },
   { "html htm", "<", raw("<pre", "</pre>"), raw("<textarea", "</textarea>") },
   { "xml xaml axaml resx resw xlf xliff", "[<:]", raw("<![CDATA[", "]]>"), raw(':space="preserve"', "</"), raw("<target", "</target>") },
-  { "makefile mk properties bat cmd", "=", rest_of_line },
+  { "makefile gnumakefile mk properties bat cmd", "=", rest_of_line },
   { "vim vimrc", "%f[%a]%a*map ", rest_of_line },
 }
+
+-- How the name of a program after #! ends, and the extension of its language.
+local INTERPRETERS = { sh = "sh", python = "py", ruby = "rb", perl = "pl", node = "js", php = "php" }
 
 ---@param path string
 ---@param text string
 ---@return table? language
 local function language_of(path, text)
   local name = path:lower():match("[^./]*$")
-  if text:find("^#![^\n]*sh%f[%W]") then name = "sh" end
-  if text:find("^#![^\n]*python") then name = "py" end
+  for interpreter, extension in pairs(INTERPRETERS) do
+    if text:find("^#![^\n]*" .. interpreter .. "%f[%A][^/\n]*\n") then name = extension end
+  end
   for _, language in ipairs(LANGUAGES) do
     if (" " .. language[1] .. " "):find(" " .. name .. " ", 1, true) then return language end
   end

@@ -2,8 +2,8 @@
 
 local match = airsstack.glob.match
 
--- Patches, tables and calendars; signed and encrypted text; what a test compares with; and what is built.
-local NAMES = "**/*{.{patch,diff,rej,eml,mbox,csv,tsv,psv,tab,ics,vcf,rtf,asc,sig,enc,gpg,age,"
+-- Patches, tables and other formats where blanks are data; signed and encrypted text; what a test compares with; and what is built.
+local NAMES = "**/*{.{patch,diff,rej,eml,mbox,csv,tsv,psv,tab,ics,vcf,ldif,vtt,pdb,flf,sed,rtf,asc,sig,enc,gpg,age,"
   .. "snap,ambr,golden,expected,out,stdout,stderr,t,txtar,approved.*,verified.*,min.js,min.css,map,gen.*},"
   .. "{help,usage,output,expected}*.txt}"
 local FIXTURES = "**/{testdata,test_data,test-data,fixture,fixtures,__fixtures__,snapshots,__snapshots__,golden,cassettes}/**"
@@ -16,6 +16,15 @@ local has_generated_notice = airsstack.regex.compile([[(?i)@generated|do not edi
 ---@param value string|boolean|nil a git attribute
 ---@return boolean
 local function is_on(value) return value == true or value == "true" end
+
+---Tells whether a text starts as a table does: with two lines that tabs divide into as many fields.
+---@param head string
+---@return boolean
+local function is_table(head)
+  local first, second = head:match("^([^\n]*)\n([^\n]*)")
+  if not first or not first:find("%S\t%S") then return false end
+  return first:gsub("[^\t]", "") == second:gsub("[^\t]", "")
+end
 
 local verbatim = {}
 
@@ -35,7 +44,7 @@ function verbatim.holds(file)
   if match(NAMES, path) or match(BORROWED, path) or verbatim.is_fixture(file) then return true end
   local head = file.read(0, 4096)
   local is_patch = head:find("%f[^\n%z]%-%-%- [^\n]*\n%+%+%+ [^\n]*\n@@ %-%d") ~= nil
-  return is_patch or has_generated_notice(head:sub(1, 500))
+  return is_patch or is_table(head) or has_generated_notice(head:sub(1, 500))
 end
 
 return verbatim
