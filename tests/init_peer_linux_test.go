@@ -106,6 +106,7 @@ func TestCarriedTasksRunAsUnderLintStaged(t *testing.T) {
 	for name, files := range map[string]map[string]string{
 		"globs":  {".lintstagedrc": `{"*.js": "probe js", "web/*": "probe 'in web'", "!(*.js)": "probe other", "**/*.{md,txt}": "probe text", "./*.js": "probe top"}`},
 		"lists":  {".lintstagedrc": `{"*.js": ["probe one", "probe fail", "probe never"], "*.txt": ["probe two", "probe three"]}`},
+		"words":  {".lintstagedrc.yaml": `"*.txt": probe s/\s+$// "a\\b" --c="d e" 'f"g'h "" i\ j`},
 		"nested": {".lintstagedrc": `{"*": "probe top"}`, "web/package.json": `{"lint-staged": {"*.md": "probe web"}}`},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -5,12 +5,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
 
-	"airsl/internal/lib/shlex"
 	"airsl/internal/runner/config"
 )
 
@@ -100,7 +100,7 @@ func (p project) carryTask(dir string, folders []string, task pair) (entries []e
 }
 
 func (p project) lintStagedHook(dir string, folders []string, glob, line string) (hook, error) {
-	words, err := shlex.Split(line)
+	words, err := lintStagedWords(line)
 	if err != nil {
 		return hook{}, err
 	}
@@ -121,6 +121,33 @@ func (p project) lintStagedHook(dir string, folders []string, glob, line string)
 		}
 	}
 	return h, nil
+}
+
+// lintStagedWords splits a command as lint-staged does. Quotes group, and unlike in a shell a backslash is plain text.
+func lintStagedWords(line string) (words []string, _ error) {
+	var openQuote rune
+	inWord := false
+	for _, c := range line {
+		if openQuote == 0 && unicode.IsSpace(c) {
+			inWord = false
+			continue
+		}
+		if !inWord {
+			words, inWord = append(words, ""), true
+		}
+		switch {
+		case openQuote == 0 && (c == '"' || c == '\''):
+			openQuote = c
+		case c == openQuote:
+			openQuote = 0
+		default:
+			words[len(words)-1] += string(c)
+		}
+	}
+	if openQuote != 0 {
+		return nil, errors.New("it has a quote that is never closed")
+	}
+	return words, nil
 }
 
 // lintStagedFilter returns the filter for a glob in the config in dir.
