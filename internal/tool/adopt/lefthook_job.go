@@ -143,6 +143,8 @@ func (job lefthookJob) differences(h hook) (notes []string) {
 	return notes
 }
 
+var errRebindsArguments = errors.New(`a hook has its files in "$@", which its function, set or shift would replace`)
+
 // commandOf turns lefthook's placeholders into arguments. A line that needs a shell keeps one.
 func commandOf(line, event string) (c command, err error) {
 	files, arguments := placeholder(`(?:staged_|push_)?files`), placeholder(`\d`)
@@ -170,6 +172,9 @@ func commandOf(line, event string) (c command, err error) {
 		return c, errors.New("it has a placeholder inside a word or quotes")
 	}
 	c.takesFiles = strings.Contains(line, stand)
+	if c.takesFiles && s.rebindsArgumentsAt(stand) {
+		return c, errRebindsArguments
+	}
 	words, plain := s.plainWords()
 	if at := slices.Index(words, stand); at >= 0 && strings.Count(line, stand) == 1 && takesOptionsAnywhere(words[:at]) && areOptions(words[at+1:]) {
 		words = slices.Delete(words, at, at+1)

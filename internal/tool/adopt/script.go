@@ -61,6 +61,38 @@ func (s script) countWord(text string) (count int) {
 	return count
 }
 
+// rebindsArgumentsAt reports whether "$@", in the place of a word, might not be the script's own arguments.
+func (s script) rebindsArgumentsAt(word string) bool {
+	for node := range syntax.Preorder(s.file) {
+		switch node := node.(type) {
+		case *syntax.FuncDecl:
+			if strings.Contains(s.text[node.Pos().Offset():node.End().Offset()], word) {
+				return true
+			}
+		case *syntax.CallExpr:
+			if changesArguments(wordsOf(node)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// changesArguments recognizes shift, and a set that has more than options.
+func changesArguments(words []string) bool {
+	if len(words) == 0 || words[0] != "set" {
+		return len(words) > 0 && words[0] == "shift"
+	}
+	for i, word := range words[1:] {
+		isOption := word != "--" && strings.IndexAny(word, "-+") == 0
+		namesOption := strings.HasSuffix(words[i], "o") // as in -o pipefail
+		if !isOption && !namesOption {
+			return true
+		}
+	}
+	return false
+}
+
 // literal returns a word without its quotes, unless the shell would expand something in it.
 func literal(word *syntax.Word) (text string, plain bool) {
 	if word == nil {
