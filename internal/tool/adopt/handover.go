@@ -148,6 +148,8 @@ func (d *draft) handOverLintStaged() {
 		return
 	case slices.ContainsFunc(sources, func(s source) bool { return s.leavesAny("pre-commit") }):
 		reason = errors.New("lint-staged must stay for another entry, and can't skip this one")
+	case slices.ContainsFunc(edits, d.project.awaitsHusky):
+		reason = errors.New("husky is not installed yet, and would replace airsl's hook; run npm install, delete airsl.toml, and run airsl init again")
 	default:
 		d.edits = append(d.edits, edits...)
 		return
@@ -159,6 +161,13 @@ func (d *draft) handOverLintStaged() {
 			}
 		}
 	}
+}
+
+// awaitsHusky reports whether an edit is to husky's script while git still takes its hooks from elsewhere.
+// Installing husky would then leave a commit with neither lint-staged nor airsl.
+func (p project) awaitsHusky(e edit) bool {
+	folder := p.path(".husky")
+	return paths.Within(e.path, folder) && !paths.Within(p.HooksDir, folder)
 }
 
 // lintStagedCalls returns the edits that take lint-staged out of git's and husky's hooks.
