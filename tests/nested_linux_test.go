@@ -82,8 +82,8 @@ func TestDoctorIsTrueInsideBubblewrap(t *testing.T) {
 
 func TestAHookWithNoWardenGetsOnlyASandboxsOwnSharedMemory(t *testing.T) {
 	needKernel(t, withWarden)
-	for flags, mayUse := range map[string]bool{"": true, "--bind /dev/shm /dev/shm": false} {
-		inOneWorld(t, func(w *world) {
+	inOneWorld(t, func(w *world) {
+		for flags, mayUse := range map[string]bool{"": true, "--tmpfs /dev/shm": false} { // The machine's is a mount too.
 			w.need("bwrap", "--version")
 			w.write(map[string]string{"work/shm.toml": "[[hook]]\non = 'git:post-merge'\n" +
 				"run = ['sh', '-ec', 'echo >/dev/shm/airsl-test-$$; rm /dev/shm/airsl-test-$$']"})
@@ -97,6 +97,6 @@ func TestAHookWithNoWardenGetsOnlyASandboxsOwnSharedMemory(t *testing.T) {
 			if r := inside(w.airsl, "hook", "git:post-merge", "--config", "shm.toml"); (r.code == 0) != mayUse {
 				w.Errorf("with %q the hook exited with %d: %s%s", flags, r.code, r.stdout, r.stderr)
 			}
-		})
-	}
+		}
+	})
 }

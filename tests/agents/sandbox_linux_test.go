@@ -96,7 +96,8 @@ func TestGitsHooksRunUnderGemini(t *testing.T) {
 		p.write("release.sh", "git commit -m FROM_SCRIPT\n")
 		p.sh("git init -q --bare ../remote && git init -q ../other && git config alias.ci commit")
 		p.write("../other/.git/hooks/pre-commit", "#!/bin/sh\nexit 1\n")
-		p.sh("chmod +x ../other/.git/hooks/pre-commit")
+		p.write(".git/hooks/post-commit", "#!/bin/sh\ntouch committed\n")
+		p.sh("chmod +x ../other/.git/hooks/pre-commit .git/hooks/post-commit")
 		p.write(p.home+"/.gemini/policies/own.toml", `
 			[[rule]]
 			toolName = "run_shell_command"
@@ -114,7 +115,8 @@ func TestGitsHooksRunUnderGemini(t *testing.T) {
 		if log := p.sh("git log --format=%s; git -C ../other log --format=%s"); log != "CLEAN\nFIRST_COMMIT\nOTHER\n" {
 			t.Errorf("the commits are %q", log)
 		}
-		r.wantFiles(true, "../remote/refs/heads/topic")
+		r.wantFiles(true, "committed", "../remote/refs/heads/topic")
+		r.wantFiles(false, "../other/committed")
 		r.wantFiles(false, "../remote/refs/heads/main")
 		r.wantFiles(false, ".git/refs/heads/denied") // The user's own rules still hold.
 	})
