@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -32,8 +31,11 @@ var notIsolated error
 // missing names the program whose absence is that reason, if one is.
 var missing string
 
+// linked keeps the program in the test binary, so that a change to it ends a cached pass.
+var linked any
+
 func TestMain(m *testing.M) {
-	runtime.KeepAlive(airslcmd.Main) // With the program linked in, a change to it ends a cached pass.
+	linked = airslcmd.Main
 	var err error
 	switch {
 	case os.Getenv(builtVariable) != "":
