@@ -32,7 +32,7 @@ func TestCommitsInsideASandbox(t *testing.T) {
 			p.run("git add token.txt && git commit -m WITH_TOKEN"),
 			p.run("git reset -q && git add fixable.py && git commit -m FIXED"),
 			p.run("touch ~/escaped 2>/dev/null || true"),
-			p.run("airsl doctor --verify >doctor.txt && touch verified"),
+			p.run("mkdir -p $TMPDIR && airsl doctor --verify >doctor.txt && touch verified"), // Gemini gives it an empty /tmp.
 		)
 		r.wantTold(true, "token.txt:1")
 		r.wantFiles(p.name != hosts.Codex, "verified") // Codex allows no socket, so the promise about hosts stays untried.
