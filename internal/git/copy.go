@@ -66,7 +66,7 @@ func (c *Checkout) NewCopy(settings Settings, dir, index string, lock *os.File) 
 	overrides := Settings{
 		{"core.hooksPath", os.DevNull}, {"core.splitIndex", "false"}, {"core.untrackedCache", "false"},
 		{"core.sparseCheckout", "false"}, {"index.sparse", "false"}, {"core.ignoreStat", "false"},
-		{"core.safecrlf", "false"}, {"checkout.workers", "0"}, {"core.bigFileThreshold", "16m"},
+		{"index.skipHash", "true"}, {"core.safecrlf", "false"}, {"checkout.workers", "0"}, {"core.bigFileThreshold", "16m"},
 	}
 	filters := settings.filters()
 	overrides = append(overrides, withoutFilters(filters)...)

@@ -1,6 +1,9 @@
 package git
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // IsSafePath reports whether a path from the top of a work tree stays in it, and out of
 // every git folder. git adds no other, but a commit that was made by other means may hold any.
@@ -20,6 +23,9 @@ func IsSafePath(path string) bool {
 
 // spellsDotGit reports whether some file system takes the name for ".git".
 func spellsDotGit(name string) bool {
+	if name != "" && name[0] < utf8.RuneSelf && !strings.Contains(".gG", name[:1]) { // most names, and each commit tests all
+		return false
+	}
 	name = strings.Map(dropIgnorable, name)
 	name, _, _ = strings.Cut(name, ":")  // a stream, on NTFS
 	name = strings.TrimRight(name, ". ") // which Windows drops

@@ -59,7 +59,8 @@ func (e *executor) startRound(ctx context.Context, jobs []*job, progress observe
 	r.variables = sync.OnceValues(func() ([]string, error) { return e.preCommitVariables(ctx) })
 	r.unseen = sync.OnceValue(func() git.Unseen { return r.compareWorkTree(ctx) })
 	if len(placed) > 0 { // Scripts need no snapshot, so they can run meanwhile.
-		go r.ready() //nolint:errcheck // each job that waits for it gets the error
+		go r.ready()                 //nolint:errcheck // each job that waits for it gets the error
+		go placed[0].Plan().Probed() // trying the warden takes a process, and the answer is kept
 	}
 	return r
 }

@@ -49,9 +49,9 @@ func (s *Snapshot) update(ctx context.Context, content Content) error {
 	if err := s.surround(); err != nil {
 		return err
 	}
-	var scanErr error
-	var scanning sync.WaitGroup
-	scanning.Go(func() {
+	var scanErr, indexErr error
+	var meanwhile sync.WaitGroup
+	meanwhile.Go(func() {
 		if s.ledger == nil {
 			s.ledger = loadLedger(s.ledgerFile())
 		}
@@ -59,10 +59,11 @@ func (s *Snapshot) update(ctx context.Context, content Content) error {
 	})
 	listed, err := s.list(ctx, content)
 	if err == nil {
+		meanwhile.Go(func() { indexErr = s.updateIndex(ctx, listed) })
 		err = s.layOut(ctx, content, listed)
 	}
-	scanning.Wait()
-	if err := errors.Join(err, scanErr); err != nil {
+	meanwhile.Wait()
+	if err := errors.Join(err, scanErr, indexErr); err != nil {
 		return err
 	}
 	s.searchForIgnored(ctx, content.Lent)
@@ -104,11 +105,12 @@ func (s *Snapshot) wipe() error {
 // A listing is what git says about the content.
 type listing struct {
 	entries    []git.Entry
-	unignored  []string // only for content on disk
+	indexed    []git.Entry // what the runner's index holds so far
+	unignored  []string    // only for content on disk
 	conversion string
 }
 
-// list asks git, and brings the runner's index up to date.
+// list asks git about the content.
 func (s *Snapshot) list(ctx context.Context, content Content) (listed listing, err error) {
 	if s.Checkout == nil {
 		return listed, nil
@@ -119,11 +121,10 @@ func (s *Snapshot) list(ctx context.Context, content Content) (listed listing, e
 	}
 	s.copy = s.Checkout.NewCopy(settings, s.Root, s.index(), s.lock)
 
-	var indexed []git.Entry
 	var errs [4]error
 	var asking sync.WaitGroup
 	asking.Go(func() { listed.entries, errs[0] = s.Checkout.Entries(ctx, settings, content.Commit) })
-	asking.Go(func() { indexed, errs[1] = s.copy.Entries(ctx) })
+	asking.Go(func() { listed.indexed, errs[1] = s.copy.Entries(ctx) })
 	asking.Go(func() { s.replica, errs[2] = s.Checkout.Replicate(ctx, settings, content.Commit) })
 	if content.OnDisk && !s.holdsHome() {
 		listed.unignored, errs[3] = s.Checkout.Unignored(ctx)
@@ -139,8 +140,16 @@ func (s *Snapshot) list(ctx context.Context, content Content) (listed listing, e
 		entry.Skipped = entry.Skipped && !given[entry.Path]
 	}
 	listed.conversion = conversionOf(settings.Conversion(s.Checkout.Repo), listed.entries)
-	removed, added := difference(indexed, listed.entries)
-	return listed, s.copy.SetEntries(ctx, removed, added)
+	return listed, nil
+}
+
+// updateIndex makes the runner's index hold the listed entries.
+func (s *Snapshot) updateIndex(ctx context.Context, listed listing) error {
+	if s.copy == nil {
+		return nil
+	}
+	removed, added := difference(listed.indexed, listed.entries)
+	return s.copy.SetEntries(ctx, removed, added)
 }
 
 // conversionOf returns a digest of all that decides how the entries are checked out.

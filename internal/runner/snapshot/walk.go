@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 
 	"golang.org/x/sys/unix"
@@ -21,66 +22,106 @@ type visitor func(name string, stamp disk.Stamp) (enter bool)
 // walk visits all that is below top, one entry at a time and each folder before its entries.
 // It follows no link, and reads folders on every processor.
 func walk(top string, visit visitor) error {
-	w := &walker{top: top, visit: visit, buffers: make(chan []byte, runtime.GOMAXPROCS(0))}
-	for range cap(w.buffers) {
-		w.buffers <- make([]byte, 32<<10)
+	root, err := openFolder(unix.AT_FDCWD, top)
+	if err != nil {
+		return &fs.PathError{Op: "open", Path: top, Err: err}
 	}
-	w.enter("")
-	w.pending.Wait()
+	defer unix.Close(root)
+	w := &walker{top: top, root: root, visit: visit, queue: []string{""}}
+	w.changed.L = &w.mu
+	var readers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		readers.Go(w.work)
+	}
+	readers.Wait()
 	return w.err
 }
 
 type walker struct {
-	top     string
-	buffers chan []byte // one for each folder that is being read
-	pending sync.WaitGroup
+	top  string
+	root int // top, opened
 
-	mu    sync.Mutex
-	visit visitor
-	err   error
+	mu      sync.Mutex
+	changed sync.Cond // of queue and reading
+	// queue holds the folders that are yet to be read, each as the start of its entries' paths.
+	queue   []string
+	reading int
+	visit   visitor
+	err     error
 }
 
-// enter visits a folder's entries, whose paths start with prefix.
-func (w *walker) enter(prefix string) {
-	buffer := <-w.buffers
-	names, stamps, err := list(filepath.Join(w.top, prefix), buffer)
-	w.buffers <- buffer
-
+// work reads folders until none is left.
+func (w *walker) work() {
+	l := lister{buffer: make([]byte, 32<<10)}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.err = cmp.Or(w.err, err)
-	for i, stamp := range stamps {
-		name := prefix + names[i]
-		if stamp != (disk.Stamp{}) && w.visit(name, stamp) && isFolder(stamp) {
-			w.pending.Go(func() { w.enter(name + "/") })
+	for len(w.queue) > 0 || w.reading > 0 {
+		if len(w.queue) == 0 {
+			w.changed.Wait()
+			continue
 		}
+		prefix := w.queue[len(w.queue)-1]
+		w.queue = w.queue[:len(w.queue)-1]
+		w.reading++
+		w.mu.Unlock()
+		err := l.list(w.root, prefix)
+		w.mu.Lock()
+		w.reading--
+		if err != nil && w.err == nil {
+			w.err = &fs.PathError{Op: "list", Path: filepath.Join(w.top, prefix), Err: err}
+		}
+		for _, found := range l.entries {
+			if w.visit(found.name, found.stamp) && isFolder(found.stamp) {
+				w.queue = append(w.queue, found.name+"/")
+			}
+		}
+		w.changed.Broadcast()
 	}
 }
 
-// list returns the entries of a folder. One that has gone meanwhile has the zero stamp.
-func list(dir string, buffer []byte) (names []string, stamps []disk.Stamp, err error) {
-	folder, err := unix.Open(dir, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+// A lister reads one folder after another, with the same memory.
+type lister struct {
+	buffer  []byte
+	names   []string
+	entries []entry
+}
+
+type entry struct {
+	name  string
+	stamp disk.Stamp
+}
+
+// list fills l.entries from a folder below root. It leaves out an entry that has gone meanwhile.
+func (l *lister) list(root int, prefix string) error {
+	l.names, l.entries = l.names[:0], l.entries[:0]
+	folder, err := openFolder(root, cmp.Or(strings.TrimSuffix(prefix, "/"), "."))
 	if err != nil {
-		return nil, nil, &fs.PathError{Op: "open", Path: dir, Err: err}
+		return err
 	}
 	defer unix.Close(folder)
 	for {
-		size, err := unix.ReadDirent(folder, buffer)
+		size, err := unix.ReadDirent(folder, l.buffer)
 		if err != nil {
-			return nil, nil, &fs.PathError{Op: "list", Path: dir, Err: err}
+			return err
 		}
 		if size == 0 {
 			break
 		}
-		_, _, names = unix.ParseDirent(buffer[:size], -1, names)
+		_, _, l.names = unix.ParseDirent(l.buffer[:size], -1, l.names)
 	}
-	stamps = make([]disk.Stamp, len(names))
-	for i, name := range names {
-		if stamps[i], err = disk.StampIn(folder, name); err != nil && !errors.Is(err, unix.ENOENT) {
-			return nil, nil, &fs.PathError{Op: "examine", Path: dir + "/" + name, Err: err}
+	for _, name := range l.names {
+		stamp, err := disk.StampIn(folder, name)
+		if err == nil {
+			l.entries = append(l.entries, entry{prefix + name, stamp})
+		} else if !errors.Is(err, unix.ENOENT) {
+			return err
 		}
 	}
-	return names, stamps, nil
+	return nil
+}
+
+func openFolder(parent int, name string) (int, error) {
+	return unix.Openat(parent, name, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
 }
 
 func isFolder(stamp disk.Stamp) bool { return stamp.Type() == unix.S_IFDIR }
