@@ -147,7 +147,7 @@ linters:
         snapshot:
           list-mode: lax
           files: ["**/internal/runner/snapshot/*.go", "!$test"]
-          allow: [airsl/internal/git, airsl/internal/lib/disk, airsl/internal/paths, airsl/internal/term, airsl/internal/toolchain]
+          allow: [airsl/ceilings, airsl/internal/git, airsl/internal/lib/disk, airsl/internal/paths, airsl/internal/term, airsl/internal/toolchain]
           deny: [{ pkg: airsl/, desc: the snapshot knows no hook and no grant }]
         files-and-undo:
           list-mode: lax

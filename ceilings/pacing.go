@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 )
 
 const (
@@ -29,3 +30,9 @@ func pace(floor, live Size) {
 		pace(floor, Size(sample[0].Value.Uint64()))
 	}, struct{}{})
 }
+
+// ExpectLargeHeap readies a process that runs no script for some tens of megabytes of data.
+var ExpectLargeHeap = sync.OnceFunc(func() {
+	PaceCollector(Limits{})
+	prepareLargeHeap()
+})

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"airsl/ceilings"
 	"airsl/internal/git"
 	"airsl/internal/lib/disk"
 )
@@ -33,6 +34,10 @@ type Content struct {
 
 // Update makes the snapshot hold that content and the project's dependencies, and nothing else.
 func (s *Snapshot) Update(ctx context.Context, content Content) error {
+	const largeLedger = 1 << 20 // about 7,000 files
+	if info, err := os.Stat(s.ledgerFile()); err == nil && info.Size() > largeLedger {
+		ceilings.ExpectLargeHeap()
+	}
 	err := s.update(ctx, content)
 	if err != nil && ctx.Err() == nil { // What an earlier run left may be the cause.
 		if err = s.wipe(); err == nil {
