@@ -75,14 +75,15 @@ func (a *assembly) define(r request) (definedHook, error) {
 }
 
 func (a *assembly) findDefinition(repo Repo, fetched Fetched, id string) (precommit.Definition, error) {
-	where := term.Line(repo.URL) + " at " + term.Line(repo.Rev)
+	url := term.WithoutLogins(repo.URL)
+	where := term.Line(url) + " at " + term.Line(repo.Rev)
 	if len(fetched.Manifest) == 0 {
 		return precommit.Definition{}, fmt.Errorf("%s has no %s", where, precommit.ManifestName)
 	}
 	manifest, isParsed := a.manifests[repoKey(repo)]
 	if !isParsed {
 		var err error
-		if manifest, err = precommit.ParseManifest(repo.URL+"@"+repo.Rev+"/"+precommit.ManifestName, fetched.Manifest); err != nil {
+		if manifest, err = precommit.ParseManifest(url+"@"+repo.Rev+"/"+precommit.ManifestName, fetched.Manifest); err != nil {
 			return precommit.Definition{}, err
 		}
 		a.manifests[repoKey(repo)] = manifest

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"airsl/internal/paths"
+	"airsl/internal/term"
 	"airsl/internal/toolchain/language"
 )
 
@@ -34,7 +35,7 @@ func (s *Store) checkOut(ctx context.Context, e entry, bare bareRepo, src Source
 		return nil
 	}
 
-	origin := withoutLogin(s.locate(src))
+	origin := term.WithoutLogins(s.locate(src))
 	if err := git("config", "remote.origin.url", origin); err != nil { // for relative URLs
 		return err
 	}

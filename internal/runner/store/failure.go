@@ -24,7 +24,7 @@ type failure struct {
 }
 
 func (f *failure) Error() string {
-	output := strings.FieldsFunc(f.output, func(r rune) bool { return r == '\n' || r == '\r' })
+	output := strings.FieldsFunc(term.WithoutLogins(f.output), func(r rune) bool { return r == '\n' || r == '\r' })
 	output = slices.DeleteFunc(output, func(line string) bool { return strings.TrimSpace(line) == "" })
 	lines := []string{f.summary}
 	for _, line := range output[max(len(output)-shownLines, 0):] {

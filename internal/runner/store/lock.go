@@ -45,12 +45,12 @@ type lockedEnvironment struct {
 }
 
 func lockedFor(spec Spec, pins []string) lockedEnvironment {
-	locked := lockedEnvironment{URL: withoutLogin(spec.Repo.URL), Rev: spec.Repo.Rev, Language: spec.Language, Pins: pins}
+	locked := lockedEnvironment{URL: term.WithoutLogins(spec.Repo.URL), Rev: spec.Repo.Rev, Language: spec.Language, Pins: pins}
 	if spec.Version != "default" {
 		locked.Version = spec.Version
 	}
 	for _, name := range spec.Packages {
-		locked.Packages = append(locked.Packages, withoutLogin(name))
+		locked.Packages = append(locked.Packages, term.WithoutLogins(name))
 	}
 	return locked
 }
@@ -79,7 +79,7 @@ func (l *Lock) commit(src Source) string {
 	if l == nil {
 		return ""
 	}
-	at, found := slices.BinarySearchFunc(l.repos, lockedRepo{URL: withoutLogin(src.URL), Rev: src.Rev}, lockedRepo.compare)
+	at, found := slices.BinarySearchFunc(l.repos, lockedRepo{URL: term.WithoutLogins(src.URL), Rev: src.Rev}, lockedRepo.compare)
 	if !found {
 		return ""
 	}
@@ -98,7 +98,7 @@ func (l *Lock) pins(spec Spec) (pins []string, isLocked bool) {
 }
 
 func (l *Lock) addRepo(src Source, commit string) {
-	l.repos, _ = insert(l.repos, lockedRepo{withoutLogin(src.URL), src.Rev, commit}, lockedRepo.compare)
+	l.repos, _ = insert(l.repos, lockedRepo{term.WithoutLogins(src.URL), src.Rev, commit}, lockedRepo.compare)
 }
 
 func (l *Lock) addEnvironment(spec Spec, pins []string) {

@@ -25,7 +25,7 @@ type Source struct {
 // Check returns an error if git could take the URL or the rev for anything else.
 func (src Source) Check() error {
 	if err := checkURL(src.URL); err != nil {
-		return fmt.Errorf("repo %s: %w", term.Show(withoutLogin(src.URL)), err)
+		return fmt.Errorf("repo %s: %w", term.Show(term.WithoutLogins(src.URL)), err)
 	}
 	if !isRev(src.Rev) {
 		return fmt.Errorf("rev %s is no tag, branch or commit", term.Show(src.Rev))
@@ -34,7 +34,7 @@ func (src Source) Check() error {
 }
 
 // String returns the URL and the rev, without any password.
-func (src Source) String() string { return withoutLogin(src.URL) + " " + src.Rev }
+func (src Source) String() string { return term.WithoutLogins(src.URL) + " " + src.Rev }
 
 func checkURL(location string) error {
 	errForm := errors.New("want an https or ssh URL, or a path")
@@ -87,17 +87,6 @@ func isHash(rev string) bool {
 }
 
 func isCommit(text string) bool { return len(text) == 40 && isHash(text) }
-
-// withoutLogin takes the user and password out of an http or https URL.
-func withoutLogin(location string) string {
-	scheme, rest, _ := strings.Cut(location, "://")
-	authority, _, _ := strings.Cut(rest, "/")
-	at := strings.LastIndexByte(authority, '@')
-	if at < 0 || !strings.HasSuffix(scheme, "http") && !strings.HasSuffix(scheme, "https") {
-		return location
-	}
-	return scheme + "://" + rest[at+1:]
-}
 
 // locate returns src's URL as it means the same from any folder.
 func (s *Store) locate(src Source) string {

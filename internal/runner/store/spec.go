@@ -65,7 +65,7 @@ func (spec Spec) String() string {
 		parts = []string{spec.Repo.String()}
 	}
 	for _, name := range spec.Packages[:min(len(spec.Packages), shownPackages)] {
-		parts = append(parts, withoutLogin(name))
+		parts = append(parts, term.WithoutLogins(name))
 	}
 	if more := len(spec.Packages) - shownPackages; more > 0 {
 		parts = append(parts, fmt.Sprintf("%d more", more))

@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"strings"
 	"sync"
 
 	"airsl/internal/kernel"
@@ -191,15 +190,13 @@ func Hosts(h config.Hook) []string {
 
 // Origin returns the URL of a hook's repository, fit to be shown: without any password.
 func Origin(h config.Hook) string {
-	return term.Line(withoutLogin(h.Repo.URL))
+	return term.Line(term.WithoutLogins(h.Repo.URL))
 }
-
-func withoutLogin(url string) string { return strings.TrimSpace(store.Source{URL: url}.String()) }
 
 // Packages returns a hook's packages, fit to be shown.
 func Packages(h config.Hook) (shown []string) {
 	for _, name := range h.Environment.Packages {
-		shown = append(shown, withoutLogin(name))
+		shown = append(shown, term.WithoutLogins(name))
 	}
 	return shown
 }

@@ -49,7 +49,8 @@ func (o options) parse(words []string) (Packages, error) {
 		option, value, hasValue := strings.Cut(word, "=")
 		role, namesRegistry := o.registries[option]
 		if !namesRegistry && !slices.Contains(o.values, option) {
-			return Packages{}, fmt.Errorf("%s is no package, and no option that airsl passes on", term.Show(option))
+			shown, _, _ := strings.Cut(term.WithoutLogins(word), "=")
+			return Packages{}, fmt.Errorf("%s is no package, and no option that airsl passes on", term.Show(shown))
 		}
 		if !hasValue && len(words) > 0 {
 			value, words = words[0], words[1:]
