@@ -7,6 +7,7 @@ import (
 	"airsl/ceilings"
 	"airsl/internal/runner/applet"
 	"airsl/internal/runner/config/precommit"
+	"airsl/internal/runner/store"
 	"airsl/internal/term"
 	"airsl/preset"
 )
@@ -126,7 +127,24 @@ func (a *assembly) defineBy(r request, definition precommit.Definition) (defined
 	if err := d.setCommand(); err != nil {
 		return d, a.Fault(r.place, fmt.Errorf("%s: %w", term.Line(d.Name), err))
 	}
+	hasManifestsPackages := r.entry.IsRemote() && !r.entry.Has("additional_dependencies")
+	if hasManifestsPackages && d.Installs() {
+		d.refuseManifestsHosts()
+	}
 	return d, nil
+}
+
+// refuseManifestsHosts makes the hook Unavailable if its manifest's packages name a host that the user has not.
+func (d *definedHook) refuseManifestsHosts() {
+	all := store.Spec{Language: d.Environment.Language, Packages: d.Environment.Packages, Net: d.InstallNet}
+	users := all
+	users.Packages = all.Packages[len(d.original.Packages):] // Layers only append.
+	allowed := users.Hosts()
+	added := slices.DeleteFunc(all.Hosts(), func(host string) bool { return slices.Contains(allowed, host) })
+	if len(added) > 0 {
+		d.makeUnavailable(fmt.Sprintf("its manifest asks for packages from another host\n  to allow that, put install_net = [%s] under %s",
+			quoteList(slices.Concat(d.InstallNet, added)), OverrideHeader(d.Name)))
+	}
 }
 
 // overlay lays the entry, and then airsl's own keys, over a definition. The result has a Run only if those give one.
