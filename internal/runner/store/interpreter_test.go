@@ -63,7 +63,18 @@ func TestNoProgramOfTheProjectIsRun(t *testing.T) {
 	m.Chdir(m.project)
 	m.set("PATH=" + strings.Join([]string{"tools/bin", m.project + "/tools/bin", m.bin, m.home + "/own/bin"}, ":"))
 	wantEqual(t, "by PATH", m.nodeFor(""), own)
-	wantEqual(t, "by language_version", m.nodeFor(planted), own)
+	wantError(t, m.installError(Spec{Language: "node", Version: planted}), "no interpreter of the project's")
+}
+
+func TestAPathChoosesAmongTheUsersInterpreters(t *testing.T) {
+	m := newMachine(t)
+	m.fakeNode(m.home+"/first", "120.0.0")
+	second, stray := m.fakeNode(m.home+"/second", "120.0.0"), m.fakeNode(m.home+"/stray", "120.0.0")
+	m.set("PATH=" + m.home + "/first/bin:" + m.home + "/second/bin:" + m.bin)
+	wantError(t, m.installError(Spec{Language: "node", Version: "~/bin/node"}), "no such file")
+	wantError(t, m.installError(Spec{Language: "node", Version: stray}), "put its folder on PATH")
+	wantEqual(t, "probes", paths.ReadText(m.home+"/probes"), "")
+	wantEqual(t, "the second on PATH", m.nodeFor("~/second/bin/node"), second)
 }
 
 func TestTheSettingsBesideAnInterpreterAreNotRead(t *testing.T) {

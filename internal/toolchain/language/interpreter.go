@@ -3,6 +3,7 @@ package language
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -101,9 +102,15 @@ func (s SearchPath) Find(ctx context.Context, l Language, languageVersion string
 	managed := toolchain.RuntimeFolders()
 	slices.SortStableFunc(managed, newestFirst)
 	names := l.programs(w)
+	programs := slices.Concat(programsIn(s.Folders, names), programsIn(managed, names))
+	if w.path != "" {
+		if programs, err = s.sameAs(w.path, programs); err != nil {
+			return Interpreter{}, fmt.Errorf("language_version asks for %s, but %w", term.Show(w.path), err)
+		}
+	}
 
 	var tried, others []string
-	for _, program := range slices.Concat(programsIn(s.Folders, names), programsIn(managed, names)) {
+	for _, program := range programs {
 		real := s.usersOwn(program)
 		if real == "" || slices.Contains(tried, real) {
 			continue
@@ -122,6 +129,26 @@ func (s SearchPath) Find(ctx context.Context, l Language, languageVersion string
 		}
 	}
 	return Interpreter{}, missing(names[len(names)-1], languageVersion, others)
+}
+
+// sameAs returns those of the user's programs that are the one at path. A config may choose
+// among them, but may add none, since a probe runs unconfined.
+func (s SearchPath) sameAs(path string, programs []string) ([]string, error) {
+	if paths.IsHomeRelative(path) {
+		path = home() + path[1:]
+	}
+	if !filepath.IsAbs(path) || s.inProject(path) {
+		return nil, errors.New("airsl installs with no interpreter of the project's; write a version")
+	}
+	if !paths.Exists(path) {
+		return nil, errors.New("there is no such file")
+	}
+	wanted := s.usersOwn(path)
+	same := slices.DeleteFunc(programs, func(program string) bool { return s.usersOwn(program) != wanted })
+	if wanted == "" || len(same) == 0 {
+		return nil, errors.New("that is no interpreter on PATH or of a version manager; put its folder on PATH, or write a version")
+	}
+	return same, nil
 }
 
 // programsIn returns each name in each folder, name by name.

@@ -40,6 +40,7 @@ func newestFirst(a, b string) int { return slices.Compare(versionOf(b), versionO
 type wish struct {
 	program string // such as "pypy", or "" if it names none
 	limits  []limit
+	path    string // of the one interpreter that will do, or ""
 }
 
 // A limit is a comparison such as ">=3.10". Numbers that it leaves out match any.
@@ -55,14 +56,16 @@ func CheckVersion(text string) error {
 }
 
 // parseWish reads pre-commit's forms, such as "python3.12" and "22.1.0", and prek's ranges.
-// Of a path only the last name counts, since a config may not choose what runs unconfined.
 func parseWish(text string) (wish, error) {
-	ranges := text[strings.LastIndexByte(text, '/')+1:]
-	isAny := slices.Contains([]string{"", "default", "system", "latest", "lts"}, ranges) || strings.HasPrefix(text, "lts/")
+	isAny := slices.Contains([]string{"", "default", "system", "latest", "lts"}, text) || strings.HasPrefix(text, "lts/")
 	if isAny {
 		return wish{}, nil
 	}
 	var w wish
+	ranges := text[strings.LastIndexByte(text, '/')+1:]
+	if ranges != text {
+		w.path = text
+	}
 	for _, program := range [...]string{"python", "pypy", "node", "go", "v"} {
 		if rest, ok := strings.CutPrefix(ranges, program); ok {
 			w.program, ranges = program, strings.TrimPrefix(rest, "@")
