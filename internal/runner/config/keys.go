@@ -125,11 +125,17 @@ func (e *entry) decode(table any) (spec preset.Spec, err error) {
 		if err := refuseForeignKeys(written); err != nil {
 			return spec, err
 		}
-		fields = spec.Fields(preset.PolicyKeys, preset.GrantKeys, preset.CeilingKeys)
-		maps.Copy(fields, e.fields(func(string) bool { return true }))
+		fields = e.allFields(&spec)
 	}
 	err = tomlfile.Table(fields)(table)
 	return spec, err
+}
+
+// allFields returns a decoder for every key of a hook. Those of the policy fill spec.
+func (e *entry) allFields(spec *preset.Spec) tomlfile.Fields {
+	fields := spec.Fields(preset.PolicyKeys, preset.GrantKeys, preset.CeilingKeys)
+	maps.Copy(fields, e.fields(func(string) bool { return true }))
+	return fields
 }
 
 func (e *entry) hasCataloguesTypes() bool {

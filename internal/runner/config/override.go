@@ -9,6 +9,7 @@ import (
 
 	"airsl/internal/format/tomlfile"
 	"airsl/internal/term"
+	"airsl/preset"
 )
 
 // A layer is a table of a hook's keys, to be laid over a hook that is defined elsewhere. Its
@@ -54,15 +55,28 @@ func (f *file) decodeOverride(name string, table any) (override, error) {
 			return o, tomlfile.InKey(key, errors.New(`an override can't change it; give "run", or skip the hook and add a [[hook]]`))
 		}
 	}
-	if value := written["skip"]; value != nil {
-		delete(o.keys, "skip")
-		o.skip = new(bool)
-		if err := tomlfile.Plain(o.skip, "true or false")(value); err != nil {
-			return o, tomlfile.InKey("skip", err)
-		}
+	delete(o.keys, "skip")
+	if err := refuseForeignKeys(o.keys); err != nil {
+		return o, err
+	}
+	if err := tomlfile.Table(o.fields())(written); err != nil {
+		return o, err
 	}
 	_, err := o.over(Hook{Name: name})
 	return o, err
+}
+
+// fields returns a decoder for each key that an override takes. Only "skip" is stored.
+func (o *override) fields() tomlfile.Fields {
+	fields := new(entry).allFields(new(preset.Spec))
+	for _, key := range sourceKeys() {
+		delete(fields, key)
+	}
+	fields["skip"] = func(value any) error {
+		o.skip = new(bool)
+		return tomlfile.Plain(o.skip, "true or false")(value)
+	}
+	return fields
 }
 
 // over returns h with the layer's keys.
