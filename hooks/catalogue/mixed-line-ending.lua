@@ -40,10 +40,6 @@ local function choose(file)
   if wanted and wanted ~= commonest and (declared(file) or wanted) == wanted then return wanted, cr_ends_lines end
 end
 
----@param file airsstack.file
----@return boolean
-local function spares(file) return file.attributes.text == false end
-
 local unusual = wanted and wanted ~= "\n" and "[\r\n]" or "\r"
 for _, file in ipairs(content.files_with(function(text) return text:find(unusual) end)) do
   local ending, cr_ends_lines = choose(file)
@@ -54,7 +50,7 @@ for _, file in ipairs(content.files_with(function(text) return text:find(unusual
     if options.upstream and text:byte(-1) ~= 10 then text = text .. "\n" end
     return (text:gsub("\n", ending))
   end
-  local fixer = { fix = fix, spares = spares, upstream = options.upstream }
+  local fixer = { fix = fix, upstream = options.upstream }
   if ending and options.fix ~= "no" then
     require("lib.text").rewrite(file, fixer)
   elseif ending and require("lib.text").may_fix(file, fixer) then

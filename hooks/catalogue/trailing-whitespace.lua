@@ -18,7 +18,9 @@ markdown = ("," .. markdown .. ","):lower():gsub(",%.", ",")
 ---@param file airsstack.file
 ---@return boolean
 local function has_hard_breaks(file)
-  local extension = airsstack.path.ext(file.path):lower()
+  local name, extension = airsstack.path.basename(file.path), airsstack.path.ext(file.path):lower()
+  local may_be_markdown = name:lower() == "readme" or name:find("^%u[%u_-]+$") -- such as CHANGELOG
+  if may_be_markdown and not options.upstream then return true end
   return markdown:find(",*,", 1, true) ~= nil or extension ~= "" and markdown:find("," .. extension .. ",", 1, true) ~= nil
 end
 

@@ -1,6 +1,7 @@
 -- Finds the parts of a source file where blanks at the end of a line are content, such as a string of several lines.
 --
 -- This is no parser. It knows only enough of each language to step over comments and strings.
+-- Ruby and Perl have too many ways to quote for that, so they count as unknown.
 
 ---Reads one construct at text[at]. It returns the construct's last position, or nil if none starts there.
 ---@alias Reader fun(text: string, at: integer): integer?
@@ -154,7 +155,7 @@ local LANGUAGES = {
   { "c h cc cpp cxx hh hpp m mm", "[/\"']", slashes, block_comment, cpp_raw, double, single },
   { "rs", "[/\"']", slashes, block_comment, rust_raw, escaped('"'), character },
   { "sh bash zsh bats", "[#\"'<\\]", escape("\\"), shell_comment, heredoc, escaped('"'), raw("'", "'") },
-  { "rb rake gemspec rakefile gemfile vagrantfile pl pm tf tfvars hcl dockerfile containerfile", "[#\"'<]", hash, heredoc, double, single },
+  { "tf tfvars hcl dockerfile containerfile", "[#\"'<]", hash, heredoc, double, single },
   { "php", "[/#\"'<]", slashes, block_comment, hash, heredoc, escaped('"'), escaped("'") },
   { "sql", "[-/';]", line_comment("--"), block_comment, copied_rows, raw("'", "'") },
   {
@@ -174,7 +175,7 @@ local LANGUAGES = {
 }
 
 -- How the name of a program after #! ends, and the extension of its language.
-local INTERPRETERS = { sh = "sh", python = "py", ruby = "rb", perl = "pl", node = "js", php = "php" }
+local INTERPRETERS = { sh = "sh", python = "py", node = "js", php = "php" }
 
 ---@param path string
 ---@param text string
@@ -202,17 +203,33 @@ local function read_construct(language, text, at)
   return at, false
 end
 
+-- The formats in which no string spans lines. CMake's lists only look like one.
+local PLAIN = "**/{*.{txt,rst,css,scss,less,json,jsonc},.gitignore,.gitattributes,.dockerignore}"
+local CMAKE = "**/cmakelists.txt"
+
+-- In an unknown language, any sign but those of a plain sentence may open a string, and nothing is known to close it.
+local POSSIBLE_OPENER = "[^%w%s\128-\255.,:;!?#*_-]"
+
+---@param path string
+---@param text string
+---@return integer? position from which a file in an unknown language may be a literal
+local function first_doubt(path, text)
+  local is_plain = airsstack.glob.match(PLAIN, path:lower()) and not airsstack.glob.match(CMAKE, path:lower())
+  return not is_plain and text:find(POSSIBLE_OPENER) or nil
+end
+
 -- Nobody writes a larger source file by hand, and reading one would pass a hook's ceiling.
 local LARGEST = 256 * 1024
 
----Returns a test of whether the line break at a position is inside a literal. Ask it about positions in rising order.
+---Returns a test of whether the line break at a position may be inside a literal. Ask it about positions in rising order.
 ---@param path string
 ---@param text string
 ---@return fun(position: integer): boolean
 return function(path, text)
   local language = language_of(path, text)
   if not language or #text > LARGEST then
-    return function() return language ~= nil end
+    local doubt = language and 0 or first_doubt(path, text) or math.huge
+    return function(position) return doubt < position end
   end
   local first, last, is_literal = 0, 0, false
   return function(position)

@@ -28,14 +28,16 @@ end
 
 ---@class Fixer
 ---@field upstream? boolean fix every file, as pre-commit-hooks does
----@field spares fun(file: airsstack.file): boolean? the files that this fixer has its own reason to leave
+---@field spares? fun(file: airsstack.file): boolean? the files that this fixer has its own reason to leave
 ---@field fix fun(content: string, file: airsstack.file): string
 
 ---@param file airsstack.file
 ---@param fixer Fixer
 ---@return boolean
 function text.may_fix(file, fixer)
-  return fixer.upstream or text.is_text(file) and not require("lib.verbatim").holds(file) and not fixer.spares(file)
+  if fixer.upstream then return true end
+  if not text.is_text(file) or require("lib.verbatim").holds(file) then return false end
+  return not (fixer.spares and fixer.spares(file))
 end
 
 ---Replaces the content of a file, unless that could damage it.

@@ -40,7 +40,8 @@ end
 ---@return boolean
 function verbatim.holds(file)
   local attributes, path = file.attributes, file.path:lower()
-  if attributes.diff == false or is_on(attributes["linguist-generated"]) or is_on(attributes["linguist-vendored"]) then return true end
+  if attributes.text == false or attributes.diff == false then return true end
+  if is_on(attributes["linguist-generated"]) or is_on(attributes["linguist-vendored"]) then return true end
   if match(NAMES, path) or match(BORROWED, path) or verbatim.is_fixture(file) then return true end
   local head = file.read(0, 4096)
   local is_patch = head:find("%f[^\n%z]%-%-%- [^\n]*\n%+%+%+ [^\n]*\n@@ %-%d") ~= nil
