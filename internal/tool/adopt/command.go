@@ -98,7 +98,11 @@ func (p project) packageScript(dir string, words []string) string {
 }
 
 // spelledOut returns words, and those of the package.json script that they run.
+// A search's arguments are left out, since its pattern may be any word.
 func (p project) spelledOut(dir string, words []string) []string {
+	if isOneOf(path.Base(words[0]), "grep egrep fgrep rg") {
+		return words[:1]
+	}
 	return slices.Concat(words, strings.Fields(p.packageScript(dir, words)))
 }
 
@@ -148,5 +152,8 @@ func looksLikeTests(words []string) bool {
 }
 
 func looksLikeFixer(words []string) bool {
-	return !looksLikeCheck(words) && hasAny(words, "--fix --write -w --write-changes --in-place --apply --autocorrect --auto-correct fmt format black isort")
+	// To grep, diff, wc and npm, -w means something else.
+	writesWithW := hasAny(mapped(words, path.Base), "gofmt gofumpt goimports golines shfmt prettier codespell misspell typos")
+	asksForFix := hasAny(words, "--fix --write --write-changes --in-place --apply --autocorrect --auto-correct fmt format black isort")
+	return !looksLikeCheck(words) && (asksForFix || writesWithW && slices.Contains(words, "-w"))
 }

@@ -93,7 +93,10 @@ func (job lefthookJob) commandLine(settings lefthookSettings, event string) stri
 	return strings.TrimSpace(strings.ReplaceAll(line, "{lefthook_job_name}", term.QuoteForSh(job.id())))
 }
 
-var errSwitchedOff = errors.New("it is switched off")
+var (
+	errSwitchedOff    = errors.New("it is switched off")
+	errTypesUnderRoot = errors.New("lefthook looks for file_types outside its root, and so skips files that a hook would get")
+)
 
 // checkKeys says why airsl can't do as the job says.
 func (job lefthookJob) checkKeys(settings lefthookSettings, event, line string) error {
@@ -128,6 +131,8 @@ func (job lefthookJob) checkKeys(settings lefthookSettings, event, line string) 
 		return errors.New("it may read the pushed refs, and a program gets the changed files instead")
 	case job.Script != "" && job.Root != "":
 		return errors.New("it is a script with a root")
+	case job.Root != "" && len(job.FileTypes) > 0:
+		return errTypesUnderRoot
 	}
 	return nil
 }
@@ -136,6 +141,9 @@ func (job lefthookJob) checkKeys(settings lefthookSettings, event, line string) 
 func (job lefthookJob) differences(h hook) (notes []string) {
 	if h.fix && !job.StageFixed && !strings.Contains(job.Run, "git ") && h.runsOn("pre-commit") {
 		notes = append(notes, "airsl stages its fixes, and lefthook did not")
+	}
+	if h.fix && h.noFiles {
+		notes = append(notes, "it finds its own files, and needs a write grant to fix any but the changed ones")
 	}
 	if job.FailText != "" {
 		notes = append(notes, "its fail_text is not shown")

@@ -2,6 +2,8 @@ package adopt
 
 import (
 	"errors"
+	"slices"
+	"strings"
 	"testing"
 )
 
@@ -18,6 +20,34 @@ func TestAJobIsLeftIfItsArgumentsWouldNotBeTheFiles(t *testing.T) {
 	} {
 		if _, err := commandOf(line, "pre-commit"); !errors.Is(err, want) {
 			t.Errorf("%s: got %v, want %v", line, err, want)
+		}
+	}
+}
+
+func TestAJobWithRootAndFileTypesIsLeft(t *testing.T) {
+	job := lefthookJob{Run: "cat {staged_files}", FileTypes: oneOrMore{"text"}}
+	group := lefthookJob{Root: "web/", Group: &lefthookJob{Jobs: []lefthookJob{job}}}
+	entries := project{Root: t.TempDir()}.carryLefthook(lefthookSettings{}, "pre-commit", lefthookJob{Jobs: []lefthookJob{group, job}})
+	if !errors.Is(entries[0].err, errTypesUnderRoot) || entries[1].err != nil {
+		t.Errorf("with a root: %v; without: %v", entries[0].err, entries[1].err)
+	}
+}
+
+func TestWhichJobsFixAndWhichNeedAWriteGrant(t *testing.T) {
+	type outcome struct{ fixes, needsWrite bool }
+	for line, want := range map[string]outcome{
+		"grep -w TODO {staged_files}":           {},
+		"grep -w format {staged_files} || true": {},
+		"wc -w {staged_files}":                  {},
+		"shfmt -d .":                            {},
+		"shfmt -w {staged_files}":               {fixes: true},
+		"shfmt -w .":                            {fixes: true, needsWrite: true},
+	} {
+		whole := lefthookJob{Jobs: []lefthookJob{{Run: line}}}
+		e := project{Root: t.TempDir()}.carryLefthook(lefthookSettings{}, "pre-commit", whole)[0]
+		namesGrant := func(note string) bool { return strings.Contains(note, "write grant") }
+		if got := (outcome{e.hook.fix, slices.ContainsFunc(e.notes, namesGrant)}); e.err != nil || got != want {
+			t.Errorf("%s: got %+v and %v, want %+v", line, got, e.err, want)
 		}
 	}
 }
