@@ -1,14 +1,27 @@
 // Package runner runs the hooks of one event, each under its own policy, and makes one
 // verdict of their results:
 //
-//	config → resolve → approve → files → run → collect → one verdict
-//
-// A job is one hook's run: its share of the event's files, and what came of it. An executor
-// runs jobs, and knows nothing of who called. Git and Agent each drive one, in their own way.
+//	config → resolve → approve → files → snapshot → run → collect → one verdict
 //
 // The runner is a parent that is not confined. A script runs in a worker process, and a
-// program as a confined child. A fixer is a hook that may rewrite its files, and a check is
-// any other.
+// program as a confined child.
+//
+//   - A fixer is a hook that may rewrite its files, and a check is any other.
+//   - A job is one hook's run: its share of the event's files, and what came of it.
+//   - An executor runs jobs, and knows nothing of who called. A round is one such run.
+//   - A step is jobs that run one after another. Steps run at once, unless one waits for another.
+//   - A batch is the files that a worker is told of together.
+//
+// Start at Git or at Agent, which each drive an executor. A file's name starts with its subject:
+//
+//	source       the event's hooks, resolved and approved
+//	files        which files the event has, and each job's share of them
+//	git, agent   the two kinds of event, from their input to their verdict
+//	schedule     the order of airsl's own hooks
+//	precommit    the order of pre-commit's hooks, and what else they expect
+//	script       a job that runs Lua in a worker
+//	program      a job that starts a program
+//	snapshot     such a program in the snapshot, and what it changes there
 package runner
 
 import (
