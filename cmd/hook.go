@@ -18,7 +18,7 @@ type HookCmd struct {
 	Config     []string `group:"Hooks" sep:"none" placeholder:"FILE" help:"Run this file's hooks, with no install. Naming it approves it. Repeat it for more."`
 	Only       []string `group:"Hooks" sep:"none" placeholder:"NAME" help:"Run only this hook. Repeat it for more."`
 	Explain    bool     `group:"Hooks" help:"Show every program's output, and all that it was refused."`
-	Audit      *string  `group:"Hooks" placeholder:"FILE" help:"Append each hook's policy, guarded calls and verdict to FILE, as JSON lines."`
+	Audit      *string  `group:"Hooks" placeholder:"FILE" help:"Append each hook's policy, checked calls and verdict to FILE, as JSON lines."`
 	Names      bool     `group:"Hooks" help:"Print the hooks' names between commas, and run none."`
 	FailClosed bool     `group:"Hooks" help:"Under an agent, deny the action if airsl itself can't run the hooks."`
 

@@ -12,7 +12,7 @@ import (
 type RunCmd struct {
 	PolicyFlags
 	replyFlags
-	Audit   *string  `group:"Run" placeholder:"FILE" help:"Append the policy, each guarded call and the outcome to FILE, as JSON lines."`
+	Audit   *string  `group:"Run" placeholder:"FILE" help:"Append the policy, each checked call and the outcome to FILE, as JSON lines."`
 	Explain bool     `group:"Run" help:"List everything that a program was refused, however harmless."`
 	Script  []string `arg:"" passthrough:"partial" help:"The script, then its arguments. Flags stop here."`
 }

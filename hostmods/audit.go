@@ -28,7 +28,7 @@ func AuditedCall(function, position string, access grants.Access, err error) aud
 // audit tells the session of a call that needed a grant, or was refused one.
 func (c *Call) audit(err error) {
 	call := AuditedCall(c.name(), c.Position(), c.Func.Access, err)
-	if call.Refused == nil && !c.Func.Guarded() {
+	if call.Refused == nil && !c.Func.IsChecked() {
 		return
 	}
 	call.Needs = append(call.Needs, c.grantsNeeded()...)

@@ -129,8 +129,8 @@ var (
 	stringMap    = &Type{Shape: ShapeMap, Elem: stringType}
 )
 
-// Guarded reports whether a policy can refuse f.
-func (f *Func) Guarded() bool {
+// IsChecked reports whether a policy can refuse f.
+func (f *Func) IsChecked() bool {
 	return f.Access != 0 || len(f.Needs) > 0 || needsGrant(f.Params)
 }
 

@@ -68,7 +68,7 @@ func TestEveryGuardedFunctionRefusesWithoutGrants(t *testing.T) {
 	} {
 		for _, module := range Modules() {
 			for _, f := range module.Funcs {
-				if !f.Guarded() {
+				if !f.IsChecked() {
 					continue
 				}
 				name := module.Name + "." + f.Name

@@ -21,7 +21,7 @@ type Session struct {
 	ScriptDir string
 	// Loader serves sandbox.require.
 	Loader Loader
-	// Audit, if not nil, is told of each guarded call.
+	// Audit, if not nil, is told of each checked call.
 	Audit func(audit.Call)
 	// Exchange is the host that called the script, and the standard streams.
 	Exchange *hosts.Exchange

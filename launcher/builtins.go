@@ -9,7 +9,7 @@ import (
 	"airsl/internal/lua/source"
 )
 
-// builtins is the Tree of the catalogue's scripts.
+// builtins is the source.Modules of the catalogue's scripts.
 type builtins struct{}
 
 func (builtins) Read(relative string, _ disk.Meter) (source.File, error) {

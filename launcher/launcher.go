@@ -40,9 +40,9 @@ type Launch struct {
 
 	facts    *kernel.Facts // if not nil, the disk has been surveyed already
 	children *child.Spawner
-	onCall   func(audit.Call) // if not nil, it is told of each guarded call
+	onCall   func(audit.Call) // if not nil, it is told of each checked call
 	task     hostmods.Task
-	modules  source.Tree // in place of the script's folder
+	modules  source.Modules // in place of the script's folder
 
 	protection *protected.Files
 }

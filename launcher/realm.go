@@ -24,7 +24,7 @@ func (r *run) newRealm(held grants.Set, surface grants.Surface) *realm {
 	options := stdlib.Options{
 		Surface: surface,
 		Stdin:   r.Exchange.Source(), Stdout: r.Exchange.Console(), Stderr: r.Exchange.Stderr(),
-		Guard: m.guardLibrary, Deterministic: r.Policy.Name == preset.Pure, ModuleDir: r.Script.Folder.Dir,
+		CheckAccess: m.checkLibraryAccess, Deterministic: r.Policy.Name == preset.Pure, ModuleDir: r.Script.Folder.Dir,
 	}
 	m.loaded = stdlib.Open(m.Realm, options)
 
@@ -60,16 +60,16 @@ func (m *realm) compile(t *lua.Thread, file source.File) lua.Value {
 // errNarrowed refuses the full surface's own ways out, which check no grant.
 var errNarrowed = &grants.Denial{Subject: "it", Reason: "checks no grant, so inside a sandbox.run block only airsstack reaches outside the script", Final: true}
 
-func (m *realm) guardLibrary(t *lua.Thread, need grants.Access, function string) {
+func (m *realm) checkLibraryAccess(t *lua.Thread, need grants.Access, function string) {
 	if need != stdlib.Everything {
-		m.run.guard(t, m.held, need, function)
+		m.run.checkAccess(t, m.held, need, function)
 	} else if !hostmods.ScopeOf(t).IsUnrestricted() {
 		t.Fail(hostmods.Blame(function, errNarrowed))
 	}
 }
 
-// guard does for Lua's own functions what a declaration does for a host function.
-func (r *run) guard(t *lua.Thread, held grants.Set, access grants.Access, function string) {
+// checkAccess does for Lua's own functions what a declaration does for a host function.
+func (r *run) checkAccess(t *lua.Thread, held grants.Set, access grants.Access, function string) {
 	err := held.Intersect(hostmods.ScopeOf(t)).CheckAccess(access)
 	if r.onCall != nil {
 		r.onCall(hostmods.AuditedCall(function, t.Position(), access, err))

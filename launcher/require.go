@@ -17,7 +17,7 @@ func (m *realm) require(t *lua.Thread, name string, caller grants.Set) []lua.Val
 		return []lua.Value{module}
 	}
 	if !m.run.isBundle() { // a bundle's modules are part of the script's own file
-		m.run.guard(t, caller, grants.Require, "require")
+		m.run.checkAccess(t, caller, grants.Require, "require")
 	}
 	if at := slices.Index(m.loading, name); at >= 0 {
 		t.Errorf("require cycle: %s -> %s", strings.Join(m.loading[at:], " -> "), name)

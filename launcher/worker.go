@@ -12,10 +12,12 @@ import (
 )
 
 // NewWorker returns what runs scripts for "airsl hook". Describe words a failure.
-func NewWorker(describe func(error) string) worker.Host { return &workerHost{describe: describe} }
+func NewWorker(describe func(error) string) worker.ScriptRunner {
+	return &scriptRunner{describe: describe}
+}
 
-// A workerHost runs one script under its own kernel layer, or after Share any number of the catalogue's.
-type workerHost struct {
+// A scriptRunner runs one script under its own kernel layer, or after Share any number of the catalogue's.
+type scriptRunner struct {
 	describe func(error) string
 
 	isShared   bool
@@ -26,7 +28,7 @@ type workerHost struct {
 const sharedHeap = 12 * ceilings.MiB
 
 // Share applies the kernel layer of a script with no grants.
-func (w *workerHost) Share(s worker.Sharing) {
+func (w *scriptRunner) Share(s worker.Sharing) {
 	w.isShared = true
 	policy, err := preset.Spec{Sandbox: s.Sandbox, Memory: new(sharedHeap)}.Resolve("")
 	if err == nil {
@@ -35,7 +37,7 @@ func (w *workerHost) Share(s worker.Sharing) {
 	w.unconfined = err
 }
 
-func (w *workerHost) Run(job worker.Job, task worker.Task) (result worker.Result) {
+func (w *scriptRunner) Run(job worker.Job, task worker.Task) (result worker.Result) {
 	var output worker.Output
 	stdin := unsafe.Slice(unsafe.StringData(job.Stdin), len(job.Stdin)) // it can be large, and is only read
 	l := Launch{

@@ -53,7 +53,7 @@ func TestCapsCoversEachExamplesAuditLog(t *testing.T) {
 			got := finish(t, cmd)
 			needs := auditedNeeds(t, log)
 			if len(needs) == 0 && len(report.Flags) > 0 {
-				t.Errorf("the run made no guarded call: %s", got.stderr)
+				t.Errorf("the run made no checked call: %s", got.stderr)
 			}
 			for _, need := range needs {
 				if !slices.ContainsFunc(report.Flags, func(flag caps.Flag) bool {

@@ -31,7 +31,7 @@ type Start struct {
 	Policy any `json:"policy"`
 }
 
-// A Call is one guarded call of a script. It names what the call asked to reach, and never holds
+// A Call is one checked call of a script. It names what the call asked to reach, and never holds
 // data: no value, content, argument or URL path. A worker can send it to the runner as it is.
 type Call struct {
 	Function string `json:"-"`

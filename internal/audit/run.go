@@ -43,7 +43,7 @@ func (l *Log) Skip(hook, event, reason string) {
 	}{r.header("skip"), hook, event, reason})
 }
 
-// Call records a guarded call. If the line is lost, closing the log says so.
+// Call records a checked call. If the line is lost, closing the log says so.
 func (r *Run) Call(call Call) {
 	if r == nil {
 		return

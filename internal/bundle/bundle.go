@@ -38,7 +38,7 @@ func New(script source.File) *Bundle {
 	return &Bundle{script, map[string]string{}, map[string]string{}, map[string][]string{}}
 }
 
-// Read implements source.Tree. An embedded file serves as a module too, for a
+// Read implements source.Modules. An embedded file serves as a module too, for a
 // require whose name is computed.
 func (b *Bundle) Read(relative string, _ disk.Meter) (source.File, error) {
 	text, ok := b.Modules[relative]

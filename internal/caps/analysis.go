@@ -18,7 +18,7 @@ import (
 // Program is a script and the place where its modules are found.
 type Program struct {
 	Script  source.File
-	Modules source.Tree
+	Modules source.Modules
 	// Spare lists modules to count as loaded, for a require whose name is computed.
 	Spare []source.Module
 	// Bundled says that modules and embedded files come with the script, and need no grant.

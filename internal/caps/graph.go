@@ -76,7 +76,7 @@ func (v *value) isGuarded() bool {
 	if n := v.native; n != nil {
 		return n.reach != 0 || n.loads || n.blind != nil || (n.gives != nil && n.gives().isGuarded())
 	}
-	return v.table != nil && v.table.provided != nil && v.table.provided.guarded
+	return v.table != nil && v.table.provided != nil && v.table.provided.isChecked
 }
 
 // exposureOf returns v's node, which is filled in once every cell is complete.

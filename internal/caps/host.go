@@ -20,7 +20,7 @@ func (a *analysis) provideAirsstack() *value {
 	for _, module := range hostmods.Modules() {
 		modules = append(modules, a.provideModule(handle{module: module.Name}))
 	}
-	return newProvided("airsstack", provided{guarded: true}, modules...)
+	return newProvided("airsstack", provided{isChecked: true}, modules...)
 }
 
 func (a *analysis) provideModule(h handle) *value {
@@ -28,18 +28,18 @@ func (a *analysis) provideModule(h handle) *value {
 		return a.handles[h]
 	}
 	var members values
-	var guarded bool
+	var isChecked bool
 	for _, module := range append(hostmods.Modules(), hostmods.CompiledRegex()) {
 		if module.Name != h.module {
 			continue
 		}
-		guarded = module.Name != hostmods.CompiledRegex().Name
+		isChecked = module.Name != hostmods.CompiledRegex().Name
 		for i := range module.Funcs {
 			f := hostFunc{&module.Funcs[i], module.Name + "." + module.Funcs[i].Name, h}
 			members = append(members, newNative(f.name, f.native(a)))
 		}
 	}
-	a.handles[h] = newProvided(h.module, provided{guarded: guarded}, members...)
+	a.handles[h] = newProvided(h.module, provided{isChecked: isChecked}, members...)
 	return a.handles[h]
 }
 
@@ -61,7 +61,7 @@ func (f hostFunc) native(a *analysis) native {
 	if f.Result != nil && f.Result.Shape == hostmods.ShapeModule {
 		n.gives = func() *value { return a.provideModule(handle{f.Result.Name, f.handle.limit}) }
 	}
-	if f.Guarded() {
+	if f.IsChecked() {
 		n.blind = func() []use {
 			scratch := &function{node: &node{}, file: &file{}, syntax: &syntax.Function{}}
 			f.needs(&walker{a, scratch}, callSite{args: list{open: true}})

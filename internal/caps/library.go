@@ -13,8 +13,8 @@ type provided struct {
 	members map[string]*value
 	// others stands for the members that are not listed, if there are any.
 	others *value
-	// guarded says that handing the table on hides what is done with it.
-	guarded bool
+	// isChecked says that handing the table on hides what is done with it.
+	isChecked bool
 	// trusted says that only the trusted policy has the table.
 	trusted bool
 }
@@ -100,7 +100,7 @@ func (a *analysis) provideGlobals() {
 		natives("string.", "byte char find format len lower match pack packsize rep reverse sub unpack upper", inspects),
 		natives("string.", "gmatch", iterates),
 		one("string.gsub", callGsub))
-	a.globals = library("_G", provided{guarded: true},
+	a.globals = library("_G", provided{isChecked: true},
 		natives("", "collectgarbage rawequal rawlen tonumber tostring type", inspects),
 		natives("", "error next select", keeps),
 		natives("", "ipairs pairs", walks),
@@ -119,13 +119,13 @@ func (a *analysis) provideGlobals() {
 				natives("table.", "concat", inspects), one("table.insert", callInsert), one("table.sort", callSort)),
 			library("coroutine", provided{others: newNative("coroutine", keeps)},
 				natives("coroutine.", "close create resume wrap", native{call: callCoroutine})),
-			library("os", provided{guarded: true},
+			library("os", provided{isChecked: true},
 				natives("os.", "difftime", inspects),
 				natives("os.", "clock", inspects.needing(accessReach(grants.Clock))),
 				natives("os.", "date time", keeps.needing(accessReach(grants.Clock|grants.Zones))),
 				natives("os.", "execute exit getenv remove rename setlocale tmpname", unconfined)),
-			library("io", provided{guarded: true, trusted: true, others: newNative("io", keeps)}),
-			library("package", provided{guarded: true, trusted: true, others: newNative("package", keeps)}),
+			library("io", provided{isChecked: true, trusted: true, others: newNative("io", keeps)}),
+			library("package", provided{isChecked: true, trusted: true, others: newNative("package", keeps)}),
 		})
 	members := a.globals.table.provided.members
 	members["_G"], members["arg"], members["_VERSION"] = a.globals, untraced, anyText

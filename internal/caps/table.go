@@ -116,7 +116,7 @@ func (w *walker) loadField(object *value, k key, line int) values {
 		return w.stored(object.table, k)
 	}
 	if k.class != namedKey {
-		if p.guarded {
+		if p.isChecked {
 			w.doubt(line, "indexes "+object.text+" with a computed key", true)
 		}
 		w.escape(object)

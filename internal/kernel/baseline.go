@@ -47,7 +47,7 @@ type ProgramRules struct {
 	Withheld []string
 }
 
-// SurveyBaseline looks at the disk for what the programs in set need, at this process's own site.
+// SurveyBaseline looks at the disk for what the programs in set need, at this process's own location.
 func SurveyBaseline(set grants.Set) *Baseline { return surveyorHere(set).baseline(set) }
 
 func (s *Surveyor) baseline(set grants.Set) *Baseline {
@@ -59,11 +59,11 @@ func (s *Surveyor) baseline(set grants.Set) *Baseline {
 		b.TopLevel = topLevel()
 	}
 	for _, program := range set.Programs() {
-		installation := s.site.Installation(program.Path)
+		installation := s.location.Installation(program.Path)
 		b.Programs = append(b.Programs, ProgramRules{Name: program.Name, Path: program.Path, Rules: b.admit(installation), Withheld: installation.Withheld})
 	}
 	if set.All(grants.Exec) {
-		b.Programs = append(b.Programs, ProgramRules{Name: grants.Wildcard, Rules: b.admit(s.site.InstallationOfPath())})
+		b.Programs = append(b.Programs, ProgramRules{Name: grants.Wildcard, Rules: b.admit(s.location.InstallationOfPath())})
 	}
 	if usesGit(set, s.view.Repo) {
 		b.GitRules = s.gitRules(set)

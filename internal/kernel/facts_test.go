@@ -13,8 +13,8 @@ import (
 func TestFactsGiveTheSamePlanInAnotherProcess(t *testing.T) {
 	dir := scratch(t, map[string]string{"repo/.git/HEAD": "", "repo/.git/objects/x": "", "repo/file": "", "tool/bin/tool": "", "tool/lib/x": ""})
 	set := resolve(t, grants.Request{Read: []string{dir + "/repo/file"}, Exec: []string{"git", dir + "/tool/bin/tool"}})
-	site := toolchain.Site{Dir: dir + "/repo", Checkout: dir + "/repo"}
-	sent := NewSurveyor(site, git.At(site.Dir)).Survey(set)
+	location := toolchain.Location{Dir: dir + "/repo", Checkout: dir + "/repo"}
+	sent := NewSurveyor(location, git.At(location.Dir)).Survey(set)
 	var received Facts
 	if err := wire.Unmarshal(wire.Marshal(&sent), &received); err != nil {
 		t.Fatal(err)
@@ -23,7 +23,7 @@ func TestFactsGiveTheSamePlanInAnotherProcess(t *testing.T) {
 	if want, got := fmt.Sprint(*here.Own, *here.Child(true)), fmt.Sprint(*there.Own, *there.Child(true)); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	if view := there.Baseline().Git(set); view.Repo.WorkTree != site.Dir || rightsOn(there.Child(false), dir+"/tool/lib/x") == 0 {
+	if view := there.Baseline().Git(set); view.Repo.WorkTree != location.Dir || rightsOn(there.Child(false), dir+"/tool/lib/x") == 0 {
 		t.Errorf("got the view %v and the rules %v", view, there.Child(false).Rules)
 	}
 }

@@ -30,14 +30,14 @@ type GitRules struct {
 }
 
 func (s *Surveyor) gitRules(set grants.Set) *GitRules {
-	gits := []string{s.site.LookPath("git")}
+	gits := []string{s.location.LookPath("git")}
 	for _, program := range set.Programs() {
 		if git.IsProgram(program.Name) && program.Path != gits[0] {
 			gits = append(gits, program.Path)
 		}
 	}
 	// A checkout could call any program git, and put a gitconfig in the etc beside it.
-	own := slices.DeleteFunc(slices.Clone(gits), func(program string) bool { return !s.site.IsUsersOwn(program) })
+	own := slices.DeleteFunc(slices.Clone(gits), func(program string) bool { return !s.location.IsUsersOwn(program) })
 	key := strings.Join(own, "\x00")
 	if s.gitConfigs[key] == nil {
 		s.gitConfigs[key] = s.gitConfigRules(own)
@@ -63,11 +63,11 @@ func (s *Surveyor) gitConfigRules(gits []string) []Rule {
 }
 
 func (s *Surveyor) gitInstallation() toolchain.Installation {
-	programs := []string{s.site.LookPath("git")}
+	programs := []string{s.location.LookPath("git")}
 	if s.view.Repo.UsesLFS() {
-		programs = append(programs, s.site.LookPath("git-lfs"))
+		programs = append(programs, s.location.LookPath("git-lfs"))
 	}
-	return s.site.Installation(programs...)
+	return s.location.Installation(programs...)
 }
 
 func (g *GitRules) serve(set grants.Set) bool { return g != nil && usesGit(set, g.View.Repo) }
@@ -82,7 +82,7 @@ func (g *GitRules) rules(set grants.Set, isGit bool) []Rule {
 	return g.Shared
 }
 
-// Git returns git's view from the site, or nil if a child with the authority set has no use for git.
+// Git returns git's view from the location, or nil if a child with the authority set has no use for git.
 func (b *Baseline) Git(set grants.Set) *git.View {
 	if !b.GitRules.serve(set) {
 		return nil

@@ -61,7 +61,7 @@ func TestACheckoutsOwnGitFilesOpenNothingOutside(t *testing.T) {
 func TestGitsRulesComeFromTheRepositoryGiven(t *testing.T) {
 	dir := scratch(t, withRepositories(map[string]string{}, "repo/.git", "other/.git"))
 	set := resolve(t, grants.Request{Exec: []string{"git"}})
-	surveyor := NewSurveyor(toolchain.Site{Dir: dir + "/repo"}, git.At(dir+"/repo")).In(toolchain.Site{Dir: dir + "/other"})
+	surveyor := NewSurveyor(toolchain.Location{Dir: dir + "/repo"}, git.At(dir+"/repo")).In(toolchain.Location{Dir: dir + "/other"})
 	layer := NewPlan(set, Auto, current, surveyor.Survey(set)).Child(true)
 	if rightsOn(layer, dir+"/repo/.git/HEAD") == 0 || rightsOn(layer, dir+"/other/.git/HEAD") != 0 {
 		t.Errorf("got %v", layer.Rules)

@@ -31,7 +31,7 @@ func PrepareForChildren(set grants.Set, mode Sandbox) Plan {
 	return surveyorHere(set).PrepareForChildren(set, mode)
 }
 
-// PrepareForChildren is the function of that name, for programs at the Surveyor's site.
+// PrepareForChildren is the function of that name, for programs at the Surveyor's location.
 func (s *Surveyor) PrepareForChildren(set grants.Set, mode Sandbox) Plan {
 	p := Plan{Mode: mode, Support: Probe(), grants: set}
 	if !set.IsUnrestricted() {

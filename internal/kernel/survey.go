@@ -23,39 +23,39 @@ type Facts struct {
 	ProxyPorts []uint16
 }
 
-// A Surveyor looks at the disk for what policies need at one site, and only once at what they
+// A Surveyor looks at the disk for what policies need at one location, and only once at what they
 // share. It and those made from it serve one goroutine at a time.
 type Surveyor struct {
-	site toolchain.Site
-	view *git.View
+	location toolchain.Location
+	view     *git.View
 	// gitConfigs are the rules for git's configuration and storage, by the paths of the gits in use.
 	gitConfigs map[string][]Rule
 }
 
-// NewSurveyor returns a Surveyor for programs that run at site, and whose git works on repo.
-func NewSurveyor(site toolchain.Site, repo git.Repo) *Surveyor {
-	return &Surveyor{site: site, view: git.NewView(repo, site.Dir), gitConfigs: map[string][]Rule{}}
+// NewSurveyor returns a Surveyor for programs that run at location, and whose git works on repo.
+func NewSurveyor(location toolchain.Location, repo git.Repo) *Surveyor {
+	return &Surveyor{location: location, view: git.NewView(repo, location.Dir), gitConfigs: map[string][]Rule{}}
 }
 
-// In returns a Surveyor for another site of the same repository.
-func (s *Surveyor) In(site toolchain.Site) *Surveyor {
+// In returns a Surveyor for another location of the same repository.
+func (s *Surveyor) In(location toolchain.Location) *Surveyor {
 	view := *s.view
-	view.Dir = site.Dir
-	return &Surveyor{site: site, view: &view, gitConfigs: s.gitConfigs}
+	view.Dir = location.Dir
+	return &Surveyor{location: location, view: &view, gitConfigs: s.gitConfigs}
 }
 
-// surveyorHere returns the Surveyor for this process's own site. Most scripts start no program,
+// surveyorHere returns the Surveyor for this process's own location. Most scripts start no program,
 // and so need not wait for the search for a repository.
 func surveyorHere(set grants.Set) *Surveyor {
 	if !set.Holds(grants.Exec) || set.IsUnrestricted() {
 		dir, _ := unix.Getwd() // without one, no grant lies in it
-		return NewSurveyor(toolchain.Site{Dir: dir}, git.Repo{})
+		return NewSurveyor(toolchain.Location{Dir: dir}, git.Repo{})
 	}
-	site := toolchain.Here()
-	return NewSurveyor(site, git.Find(site.Dir, os.Getenv))
+	location := toolchain.Here()
+	return NewSurveyor(location, git.Find(location.Dir, os.Getenv))
 }
 
-// Survey is that of a Surveyor for this process's own site.
+// Survey is that of a Surveyor for this process's own location.
 func Survey(set grants.Set, scripts ...string) Facts {
 	return surveyorHere(set).Survey(set, scripts...)
 }
@@ -75,7 +75,7 @@ func (s *Surveyor) Survey(set grants.Set, scripts ...string) Facts {
 		facts.Own = append(facts.Own, ownReadRules(path)...)
 	}
 	for _, path := range set.List(grants.Write) {
-		facts.Own = append(facts.Own, ownWriteRule(path, s.site.Dir))
+		facts.Own = append(facts.Own, ownWriteRule(path, s.location.Dir))
 	}
 	if set.Access()&(grants.Clock|grants.Zones) != 0 {
 		facts.Own = append(facts.Own, zoneRules()...)

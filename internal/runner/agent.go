@@ -21,35 +21,35 @@ const (
 	lastWord = time.Second
 )
 
-// Agent runs the hooks of an agent's event and returns the one reply. Guarded says that
+// Agent runs the hooks of an agent's event and returns the one reply. FailsClosed says that
 // the agent's settings take any failure of airsl for a deny.
 //
 // The guards and redactors run first, before the config is so much as read. So nothing in
 // a checkout can keep their verdict from the agent, which would go ahead at its own timeout.
-func Agent(ctx context.Context, req Request, x *hosts.Exchange, guarded bool) hosts.Reply {
+func Agent(ctx context.Context, req Request, x *hosts.Exchange, failsClosed bool) hosts.Reply {
 	a := answer{event: req.Event}
 	src, err := openSource(ctx, req)
 	if err != nil {
-		a.fail("airsl: "+err.Error(), guarded)
-		return a.reply(x, guarded)
+		a.fail("airsl: "+err.Error(), failsClosed)
+		return a.reply(x, failsClosed)
 	}
 	wait := src.Wait() + slack
 	ctx, cancel := context.WithTimeoutCause(ctx, wait, fmt.Errorf("the hooks took longer than %s in all", wait))
 	defer cancel()
 
-	call := &agentCall{Request: req, source: src, space: openWorkspace(src.resolver), workers: &pool{dir: src.resolver.Root}, guarded: guarded}
+	call := &agentCall{Request: req, source: src, space: openWorkspace(src.resolver), workers: &pool{dir: src.resolver.Root}, failsClosed: failsClosed}
 	defer call.space.close()
 	defer call.workers.close(ctx)
-	return call.answer(ctx, x).reply(x, guarded)
+	return call.answer(ctx, x).reply(x, failsClosed)
 }
 
 // An agentCall is one of an agent's events on its way to an answer.
 type agentCall struct {
 	Request
-	source  source
-	space   workspace
-	workers *pool
-	guarded bool
+	source      source
+	space       workspace
+	workers     *pool
+	failsClosed bool
 }
 
 // answer answers by the deadline. Looking at a checkout can't be interrupted, and a pull can
@@ -90,14 +90,14 @@ func (c *agentCall) runHooks(ctx context.Context, in input, unread error, protec
 	}
 
 	c.workers.warm(newJobs(c.wanted(protectors)))
-	t := &turn{agentCall: c, in: in, said: a}
-	t.run(ctx, c.wanted(protectors))
-	protected <- t.said.clone()
-	isSettled := t.said.denies() && !c.source.MayRewrite()
+	p := &pipeline{agentCall: c, in: in, said: a}
+	p.run(ctx, c.wanted(protectors))
+	protected <- p.said.clone()
+	isSettled := p.said.denies() && !c.source.MayRewrite()
 	if isSettled || ctx.Err() != nil {
-		return t.finish(ctx)
+		return p.finish(ctx)
 	}
-	return t.runOthers(ctx, protectors)
+	return p.runOthers(ctx, protectors)
 }
 
 // unprotected returns the answer for an event whose protectors have not ended.
@@ -113,7 +113,7 @@ func (c *agentCall) unprotected() answer {
 // tellOfError takes in why some hooks may not run.
 func (c *agentCall) tellOfError(a *answer, err error) {
 	if err != nil {
-		a.fail("airsl: "+err.Error(), approval.Denies(err, c.guarded))
+		a.fail("airsl: "+err.Error(), approval.Denies(err, c.failsClosed))
 	}
 }
 

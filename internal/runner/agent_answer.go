@@ -125,7 +125,7 @@ func (a *answer) dropEarlierAllows() {
 	}
 }
 
-func (a answer) reply(x *hosts.Exchange, guarded bool) hosts.Reply {
+func (a answer) reply(x *hosts.Exchange, failsClosed bool) hosts.Reply {
 	var verdicts []hosts.Verdict
 	var failures []string
 	var printed string
@@ -137,7 +137,7 @@ func (a answer) reply(x *hosts.Exchange, guarded bool) hosts.Reply {
 		}
 	}
 	merged := hosts.Merge(verdicts...)
-	if failures != nil && merged.Decision == hosts.NoOpinion && !guarded {
+	if failures != nil && merged.Decision == hosts.NoOpinion && !failsClosed {
 		// With this exit code an agent shows the user the first line, and goes on.
 		reply := x.Answer(hosts.Verdict{Decision: hosts.Exit, Code: 1})
 		reply.Stderr = strings.Join(slices.Concat(failures, a.notices), "\n") + "\n" + printed + reply.Stderr

@@ -22,19 +22,19 @@ import (
 // has allowed, and asks. So a command that shows no sign of reaching a hook is left alone.
 
 // restoreGitHooks rewrites the command, after every hook has judged it as it was.
-func (t *turn) restoreGitHooks(ctx context.Context) {
-	event := t.in.event
+func (p *pipeline) restoreGitHooks(ctx context.Context) {
+	event := p.in.event
 	startsCommand := event.Kind == hosts.BeforeTool && event.Action == hosts.Shell
-	losesHooks := startsCommand && event.Host.SkipsGitHooks() && t.source.ServesGit()
-	if !losesHooks || t.said.denies() || !mayFireGitHooks(event.Command, event.Cwd, t.space.Root) {
+	losesHooks := startsCommand && event.Host.SkipsGitHooks() && p.source.ServesGit()
+	if !losesHooks || p.said.denies() || !mayFireGitHooks(event.Command, event.Cwd, p.space.Root) {
 		return
 	}
-	parameters, err := t.space.checkout.InsistOnHooks(ctx, approval.InRepository(t.space.Repo).Store)
+	parameters, err := p.space.checkout.InsistOnHooks(ctx, approval.InRepository(p.space.Repo).RecordDir)
 	if err != nil {
-		t.said.fail("airsl: git's hooks would not run: "+err.Error(), true)
+		p.said.fail("airsl: git's hooks would not run: "+err.Error(), true)
 		return
 	}
-	t.said.say(event.WithCommand(fmt.Sprintf("export %s=%s\n%s", git.ParametersVariable, term.QuoteForSh(parameters), event.Command)))
+	p.said.say(event.WithCommand(fmt.Sprintf("export %s=%s\n%s", git.ParametersVariable, term.QuoteForSh(parameters), event.Command)))
 }
 
 // mayFireGitHooks reports whether a shell's text, or a script of the project that it starts, may reach a git hook.

@@ -14,8 +14,8 @@ import (
 	"airsl/internal/term"
 )
 
-// A turn takes an event through its hooks, while rewriters change it.
-type turn struct {
+// A pipeline takes an event through its hooks, while rewriters change it.
+type pipeline struct {
 	*agentCall
 	in   input // as the rewrites so far have left it
 	said answer
@@ -27,119 +27,119 @@ type turn struct {
 }
 
 // runOthers runs the hooks that are no protectors, and returns the whole answer.
-func (t *turn) runOthers(ctx context.Context, protectors []*resolve.Hook) answer {
-	t.noteStart(ctx)
-	others, err := t.source.Hooks(ctx, t.source.resolver)
+func (p *pipeline) runOthers(ctx context.Context, protectors []*resolve.Hook) answer {
+	p.noteStart(ctx)
+	others, err := p.source.Hooks(ctx, p.source.resolver)
 	if ctx.Err() == nil {
-		t.tellOfError(&t.said, errors.Join(err, t.checkOnly(slices.Concat(protectors, others))))
-		t.said.notices = t.session().unheard(ctx, t.source.Notices())
-		t.run(ctx, t.wanted(others))
+		p.tellOfError(&p.said, errors.Join(err, p.checkOnly(slices.Concat(protectors, others))))
+		p.said.notices = p.session().unheard(ctx, p.source.Notices())
+		p.run(ctx, p.wanted(others))
 	}
-	return t.finish(ctx)
+	return p.finish(ctx)
 }
 
-// finish ends the turn, and returns its answer.
-func (t *turn) finish(ctx context.Context) answer {
-	if t.edited != nil {
-		defer t.edited.Close() // all that can be left is a private folder in TMPDIR
+// finish applies the fixes, and returns the whole answer.
+func (p *pipeline) finish(ctx context.Context) answer {
+	if p.edited != nil {
+		defer p.edited.Close() // all that can be left is a private folder in TMPDIR
 	}
 	if ctx.Err() != nil {
-		return t.said.interrupted(context.Cause(ctx))
+		return p.said.interrupted(context.Cause(ctx))
 	}
-	fixes := t.applyFixes(ctx)
+	fixes := p.applyFixes(ctx)
 	for _, fix := range fixes { // The model's idea of those files is now out of date.
-		t.said.inform(fix)
+		p.said.inform(fix)
 	}
-	if t.Event.EndsTurn() {
-		t.settleComplaints(ctx, fixes)
+	if p.Event.EndsTurn() {
+		p.settleComplaints(ctx, fixes)
 	}
-	t.restoreGitHooks(ctx)
-	return t.said
+	p.restoreGitHooks(ctx)
+	return p.said
 }
 
 // run runs hooks. The rewriters go first, each on the one before's result, so that all others see what will run.
-func (t *turn) run(ctx context.Context, hooks []*resolve.Hook) {
+func (p *pipeline) run(ctx context.Context, hooks []*resolve.Hook) {
 	var others, outdated []*resolve.Hook
 	for _, h := range hooks {
 		if !h.Rewrites() {
 			others = append(others, h)
 			continue
 		}
-		if t.runRewriter(ctx, h) {
-			outdated = slices.Clone(t.consulted)
+		if p.runRewriter(ctx, h) {
+			outdated = slices.Clone(p.consulted)
 		}
-		t.consulted = append(t.consulted, h)
+		p.consulted = append(p.consulted, h)
 	}
-	if t.Event.MayGate() {
-		t.judgeAgain(ctx, outdated)
+	if p.Event.MayGate() {
+		p.judgeAgain(ctx, outdated)
 	} else {
-		t.redactAgain(ctx, outdated, hooks)
+		p.redactAgain(ctx, outdated, hooks)
 	}
-	for _, j := range t.execute(ctx, others) {
-		t.said.take(j)
+	for _, j := range p.execute(ctx, others) {
+		p.said.take(j)
 	}
-	t.consulted = append(t.consulted, others...)
+	p.consulted = append(p.consulted, others...)
 }
 
 // runRewriter runs one hook, and reports whether it changed the input.
-func (t *turn) runRewriter(ctx context.Context, h *resolve.Hook) bool {
-	jobs := t.execute(ctx, []*resolve.Hook{h})
+func (p *pipeline) runRewriter(ctx context.Context, h *resolve.Hook) bool {
+	jobs := p.execute(ctx, []*resolve.Hook{h})
 	if len(jobs) == 0 {
 		return false
 	}
-	rewritten := t.in.event.Apply(t.said.take(jobs[0]))
+	rewritten := p.in.event.Apply(p.said.take(jobs[0]))
 	if rewritten == nil {
 		return false
 	}
-	t.said.dropEarlierAllows()
-	in, err := readPayload(ctx, hosts.ExchangeWith(t.in.host, rewritten, nil, nil), t.space.Root)
+	p.said.dropEarlierAllows()
+	in, err := readPayload(ctx, hosts.ExchangeWith(p.in.host, rewritten, nil, nil), p.space.Root)
 	if err != nil {
-		t.said.fail("airsl: "+h.Title+": "+err.Error(), t.Event.MayGate())
+		p.said.fail("airsl: "+h.Title+": "+err.Error(), p.Event.MayGate())
 		return false
 	}
-	t.in = in
+	p.in = in
 	return true
 }
 
 // judgeAgain runs the hooks that saw an input which has since been rewritten. A guard's new
 // verdict takes the place of its old one. A rewriter may guard too, but rewrites only once.
-func (t *turn) judgeAgain(ctx context.Context, outdated []*resolve.Hook) {
+func (p *pipeline) judgeAgain(ctx context.Context, outdated []*resolve.Hook) {
 	for _, h := range outdated {
 		if !h.Rewrites() {
-			t.said.forget(h)
+			p.said.forget(h)
 		}
 	}
-	for _, j := range t.execute(ctx, outdated) {
+	for _, j := range p.execute(ctx, outdated) {
 		if j.Rewrites() && !j.broken {
 			j.verdict = j.verdict.Without(hosts.Rewrite, hosts.Inform, hosts.Custom)
 			j.result.Output = ""
 		}
-		t.said.take(j)
+		p.said.take(j)
 	}
 }
 
 // redactAgain gives the redactors the last word on an output that one of the later hooks has replaced.
-func (t *turn) redactAgain(ctx context.Context, outdated, later []*resolve.Hook) {
+func (p *pipeline) redactAgain(ctx context.Context, outdated, later []*resolve.Hook) {
 	for _, h := range outdated {
-		if h.Redacts(t.Event) && !slices.Contains(later, h) {
-			t.runRewriter(ctx, h)
+		if h.Redacts(p.Event) && !slices.Contains(later, h) {
+			p.runRewriter(ctx, h)
 		}
 	}
 }
 
 // execute runs those of the hooks that the input concerns, and returns their jobs.
-func (t *turn) execute(ctx context.Context, hooks []*resolve.Hook) []*job {
-	isUnconcerned := func(h *resolve.Hook) bool { return !t.concerns(h) }
+func (p *pipeline) execute(ctx context.Context, hooks []*resolve.Hook) []*job {
+	isUnconcerned := func(h *resolve.Hook) bool { return !p.concerns(h) }
 	jobs := newJobs(slices.DeleteFunc(slices.Clone(hooks), isUnconcerned))
-	set, err := t.filesFor(ctx, jobs)
+	set, err := p.filesFor(ctx, jobs)
 	if err == nil {
-		err = shareOut(ctx, set, t.space.Occasion, jobs)
+		err = shareOut(ctx, set, p.space.Occasion, jobs)
 	}
-	t.failBlindChecks(jobs)
-	t.Auditor.noteSkipped(jobs)
+	p.failBlindChecks(jobs)
+	p.Auditor.noteSkipped(jobs)
 	jobs = pending(jobs)
 	if err == nil {
-		newExecutor(t.space, set, t.workers, t.in, t.Request).run(ctx, jobs, unobserved{})
+		newExecutor(p.space, set, p.workers, p.in, p.Request).run(ctx, jobs, unobserved{})
 		err = context.Cause(ctx)
 	}
 	for _, j := range jobs {
@@ -147,69 +147,69 @@ func (t *turn) execute(ctx context.Context, hooks []*resolve.Hook) []*job {
 			j.fail(err.Error())
 		}
 	}
-	t.ran = append(t.ran, jobs...)
+	p.ran = append(p.ran, jobs...)
 	return jobs
 }
 
 // filesFor returns the files for some jobs. Looking at them takes git, which the catalogue's guards need not wait for.
-func (t *turn) filesFor(ctx context.Context, jobs []*job) (*files.Set, error) {
+func (p *pipeline) filesFor(ctx context.Context, jobs []*job) (*files.Set, error) {
 	wantsFiles := func(j *job) bool {
-		return j.IsAboutFiles() || !j.ForAgents && j.GetsFiles(t.Event)
+		return j.IsAboutFiles() || !j.ForAgents && j.GetsFiles(p.Event)
 	}
-	if !t.isMade() && !slices.ContainsFunc(jobs, wantsFiles) {
-		return files.None(t.space.Root), nil
+	if !p.isMade() && !slices.ContainsFunc(jobs, wantsFiles) {
+		return files.None(p.space.Root), nil
 	}
-	if t.edited == nil {
-		set, err := t.listEdited(ctx)
+	if p.edited == nil {
+		set, err := p.listEdited(ctx)
 		if err != nil {
 			return nil, err
 		}
-		t.edited = set
+		p.edited = set
 	}
-	return t.edited, nil
+	return p.edited, nil
 }
 
 // listEdited returns the files in the project that the tool, or the session, may have changed.
-func (t *turn) listEdited(ctx context.Context) (*files.Set, error) {
-	if t.isMade() {
-		return t.space.listFiles(ctx, t.Choice, "")
+func (p *pipeline) listEdited(ctx context.Context) (*files.Set, error) {
+	if p.isMade() {
+		return p.space.listFiles(ctx, p.Choice, "")
 	}
-	if t.Event.EndsTurn() {
-		return t.listSessionsWork(ctx)
+	if p.Event.EndsTurn() {
+		return p.listSessionsWork(ctx)
 	}
-	onlyLooked := t.in.event.Action == hosts.Read || t.in.event.Action == hosts.Search
-	if !t.Event.HasFiles() || onlyLooked {
-		return files.None(t.space.Root), nil
+	onlyLooked := p.in.event.Action == hosts.Read || p.in.event.Action == hosts.Search
+	if !p.Event.HasFiles() || onlyLooked {
+		return files.None(p.space.Root), nil
 	}
 	var edited []git.Change
-	for _, path := range t.in.event.Paths {
-		if name, inside := t.space.nameOf(path); inside {
+	for _, path := range p.in.event.Paths {
+		if name, inside := p.space.nameOf(path); inside {
 			edited = append(edited, unchanged(name))
 		}
 	}
-	return t.space.filesOnDisk(ctx, edited)
+	return p.space.filesOnDisk(ctx, edited)
 }
 
 // concerns reports whether h is for this call. Some agents also read Claude Code's
 // settings, and a hook that they run from their own must not run twice.
-func (t *turn) concerns(h *resolve.Hook) bool {
-	sent := config.Event{Host: t.in.event.Host, Name: t.in.event.Name}
-	runsTwice := sent.Host != t.Event.Host && h.RunsOn(sent)
-	return t.in.event.Matches(h.Match) && !runsTwice
+func (p *pipeline) concerns(h *resolve.Hook) bool {
+	sent := config.Event{Host: p.in.event.Host, Name: p.in.event.Name}
+	runsTwice := sent.Host != p.Event.Host && h.RunsOn(sent)
+	return p.in.event.Matches(h.Match) && !runsTwice
 }
 
 // applyFixes applies the fixes, and returns a sentence on each.
-func (t *turn) applyFixes(ctx context.Context) (sentences []string) {
-	if t.edited == nil {
+func (p *pipeline) applyFixes(ctx context.Context) (sentences []string) {
+	if p.edited == nil {
 		return nil
 	}
-	outcome, err := t.edited.Apply(context.WithoutCancel(ctx))
+	outcome, err := p.edited.Apply(context.WithoutCancel(ctx))
 	if err != nil {
-		t.said.fail("airsl: "+err.Error(), false)
+		p.said.fail("airsl: "+err.Error(), false)
 		return nil
 	}
-	for _, j := range t.ran {
-		for _, fix := range t.edited.Summarize(ctx, j.fixes, 0) {
+	for _, j := range p.ran {
+		for _, fix := range p.edited.Summarize(ctx, j.fixes, 0) {
 			isLeft := func(file files.Unapplied) bool { return file.Path == fix.Path }
 			if !slices.ContainsFunc(outcome.Left, isLeft) {
 				sentences = append(sentences, fmt.Sprintf("%s changed %s.", j.Title, term.Quote(fix.Path)))

@@ -19,23 +19,23 @@ import (
 // maxSendingsBack bounds how often in a row a turn is sent back. A model may be unable to mend a fault.
 const maxSendingsBack = 3
 
-func (t *turn) session() session { return session(t.in.event.Session) }
+func (p *pipeline) session() session { return session(p.in.event.Session) }
 
 // noteStart prepares for the checks, at the start of a session.
-func (t *turn) noteStart(ctx context.Context) {
-	if t.Event.Kind() == hosts.SessionStart && t.session() != "" && t.space.Repo.WorkTree != "" {
-		_ = t.session().noteStart(ctx, t.space.checkout) // With no note, all that is not committed counts as the session's.
+func (p *pipeline) noteStart(ctx context.Context) {
+	if p.Event.Kind() == hosts.SessionStart && p.session() != "" && p.space.Repo.WorkTree != "" {
+		_ = p.session().noteStart(ctx, p.space.checkout) // With no note, all that is not committed counts as the session's.
 	}
 }
 
 // listSessionsWork returns the files that have changed in the session.
-func (t *turn) listSessionsWork(ctx context.Context) (*files.Set, error) {
-	if t.space.Repo.WorkTree == "" {
-		return files.None(t.space.Root), nil
+func (p *pipeline) listSessionsWork(ctx context.Context) (*files.Set, error) {
+	if p.space.Repo.WorkTree == "" {
+		return files.None(p.space.Root), nil
 	}
-	checkout := t.space.checkout
-	start := t.session().start(ctx, checkout)
-	return files.FromDisk(ctx, t.space.Root, checkout, func(ctx context.Context) ([]git.Change, error) {
+	checkout := p.space.checkout
+	start := p.session().start(ctx, checkout)
+	return files.FromDisk(ctx, p.space.Root, checkout, func(ctx context.Context) ([]git.Change, error) {
 		return checkout.WorkSince(ctx, start)
 	})
 }
@@ -43,13 +43,13 @@ func (t *turn) listSessionsWork(ctx context.Context) (*files.Set, error) {
 var errChangesUnknown = errors.New("outside a git repository, nothing tells which files have changed")
 
 // failBlindChecks fails the jobs that were skipped only because the session's files can't be known.
-func (t *turn) failBlindChecks(jobs []*job) {
-	if !t.Event.EndsTurn() || t.isMade() || t.space.Repo.WorkTree != "" {
+func (p *pipeline) failBlindChecks(jobs []*job) {
+	if !p.Event.EndsTurn() || p.isMade() || p.space.Repo.WorkTree != "" {
 		return
 	}
 	for _, j := range jobs {
-		if j.needsFiles(t.Event) {
-			t.said.fail("airsl: "+j.Title+": "+errChangesUnknown.Error(), false)
+		if j.needsFiles(p.Event) {
+			p.said.fail("airsl: "+j.Title+": "+errChangesUnknown.Error(), false)
 		}
 	}
 }
@@ -63,23 +63,23 @@ func (j *job) complains() bool {
 }
 
 // settleComplaints decides who hears of the checks that failed. A model that goes on is also told of the fixes.
-func (t *turn) settleComplaints(ctx context.Context, fixes []string) {
-	complaints := t.said.complaints()
-	if complaints == "" || t.in.event.WasCutShort() {
-		t.session().endTurn(ctx, t.Event)
+func (p *pipeline) settleComplaints(ctx context.Context, fixes []string) {
+	complaints := p.said.complaints()
+	if complaints == "" || p.in.event.WasCutShort() {
+		p.session().endTurn(ctx, p.Event)
 		return
 	}
-	count, err := t.session().countSendingBack(ctx, t.Event)
+	count, err := p.session().countSendingBack(ctx, p.Event)
 	switch {
 	case err != nil: // Nothing would end the loop.
-		t.said.tellUser(fmt.Sprintf("airsl: checks fail, and the turn is not sent back, since its tries can't be counted: %v\n%s", err, complaints))
+		p.said.tellUser(fmt.Sprintf("airsl: checks fail, and the turn is not sent back, since its tries can't be counted: %v\n%s", err, complaints))
 	case count > maxSendingsBack:
-		t.session().endTurn(ctx, t.Event)
-		t.said.tellUser(fmt.Sprintf("airsl: checks still fail after the turn was sent back %d times\n%s", maxSendingsBack, complaints))
+		p.session().endTurn(ctx, p.Event)
+		p.said.tellUser(fmt.Sprintf("airsl: checks still fail after the turn was sent back %d times\n%s", maxSendingsBack, complaints))
 	default:
 		request := fmt.Sprintf("The project's checks fail. Mend this before you stop (try %d of %d).", count, maxSendingsBack)
 		reason := strings.Join(slices.Concat([]string{request, complaints}, fixes), "\n")
-		t.said.say(hosts.Verdict{Decision: hosts.Deny, Text: reason})
+		p.said.say(hosts.Verdict{Decision: hosts.Deny, Text: reason})
 	}
 }
 

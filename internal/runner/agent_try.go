@@ -55,10 +55,10 @@ func Try(ctx context.Context, command string) ([]Ruling, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &turn{agentCall: call, in: in, said: answer{event: event}}
+	p := &pipeline{agentCall: call, in: in, said: answer{event: event}}
 	var rulings []Ruling
-	for _, j := range t.execute(ctx, guards) {
-		rulings = append(rulings, Ruling{j.Title, t.said.take(j)})
+	for _, j := range p.execute(ctx, guards) {
+		rulings = append(rulings, Ruling{j.Title, p.said.take(j)})
 	}
 	return rulings, nil
 }

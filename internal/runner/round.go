@@ -23,8 +23,8 @@ type round struct {
 	// unseen compares the work tree with what is judged, once.
 	unseen func() git.Unseen
 
-	// turn is shared among jobs that only read what all may read. Any other has it alone.
-	turn sync.RWMutex
+	// access is shared among jobs that only read what all may read. Any other has it alone.
+	access sync.RWMutex
 	// fixed guards revision, which is that of the last fix in the snapshot.
 	fixed    sync.Mutex
 	revision files.Revision
@@ -127,8 +127,8 @@ func (r *round) runInSnapshot(ctx context.Context, j *job) error {
 	if j.placement.mayWrite || !j.placement.loan.IsEmpty() {
 		return r.runExclusively(ctx, j)
 	}
-	r.turn.RLock()
-	defer r.turn.RUnlock()
+	r.access.RLock()
+	defer r.access.RUnlock()
 	if err := r.catchUp(ctx, r.snapshot.Apply); err != nil {
 		return err
 	}
@@ -137,8 +137,8 @@ func (r *round) runInSnapshot(ctx context.Context, j *job) error {
 
 // runExclusively runs a job that may change the snapshot, or has inputs of its own.
 func (r *round) runExclusively(ctx context.Context, j *job) error {
-	r.turn.Lock()
-	defer r.turn.Unlock()
+	r.access.Lock()
+	defer r.access.Unlock()
 	if err := r.catchUp(ctx, r.snapshot.Apply); err != nil {
 		return err
 	}

@@ -24,8 +24,8 @@ func (e *executor) runScript(ctx context.Context, j *job) error {
 	return nil
 }
 
-// order describes a run of j's script to a worker.
-func (e *executor) order(j *job) worker.Job {
+// workerJob describes a run of j's script to a worker.
+func (e *executor) workerJob(j *job) worker.Job {
 	order := worker.Job{
 		Policy: j.Policy.Plain(), Facts: j.Facts, Base: j.Base, Builtin: j.Use, Script: j.Source, Args: j.Arguments,
 		Host: e.input.host, Stdin: e.input.stdin, Explain: e.explain, Prefix: j.Prefix, Audit: j.record != nil,

@@ -37,10 +37,10 @@ func newBatch(ctx context.Context, e *executor, members []*files.File) *batch {
 	return b
 }
 
-// run runs j's script on own, which are some of the batcj's files, in the batcj's order.
+// run runs j's script on own, which are some of the batch's files, in the batch's order.
 func (b *batch) run(process *worker.Process, j *job, own []*files.File) part {
 	began := time.Now()
-	order := b.e.order(j)
+	order := b.e.workerJob(j)
 	for i, f := range b.files {
 		if at := len(order.Files); at < len(own) && own[at] == f {
 			order.Files = append(order.Files, i)

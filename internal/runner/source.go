@@ -166,11 +166,11 @@ func (n namedConfigs) MayRewrite() bool {
 }
 
 func (n namedConfigs) Wait() time.Duration {
-	var wires []approval.Wire
+	var subscriptions []approval.Subscription
 	for _, cfg := range n.configs {
-		wires = append(wires, approval.Checkout{}.WiresOf(cfg)...)
+		subscriptions = append(subscriptions, approval.Project{}.SubscriptionsOf(cfg)...)
 	}
-	return approval.TotalWait(wires, n.event)
+	return approval.TotalWait(subscriptions, n.event)
 }
 
 func (namedConfigs) ServesGit() bool { return false }

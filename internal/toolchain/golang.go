@@ -31,7 +31,7 @@ var goVariables = [...]string{
 	"GONOSUMDB", "GOEXPERIMENT", "GOOS", "GOARCH", "CGO_ENABLED", "CGO_CFLAGS", "CGO_LDFLAGS", "CC", "CXX",
 }
 
-func adjustGo(needs *Needs, site Site, words []string) {
+func adjustGo(needs *Needs, location Location, words []string) {
 	set := map[string]string{}
 	if secret := goLogins(); secret != nil {
 		// go passes over a file that it can't read, so it is told the rest of what is there.
@@ -43,7 +43,7 @@ func adjustGo(needs *Needs, site Site, words []string) {
 	if goSetting("GOTMPDIR") != "" { // the user's own can't be written
 		set["GOTMPDIR"] = "$CACHE"
 	}
-	if flag := flagToWriteNothing(site, words); flag != "" {
+	if flag := flagToWriteNothing(location, words); flag != "" {
 		set["GOFLAGS"] = strings.TrimSpace(flag + " " + goSetting("GOFLAGS"))
 	}
 	for _, name := range slices.Sorted(maps.Keys(set)) {
@@ -54,13 +54,13 @@ func adjustGo(needs *Needs, site Site, words []string) {
 }
 
 // flagToWriteNothing returns the flag that makes a check of a command whose output can't be written, or "".
-func flagToWriteNothing(site Site, words []string) string {
+func flagToWriteNothing(location Location, words []string) string {
 	// -diff means something else to other commands, so no shell line may get it.
 	isTidy := len(words) >= 3 && slices.Equal(words[:3], []string{"go", "mod", "tidy"})
 	switch {
-	case isTidy && !site.Fixes && !site.mayWrite("go.mod"): // it opens go.mod for writing even if that is tidy
+	case isTidy && !location.Fixes && !location.mayWrite("go.mod"): // it opens go.mod for writing even if that is tidy
 		return "-diff"
-	case slices.Contains(words, "build") && !site.mayWrite("."): // an -o of the user's wins over this one
+	case slices.Contains(words, "build") && !location.mayWrite("."): // an -o of the user's wins over this one
 		return "-o=" + os.DevNull
 	}
 	return ""

@@ -23,8 +23,8 @@ type Installation struct {
 
 // Installation returns that of some programs, given by absolute paths. Their links must be
 // unresolved, because it matters who made a link.
-func (s Site) Installation(programs ...string) Installation {
-	search := search{boundary: s.boundary()}
+func (l Location) Installation(programs ...string) Installation {
+	search := search{boundary: l.boundary()}
 	for _, program := range programs {
 		search.follow(program, "")
 	}
@@ -32,10 +32,10 @@ func (s Site) Installation(programs ...string) Installation {
 }
 
 // InstallationOfPath returns the Installation of every program on the search path.
-func (s Site) InstallationOfPath() Installation {
-	search := search{boundary: s.boundary()}
-	for _, folder := range s.Path {
-		search.addProgramsIn(paths.Join(s.Dir, folder))
+func (l Location) InstallationOfPath() Installation {
+	search := search{boundary: l.boundary()}
+	for _, folder := range l.Path {
+		search.addProgramsIn(paths.Join(l.Dir, folder))
 	}
 	return search.found
 }

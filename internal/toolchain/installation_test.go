@@ -64,10 +64,10 @@ func TestACheckoutLeadsNowhereOutside(t *testing.T) {
 				program = c.program
 			}
 			if c.path != "" {
-				l.site.Path = append(l.site.Path, c.path)
-				l.wantOutside(l.site.InstallationOfPath().Places, "home/bin")
+				l.location.Path = append(l.location.Path, c.path)
+				l.wantOutside(l.location.InstallationOfPath().Places, "home/bin")
 			}
-			l.wantOutside(l.site.Installation(l.dir + "/project/" + program).Places)
+			l.wantOutside(l.location.Installation(l.dir + "/project/" + program).Places)
 		})
 	}
 }
@@ -87,20 +87,20 @@ func TestOtherUntrustedRootsLeadNowhereOutside(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := newLab(t, canaries)
-			l.site.Untrusted = []string{l.dir + "/store/entry"}
+			l.location.Untrusted = []string{l.dir + "/store/entry"}
 			l.write(c.program, script)
 			for file, text := range c.files {
 				l.write(file, text)
 			}
-			l.wantOutside(l.site.Installation(l.dir+"/"+c.program).Places, c.want...)
+			l.wantOutside(l.location.Installation(l.dir+"/"+c.program).Places, c.want...)
 		})
 	}
 }
 
 func TestARootYieldsNothingAroundItself(t *testing.T) {
 	l := newLab(t, files{"prefix/bin/tool": "", "prefix/lib/key": ""})
-	l.site.Untrusted = []string{l.dir + "/prefix/bin"}
-	l.wantOutside(l.site.Installation(l.dir+"/prefix/bin/tool").Places, "prefix/bin/tool")
+	l.location.Untrusted = []string{l.dir + "/prefix/bin"}
+	l.wantOutside(l.location.Installation(l.dir+"/prefix/bin/tool").Places, "prefix/bin/tool")
 }
 
 func TestAVirtualEnvironmentGetsTheUsersPython(t *testing.T) {
@@ -126,7 +126,7 @@ func TestAVirtualEnvironmentGetsTheUsersPython(t *testing.T) {
 				}
 				maps.Copy(all, c.files)
 				l := newLab(t, all, c.path)
-				found := l.site.Installation(l.dir + "/project/.venv/bin/tool")
+				found := l.location.Installation(l.dir + "/project/.venv/bin/tool")
 				l.wantOutside(found.Places, c.python)
 				if !slices.Contains(found.Places, l.dir+"/project/.venv") {
 					t.Errorf("the environment is not among %q", found.Places)
@@ -139,7 +139,7 @@ func TestAVirtualEnvironmentGetsTheUsersPython(t *testing.T) {
 func TestAWithheldInstallationIsNamed(t *testing.T) {
 	l := newLab(t, canaries)
 	l.write("project/tool", "#!$LAB/home/private/bin/python3\n")
-	l.wantOutside(l.site.Installation(l.dir+"/project/tool").Withheld, "home/private")
+	l.wantOutside(l.location.Installation(l.dir+"/project/tool").Withheld, "home/private")
 }
 
 func TestAShimOfPnpmGetsNode(t *testing.T) {
@@ -147,20 +147,20 @@ func TestAShimOfPnpmGetsNode(t *testing.T) {
 		"node/bin/node": "", "node/lib/x": "",
 		"project/node_modules/.bin/tool": "#!/bin/sh\nif false; then\n  :\nelse\n  exec node  \"$basedir/../tool/cli.js\" \"$@\"\nfi\n",
 	}, "node/bin")
-	l.wantOutside(l.site.Installation(l.dir+"/project/node_modules/.bin/tool").Places, "node")
+	l.wantOutside(l.location.Installation(l.dir+"/project/node_modules/.bin/tool").Places, "node")
 }
 
 func TestARepositoryOfDotfilesLeavesTheHomeFolderTheUsers(t *testing.T) {
 	l := newLab(t, canaries)
-	l.site = Site{Dir: l.dir + "/home", Checkout: l.dir + "/home"}
-	if places := l.site.Installation(l.dir + "/home/bin/mise").Places; !slices.Contains(places, l.dir+"/home/.config/mise") {
+	l.location = Location{Dir: l.dir + "/home", Checkout: l.dir + "/home"}
+	if places := l.location.Installation(l.dir + "/home/bin/mise").Places; !slices.Contains(places, l.dir+"/home/.config/mise") {
 		t.Errorf("got %q", places)
 	}
 }
 
 func TestLinksThatGoRoundEnd(t *testing.T) {
 	l := newLab(t, files{"project/a": "#!./b\n", "project/b": "#!./a\n", "project/c": "-> c"})
-	if places := l.site.Installation(l.dir+"/project/a", l.dir+"/project/c").Places; len(places) != 2 {
+	if places := l.location.Installation(l.dir+"/project/a", l.dir+"/project/c").Places; len(places) != 2 {
 		t.Errorf("got %q", places)
 	}
 }

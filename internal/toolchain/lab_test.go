@@ -11,8 +11,8 @@ import (
 // A lab is a scratch folder with a home folder, and a checkout in "project".
 type lab struct {
 	*testing.T
-	dir  string
-	site Site
+	dir      string
+	location Location
 }
 
 // newLab makes executable files. A text that starts with "-> " makes a link, and $LAB stands for the
@@ -23,7 +23,7 @@ func newLab(t *testing.T, files map[string]string, path ...string) lab {
 	if err != nil {
 		t.Fatal(err)
 	}
-	l := lab{T: t, dir: dir, site: Site{Dir: dir + "/project", Checkout: dir + "/project"}}
+	l := lab{T: t, dir: dir, location: Location{Dir: dir + "/project", Checkout: dir + "/project"}}
 	for _, entry := range os.Environ() {
 		name, _, _ := strings.Cut(entry, "=")
 		t.Setenv(name, "")
@@ -31,7 +31,7 @@ func newLab(t *testing.T, files map[string]string, path ...string) lab {
 	}
 	t.Setenv("HOME", dir+"/home")
 	for _, folder := range path {
-		l.site.Path = append(l.site.Path, dir+"/"+folder)
+		l.location.Path = append(l.location.Path, dir+"/"+folder)
 	}
 	l.write("project/.git/HEAD", "")
 	for name, text := range files {
@@ -59,7 +59,7 @@ func (l lab) outside(places []string) (names []string) {
 	for _, place := range slices.Sorted(slices.Values(places)) {
 		name, isInLab := strings.CutPrefix(place, l.dir+"/")
 		isCovered := slices.ContainsFunc(names, func(above string) bool { return strings.HasPrefix(name, above+"/") })
-		if isInLab && !isCovered && !strings.HasPrefix(place+"/", l.site.Checkout+"/") {
+		if isInLab && !isCovered && !strings.HasPrefix(place+"/", l.location.Checkout+"/") {
 			names = append(names, name)
 		}
 	}

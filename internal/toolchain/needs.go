@@ -25,7 +25,7 @@ func (n Needs) Plus(other Needs) Needs {
 }
 
 // HookNeeds returns the Needs of a hook that runs argv, whose first word was found at program.
-func (s Site) HookNeeds(argv []string, program string) Needs {
+func (l Location) HookNeeds(argv []string, program string) Needs {
 	var needs Needs
 	words := wordsOf(argv)
 	programs := StartedBy(argv).names()
@@ -33,24 +33,24 @@ func (s Site) HookNeeds(argv []string, program string) Needs {
 	for _, e := range ecosystems() {
 		needs.Set = append(needs.Set, e.caches...)
 		if used := e.toolsAmong(named); len(used) > 0 {
-			needs = needs.Plus(s.needsOf(e, used, words))
+			needs = needs.Plus(l.needsOf(e, used, words))
 			programs = appendNew(programs, e.starts...)
 		}
 	}
-	return needs.Plus(s.needsToStart(programs))
+	return needs.Plus(l.needsToStart(programs))
 }
 
 // needsOf returns what some tools of an ecosystem need, in a command of these words.
-func (s Site) needsOf(e *ecosystem, tools []tool, words []string) Needs {
+func (l Location) needsOf(e *ecosystem, tools []tool, words []string) Needs {
 	reads, variables := slices.Clone(e.reads), slices.Clone(e.variables)
 	for _, t := range tools {
 		reads = appendNew(reads, t.reads...)
 		variables = appendNew(variables, t.variables...)
 	}
-	needs := s.Places(reads)
+	needs := l.Places(reads)
 	needs.Env = variables
 	if e.adjust != nil {
-		e.adjust(&needs, s, words)
+		e.adjust(&needs, l, words)
 	}
 	return needs
 }
@@ -63,12 +63,12 @@ func (n *Needs) withhold(files ...string) {
 
 // needsToStart returns the installations of programs that a hook starts by name. A wrapper may
 // take the project's or the one on the search path.
-func (s Site) needsToStart(names []string) Needs {
+func (l Location) needsToStart(names []string) Needs {
 	var programs []string
 	for _, name := range names {
-		programs = appendNew(programs, s.firstProgram(s.ProjectFolders(name), name), s.LookPath(name))
+		programs = appendNew(programs, l.firstProgram(l.ProjectFolders(name), name), l.LookPath(name))
 	}
-	installation := s.Installation(programs...)
+	installation := l.Installation(programs...)
 	needs := Needs{Read: installation.Places}
 	for _, entry := range os.Environ() {
 		if name, _, _ := strings.Cut(entry, "="); installation.GoesBy(name) {

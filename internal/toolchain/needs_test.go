@@ -13,10 +13,10 @@ var usersTools = files{
 	"project/go.mod": "", "project/Cargo.toml": "", "project/scripts/check": "",
 }
 
-func (l lab) needs(argv ...string) Needs { return l.site.HookNeeds(argv, argv[0]) }
+func (l lab) needs(argv ...string) Needs { return l.location.HookNeeds(argv, argv[0]) }
 
 func TestAToolIsLookedForWhereItsEcosystemPutsIt(t *testing.T) {
-	site := Site{Dir: "/p/web", Checkout: "/p"}
+	location := Location{Dir: "/p/web", Checkout: "/p"}
 	node, python := []string{"/p/web/node_modules/.bin", "/p/node_modules/.bin"}, []string{"/p/web/.venv/bin", "/p/.venv/bin"}
 	for names, want := range map[string][]string{
 		"prettier eslint":                                 node,
@@ -25,7 +25,7 @@ func TestAToolIsLookedForWhereItsEcosystemPutsIt(t *testing.T) {
 		"sh git go gofmt cargo rustfmt env grep node npx": nil,
 	} {
 		for name := range strings.FieldsSeq(names) {
-			if got := site.ProjectFolders(name); !slices.Equal(got, want) {
+			if got := location.ProjectFolders(name); !slices.Equal(got, want) {
 				t.Errorf("%s: got %q, want %q", name, got, want)
 			}
 		}
@@ -106,8 +106,8 @@ func TestOutputStaysInTheProjectOnlyWhereItMayBeWritten(t *testing.T) {
 		{[]string{"go", "build"}, "program", "GOFLAGS=-o=/dev/null -tags=mine"},
 		{[]string{"uv", "run", "x"}, ".venv", "UV_NO_SYNC=1"},
 	} {
-		for writable, want := range map[string]bool{"/elsewhere": true, l.site.Dir + "/" + c.output: false, l.site.Dir: false} {
-			l.site.Writable = []string{writable}
+		for writable, want := range map[string]bool{"/elsewhere": true, l.location.Dir + "/" + c.output: false, l.location.Dir: false} {
+			l.location.Writable = []string{writable}
 			if set := l.needs(c.argv...).Set; slices.Contains(set, c.redirect) != want {
 				t.Errorf("%q, with write on %s: got %q", c.argv, writable, set)
 			}
@@ -120,7 +120,7 @@ func TestASettingsLinkInACheckoutAboveIsNotFollowed(t *testing.T) {
 		"home/key": "", "home/dotfiles/editorconfig": "", ".editorconfig": "-> home/dotfiles/editorconfig",
 		"project/.prettierrc": "-> ../home/key", "project/package.json": "", "project/trees/one/.git": "",
 	})
-	l.site = Site{Dir: l.dir + "/project/trees/one", Checkout: l.dir + "/project/trees/one"}
+	l.location = Location{Dir: l.dir + "/project/trees/one", Checkout: l.dir + "/project/trees/one"}
 	needs := l.needs("prettier")
 	l.wantOutside(needs.Read, "home/dotfiles/editorconfig", "project/package.json")
 }
@@ -128,7 +128,7 @@ func TestASettingsLinkInACheckoutAboveIsNotFollowed(t *testing.T) {
 func TestPlacesAreSpelledOutAndOtherGrantsKept(t *testing.T) {
 	l := newLab(t, files{"mods/x/y": "", "home/.config/go/env": "GOMODCACHE=$LAB/mods\n"})
 	want := []string{l.dir + "/mods/x", "docs", "$UNKNOWN/x"}
-	if got := l.site.Places([]string{"$GOMODCACHE/x", "$HOME/missing", "$GOROOT", "docs", "$UNKNOWN/x"}).Read; !slices.Equal(got, want) {
+	if got := l.location.Places([]string{"$GOMODCACHE/x", "$HOME/missing", "$GOROOT", "docs", "$UNKNOWN/x"}).Read; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

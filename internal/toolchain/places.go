@@ -17,8 +17,8 @@ const parents = "$PARENTS"
 // Places spells out the read grants that start with a known place, such as $GOMODCACHE or
 // $PARENTS/.editorconfig, as the real paths that exist. It passes on any other grant as it is.
 // Only the user's variables and home folder decide where a place is.
-func (s Site) Places(grants []string) Needs {
-	b := s.boundary()
+func (l Location) Places(grants []string) Needs {
+	b := l.boundary()
 	var needs Needs
 	var patterns []string
 	for _, grant := range grants {
@@ -61,8 +61,8 @@ func placeOf(variable string) (place string, isKnown bool) {
 }
 
 // filesAbove returns the files above the checkout whose names match a pattern, the nearest first.
-func (s Site) filesAbove(patterns []string) (files []string) {
-	for _, dir := range ancestry(cmp.Or(s.Checkout, s.Dir))[1:] {
+func (l Location) filesAbove(patterns []string) (files []string) {
+	for _, dir := range ancestry(cmp.Or(l.Checkout, l.Dir))[1:] {
 		for _, pattern := range patterns {
 			names := []string{pattern}
 			if strings.ContainsAny(pattern, "*?[") {

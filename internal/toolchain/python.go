@@ -39,11 +39,11 @@ var python = ecosystem{
 	},
 }
 
-func adjustPython(needs *Needs, site Site, _ []string) {
-	if !site.mayWrite(".venv") { // "uv run" would install first
+func adjustPython(needs *Needs, location Location, _ []string) {
+	if !location.mayWrite(".venv") { // "uv run" would install first
 		needs.Set = append(needs.Set, "UV_NO_SYNC=1")
 	}
-	if !site.mayWrite(".pytest_cache") { // pytest spells out the variable
+	if !location.mayWrite(".pytest_cache") { // pytest spells out the variable
 		needs.Set = append(needs.Set, "PYTEST_ADDOPTS=-o cache_dir=$XDG_CACHE_HOME/pytest")
 	}
 }

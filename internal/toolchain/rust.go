@@ -35,10 +35,10 @@ var rust = ecosystem{
 	habits:    rustHabits,
 }
 
-func adjustRust(needs *Needs, site Site, _ []string) {
+func adjustRust(needs *Needs, location Location, _ []string) {
 	needs.withhold(cargoCredentials()...)
 	needs.Set = append(needs.Set, "RUSTUP_AUTO_INSTALL=0")
-	if !site.mayWrite("target") {
+	if !location.mayWrite("target") {
 		needs.Set = append(needs.Set, "CARGO_TARGET_DIR=$CACHE/cargo-target")
 	}
 }

@@ -8,7 +8,7 @@ var terraform = ecosystem{
 	},
 	reads:     []string{"$HOME/.terraform.d/plugins", "$HOME/.terraform.d/plugin-cache"},
 	variables: []string{"TF_DATA_DIR", "TF_WORKSPACE"},
-	adjust: func(needs *Needs, _ Site, _ []string) {
+	adjust: func(needs *Needs, _ Location, _ []string) {
 		needs.Set = append(needs.Set, "CHECKPOINT_DISABLE=1") // no search for a newer version
 	},
 	habits: func() habits {

@@ -1,6 +1,6 @@
 // Package toolchain knows where programs are installed, and what they need in order to run.
 //
-//   - A Site is where a program runs: a folder, the checkout around it, and a search path.
+//   - A Location is where a program runs: a folder, the checkout around it, and a search path.
 //   - An ecosystem is a language with its tools, such as Python with ruff and mypy. Each has a file here.
 //   - A runtime is a program that runs scripts, such as python3 or node.
 //   - A version manager, such as pyenv, stands between a program's name and the file that runs.
@@ -15,7 +15,7 @@ package toolchain
 
 import "slices"
 
-// An ecosystem is a language with its tools. Places are written as Site.Places reads them.
+// An ecosystem is a language with its tools. Places are written as Location.Places reads them.
 type ecosystem struct {
 	// folders are where a project installs these tools.
 	folders []string
@@ -28,8 +28,8 @@ type ecosystem struct {
 	// caches are NAME=value entries that keep its tools from writing in the project or the home
 	// folder. They open nothing, so every hook gets them, whatever it turns out to start.
 	caches []string
-	// adjust adds to a hook's needs what depends on the user's settings or on the site. It may be nil.
-	adjust func(needs *Needs, site Site, words []string)
+	// adjust adds to a hook's needs what depends on the user's settings or on the location. It may be nil.
+	adjust func(needs *Needs, location Location, words []string)
 	// habits may be nil.
 	habits func() habits
 }

@@ -9,20 +9,20 @@ import (
 	"airsl/internal/paths"
 )
 
-// A boundary tells the user's own files from those of a site's untrusted roots.
+// A boundary tells the user's own files from those of a location's untrusted roots.
 type boundary struct {
-	Site
+	Location
 	home  string   // real
 	roots []string // but for installed packages, which are known by their shape
 }
 
-func (s Site) boundary() boundary {
-	b := boundary{Site: s, roots: slices.Clone(s.Untrusted)}
+func (l Location) boundary() boundary {
+	b := boundary{Location: l, roots: slices.Clone(l.Untrusted)}
 	b.home, _ = paths.Real(home())
-	if s.Checkout != "" {
+	if l.Checkout != "" {
 		// A worktree or a submodule may lie in another checkout, which a pull changes as well.
-		b.roots = append(b.roots, s.Checkout)
-		b.roots = append(b.roots, checkoutsAround(filepath.Dir(s.Checkout))...)
+		b.roots = append(b.roots, l.Checkout)
+		b.roots = append(b.roots, checkoutsAround(filepath.Dir(l.Checkout))...)
 	}
 	return b
 }
@@ -77,8 +77,8 @@ func (b boundary) usersOwn(place string) string {
 }
 
 // IsUsersOwn reports whether a program neither lies in an untrusted root, nor is reached through a link in one.
-func (s Site) IsUsersOwn(program string) bool {
-	b := s.boundary()
+func (l Location) IsUsersOwn(program string) bool {
+	b := l.boundary()
 	real, steeredBy := b.trace(program)
 	return steeredBy == "" && b.rootOf(real) == ""
 }

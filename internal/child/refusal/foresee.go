@@ -69,8 +69,8 @@ func (r Report) toolGrants() (needed []grant) {
 	if cache != "" {
 		reads = append(reads, cache)
 	}
-	site := toolchain.Site{Dir: r.Dir, Checkout: r.project}
-	for _, place := range append(reads, site.HookNeeds([]string{r.Program}, r.Program).Read...) {
+	location := toolchain.Location{Dir: r.Dir, Checkout: r.project}
+	for _, place := range append(reads, location.HookNeeds([]string{r.Program}, r.Program).Read...) {
 		if !r.Held.Allows(grants.Read, place) {
 			needed = append(needed, readGrant(place))
 		}

@@ -12,8 +12,8 @@ import (
 	"airsl/internal/term"
 )
 
-// Tree is where a script's modules come from: a folder or a bundle.
-type Tree interface {
+// Modules is where a script's modules come from: a folder or a bundle.
+type Modules interface {
 	// Read returns the file at a slash path relative to the script, or an
 	// error that wraps fs.ErrNotExist.
 	Read(relative string, meter disk.Meter) (File, error)
@@ -22,26 +22,26 @@ type Tree interface {
 // Module is a module that Find has found.
 type Module struct {
 	File
-	// Relative is its slash path in the tree.
+	// Relative is its slash path from the script.
 	Relative string
 }
 
 // Find is the rule of require: "a.b" is a/b.lua, or else a/b/init.lua.
-func Find(tree Tree, name string, meter disk.Meter) (Module, error) {
+func Find(modules Modules, name string, meter disk.Meter) (Module, error) {
 	base := strings.ReplaceAll(name, ".", "/")
 	if !fs.ValidPath(base) || strings.ContainsRune(name, 0) {
 		return Module{}, fmt.Errorf("module name %q must be dotted words below the script's folder", name)
 	}
 	candidates := [...]string{base + ".lua", base + "/init.lua"}
 	for _, relative := range candidates {
-		if file, err := tree.Read(relative, meter); !errors.Is(err, fs.ErrNotExist) {
+		if file, err := modules.Read(relative, meter); !errors.Is(err, fs.ErrNotExist) {
 			return Module{file, relative}, err
 		}
 	}
 	return Module{}, fmt.Errorf("module '%s' not found: no %s or %s beside the script", name, candidates[0], candidates[1])
 }
 
-// Folder is the Tree of a script on disk.
+// Folder is the Modules of a script on disk.
 type Folder struct {
 	// Dir is the script's real folder.
 	Dir string

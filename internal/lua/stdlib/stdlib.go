@@ -21,8 +21,8 @@ type Options struct {
 	// Stdout is where print writes, and Stderr where warn does. Only io reads Stdin.
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
-	// Guard raises an error if the named function may not use an access. Nil allows all.
-	Guard func(t *lua.Thread, need grants.Access, function string)
+	// CheckAccess raises an error if the named function may not use an access. Nil allows all.
+	CheckAccess func(t *lua.Thread, need grants.Access, function string)
 	// Deterministic starts math.random from seed 0, and refuses what would differ between runs.
 	Deterministic bool
 	// ModuleDir, if set, is where the Full surface's require looks first.
@@ -89,8 +89,8 @@ func define(table *lua.Table, functions []function) {
 }
 
 func (l *library) need(c lua.Call, access grants.Access, function string) {
-	if l.Guard != nil {
-		l.Guard(c.Thread, access, function)
+	if l.CheckAccess != nil {
+		l.CheckAccess(c.Thread, access, function)
 	}
 }
 

@@ -49,7 +49,7 @@ func TestSurfaces(t *testing.T) {
 
 func TestGuardComesFirst(t *testing.T) {
 	t.Chdir(t.TempDir())
-	options := stdlib.Options{Surface: grants.Full, Guard: func(t *lua.Thread, need grants.Access, function string) {
+	options := stdlib.Options{Surface: grants.Full, CheckAccess: func(t *lua.Thread, need grants.Access, function string) {
 		t.Raise(lua.String(function + " needs " + strings.Replace(need.String(), stdlib.Everything.String(), "everything", 1)))
 	}}
 	for source, want := range map[string]string{

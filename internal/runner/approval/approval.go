@@ -4,6 +4,9 @@
 // A config may change freely within that. A change that gives more is wider, and waits for
 // the next install.
 //
+// The Record holds each Version of a config that was installed. A Draft is the next one. A permit
+// is one entry of a Version, and a judge finds each hook its permit.
+//
 // A protector is a guard or a redactor: a hook that an agent's safety rests on. For those,
 // less is as bad as more, so they come from the approval and not from the config.
 package approval
@@ -27,30 +30,30 @@ import (
 
 // Approvals are what has been installed in one checkout, as one event sees it. They are for one goroutine.
 type Approvals struct {
-	checkout Checkout
-	record   Record
-	event    config.Event
-	wires    []Wire
-	supplier *supply.Supplier
-	judges   []*judge // one for each installed config
+	project       Project
+	record        Record
+	event         config.Event
+	subscriptions []Subscription
+	supplier      *supply.Supplier
+	judges        []*judge // one for each installed config
 }
 
 // Open finds the approvals for an event, in the checkout around the real path dir. It reads no config.
 func Open(dir string, event config.Event) (*Approvals, error) {
-	checkout, record, err := locate(dir, event)
+	project, record, err := locate(dir, event)
 	if err != nil {
 		return nil, recordError{err}
 	}
-	a := &Approvals{checkout: checkout, record: record, event: event, wires: record.Wires(checkout)}
-	a.supplier = supply.New(checkout.Root, os.Stderr)
+	a := &Approvals{project: project, record: record, event: event, subscriptions: record.Subscriptions(project)}
+	a.supplier = supply.New(project.Root, os.Stderr)
 	for _, in := range record.Configs {
-		a.judges = append(a.judges, newJudge(checkout, in, event, a.supplier))
+		a.judges = append(a.judges, newJudge(project, in, event, a.supplier))
 	}
 	return a, nil
 }
 
 // Project returns the checkout in which the hooks are to be resolved.
-func (a *Approvals) Project() resolve.Project { return a.checkout.project(a.record, a.supplier) }
+func (a *Approvals) Project() resolve.Project { return a.project.forResolving(a.record, a.supplier) }
 
 // Protectors returns the event's guards and redactors as they were installed, whatever has become
 // of the config. One that can't run as it was approved has a Fault.
@@ -72,29 +75,29 @@ func (a *Approvals) MayRewrite() bool {
 // those that may not run, and the rest are returned even then.
 func (a *Approvals) Hooks(ctx context.Context, r *resolve.Resolver) (hooks []*resolve.Hook, err error) {
 	for _, j := range a.judges {
-		own, failure := j.hooks(ctx, r, a.wires)
+		own, failure := j.hooks(ctx, r, a.subscriptions)
 		hooks, err = append(hooks, own...), errors.Join(err, failure)
 	}
 	if !a.event.FromAgent() {
 		return hooks, err
 	}
 	// The agent's settings may have come from a teammate.
-	if name := a.checkout.awaited(a.record); name != "" {
+	if name := a.project.awaited(a.record); name != "" {
 		err = errors.Join(err, recordError{notInstalled(name)})
-	} else if hooks == nil && !serves(a.wires, a.event) {
+	} else if hooks == nil && !serves(a.subscriptions, a.event) {
 		err = errors.Join(err, recordError{notInstalled(config.DefaultName)})
 	}
 	return hooks, err
 }
 
 // Wait returns how long the event's hooks may take in all, as the agent's settings were told.
-func (a *Approvals) Wait() time.Duration { return TotalWait(a.wires, a.event) }
+func (a *Approvals) Wait() time.Duration { return TotalWait(a.subscriptions, a.event) }
 
 // Notices tells of the protectors that the configs have changed or dropped, a sentence for each
 // config. Of a commit's several events only one has any.
 func (a *Approvals) Notices() (notices []string) {
 	preCommit := config.Event{Host: a.event.Host, Name: "pre-commit"}
-	isCommitsFirst := a.event == preCommit || a.event.Name == "commit-msg" && !serves(a.wires, preCommit)
+	isCommitsFirst := a.event == preCommit || a.event.Name == "commit-msg" && !serves(a.subscriptions, preCommit)
 	if !a.event.FromAgent() && !isCommitsFirst {
 		return nil
 	}
@@ -106,42 +109,42 @@ func (a *Approvals) Notices() (notices []string) {
 	return notices
 }
 
-func serves(wires []Wire, event config.Event) bool {
-	return slices.ContainsFunc(wires, func(w Wire) bool { return w.Event == event })
+func serves(subscriptions []Subscription, event config.Event) bool {
+	return slices.ContainsFunc(subscriptions, func(sub Subscription) bool { return sub.Event == event })
 }
 
-func locate(dir string, event config.Event) (Checkout, Record, error) {
+func locate(dir string, event config.Event) (Project, Record, error) {
 	if event.FromAgent() {
 		return locateForAgent(dir, event)
 	}
 	repo := git.Find(dir, os.Getenv)
 	if repo.GitDir == "" {
-		return Checkout{}, Record{}, fmt.Errorf("%s needs a repository, and %s is in none", event, term.Quote(dir))
+		return Project{}, Record{}, fmt.Errorf("%s needs a repository, and %s is in none", event, term.Quote(dir))
 	}
-	c := InRepository(repo)
-	record, err := c.Read()
-	if err == nil && record.Configs == nil && (paths.Exists(c.Absolute(config.DefaultName)) || config.Implied(c.Root) != "") {
+	p := InRepository(repo)
+	record, err := p.Read()
+	if err == nil && record.Configs == nil && (paths.Exists(p.Absolute(config.DefaultName)) || config.Implied(p.Root) != "") {
 		err = notInstalled(config.DefaultName)
 	}
-	return c, record, err
+	return p, record, err
 }
 
 // locateForAgent finds the project whose settings the agent loaded. The agent may since have gone
 // into a submodule, or out of the project, or into another worktree, whose own config then counts.
-func locateForAgent(dir string, event config.Event) (Checkout, Record, error) {
+func locateForAgent(dir string, event config.Event) (Project, Record, error) {
 	here := around(dir)
 	candidates := here
 	if start, err := paths.Real(os.Getenv(event.Host.ProjectVariable())); err == nil && start != dir {
 		candidates = slices.Concat(around(start), here)
 	}
-	for i, c := range candidates {
-		if at := slices.IndexFunc(here, func(other Checkout) bool { return other.Store == c.Store }); at >= 0 {
+	for i, p := range candidates {
+		if at := slices.IndexFunc(here, func(other Project) bool { return other.RecordDir == p.RecordDir }); at >= 0 {
 			candidates[i] = here[at]
 		}
 	}
-	for _, c := range candidates {
-		if record, err := c.Read(); err != nil || serves(record.Wires(c), event) {
-			return c, record, err
+	for _, p := range candidates {
+		if record, err := p.Read(); err != nil || serves(record.Subscriptions(p), event) {
+			return p, record, err
 		}
 	}
 	if len(candidates) > 0 { // Its config may have gained the event since it was installed.
@@ -149,18 +152,18 @@ func locateForAgent(dir string, event config.Event) (Checkout, Record, error) {
 		return candidates[0], record, err
 	}
 	names := append(ParseSources(os.Getenv(SourcesVariable)), config.DefaultName)
-	return Checkout{}, Record{}, notInstalled(names[0])
+	return Project{}, Record{}, notInstalled(names[0])
 }
 
-// project returns the checkout with its search path: PATH, and after it the folders that were on PATH at install.
-func (c Checkout) project(record Record, supplier *supply.Supplier) resolve.Project {
+// forResolving returns the project with its search path: PATH, and after it the folders that were on PATH at install.
+func (p Project) forResolving(record Record, supplier *supply.Supplier) resolve.Project {
 	dirs := filepath.SplitList(os.Getenv("PATH"))
 	for _, in := range record.Configs {
 		for _, dir := range in.Path {
-			if dir := c.Absolute(dir); !slices.Contains(dirs, dir) {
+			if dir := p.Absolute(dir); !slices.Contains(dirs, dir) {
 				dirs = append(dirs, dir)
 			}
 		}
 	}
-	return resolve.Project{Root: c.Root, Repo: c.Repo, Path: dirs, Supplier: supplier}
+	return resolve.Project{Root: p.Root, Repo: p.Repo, Path: dirs, Supplier: supplier}
 }

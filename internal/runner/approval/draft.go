@@ -24,9 +24,9 @@ const textName = "config.toml"
 // A Draft is a config as it stands, ready to be approved.
 type Draft struct {
 	Version
-	// Copies holds the files that go in Checkout.Copies.
+	// Copies holds the files that go in Project.Copies.
 	Copies map[string][]byte
-	// Protected lists the files that decide which hooks run, as Checkout.Relative gives them.
+	// Protected lists the files that decide which hooks run, as Project.Relative gives them.
 	Protected []string
 
 	name   string
@@ -35,16 +35,16 @@ type Draft struct {
 }
 
 // Draft records all that installing a config approves, where record has been installed so far.
-func (c Checkout) Draft(cfg config.Config, record Record, supplier *supply.Supplier) (Draft, error) {
+func (p Project) Draft(cfg config.Config, record Record, supplier *supply.Supplier) (Draft, error) {
 	file, err := paths.Real(cfg.Path)
 	if err != nil {
 		return Draft{}, err
 	}
 	d := Draft{
-		Version:   Version{Text: code.Sum(string(cfg.Text)), Wires: c.WiresOf(cfg), Links: map[string]string{}, Code: map[int]code.Code{}},
+		Version:   Version{Text: code.Sum(string(cfg.Text)), Subscriptions: p.SubscriptionsOf(cfg), Links: map[string]string{}, Code: map[int]code.Code{}},
 		Copies:    map[string][]byte{textName: cfg.Text},
-		Protected: []string{c.Relative(cfg.Path), c.Relative(file)},
-		name:      c.Relative(cfg.Path),
+		Protected: []string{p.Relative(cfg.Path), p.Relative(file)},
+		name:      p.Relative(cfg.Path),
 	}
 	d.stages = cfg.Inputs.Stages
 	if inputs, digest := encodeInputs(cfg); inputs != nil {
@@ -53,19 +53,19 @@ func (c Checkout) Draft(cfg config.Config, record Record, supplier *supply.Suppl
 	for _, name := range slices.Sorted(maps.Keys(cfg.Inputs.Files)) {
 		path := filepath.Join(cfg.Dir, name)
 		target, _ := paths.Real(path) // It has just been read.
-		d.Protected = append(d.Protected, c.Relative(path), c.Relative(target))
+		d.Protected = append(d.Protected, p.Relative(path), p.Relative(target))
 	}
-	resolver := resolve.New(c.project(record, supplier), resolve.Occasion{})
+	resolver := resolve.New(p.forResolving(record, supplier), resolve.Occasion{})
 	for i, entry := range cfg.Hooks {
 		h := resolver.Resolve(cfg.Dir, entry)
 		d.hooks = append(d.hooks, h)
 		for _, target := range h.Targets {
 			written := lexical(cfg.HomeOf(entry), target.Name)
 			if target.Real != "" && written != target.Real && !h.IsInRepo(target) {
-				d.Links[c.Relative(written)] = c.Relative(target.Real)
+				d.Links[p.Relative(written)] = p.Relative(target.Real)
 			}
 		}
-		if err := d.addCode(c, i, h); err != nil {
+		if err := d.addCode(p, i, h); err != nil {
 			return Draft{}, cfg.Fault(entry, err)
 		}
 	}
@@ -74,43 +74,43 @@ func (c Checkout) Draft(cfg config.Config, record Record, supplier *supply.Suppl
 	return d, err
 }
 
-// WiresOf lists what a config needs of the hosts.
-func (c Checkout) WiresOf(cfg config.Config) (wires []Wire) {
+// SubscriptionsOf lists what a config needs of the hosts.
+func (p Project) SubscriptionsOf(cfg config.Config) (subscriptions []Subscription) {
 	for _, event := range cfg.Stages {
-		wire := Wire{Event: event, Config: c.Relative(cfg.Path)}
+		sub := Subscription{Event: event, Config: p.Relative(cfg.Path)}
 		for _, name := range slices.Sorted(maps.Keys(cfg.Inputs.Files)) {
-			wire.Replaces = append(wire.Replaces, c.Relative(filepath.Join(cfg.Dir, name)))
+			sub.Replaces = append(sub.Replaces, p.Relative(filepath.Join(cfg.Dir, name)))
 		}
-		wires = append(wires, wire)
+		subscriptions = append(subscriptions, sub)
 	}
 	for _, h := range cfg.Hooks {
 		for _, event := range h.On {
-			wire := Wire{Event: event, Config: c.Relative(cfg.Path)}
+			sub := Subscription{Event: event, Config: p.Relative(cfg.Path)}
 			if event.FromAgent() {
-				wire.Guards, wire.Wait = h.Guards(event), time.Duration(h.Spec.Limits().Timeout)
-			} else if serves(wires, event) {
+				sub.Guards, sub.Wait = h.Guards(event), time.Duration(h.Spec.Limits().Timeout)
+			} else if serves(subscriptions, event) {
 				continue
 			}
-			wires = append(wires, wire)
+			subscriptions = append(subscriptions, sub)
 		}
 	}
 	for _, event := range cfg.Errands() {
-		if !serves(wires, event) {
-			wires = append(wires, Wire{Event: event, Config: c.Relative(cfg.Path), Wait: errandTime})
+		if !serves(subscriptions, event) {
+			subscriptions = append(subscriptions, Subscription{Event: event, Config: p.Relative(cfg.Path), Wait: errandTime})
 		}
 	}
-	return wires
+	return subscriptions
 }
 
 // errandTime is what airsl's own work on an event may take.
 const errandTime = 10 * time.Second
 
-func (d *Draft) addCode(c Checkout, i int, h *resolve.Hook) error {
+func (d *Draft) addCode(p Project, i int, h *resolve.Hook) error {
 	files := h.Code
 	if h.IsPinned() {
 		d.Code[i] = h.Code
 	} else if h.Kind == config.Script {
-		files = code.OfScript(c.Root, h.Target(resolve.ScriptKey), h.Source)
+		files = code.OfScript(p.Root, h.Target(resolve.ScriptKey), h.Source)
 	}
 	for name := range files.Digests {
 		if !code.IsListing(name) {
@@ -120,17 +120,17 @@ func (d *Draft) addCode(c Checkout, i int, h *resolve.Hook) error {
 	if h.Kind != config.Script || !h.IsProtector() {
 		return nil
 	}
-	return d.copyScript(c, h)
+	return d.copyScript(p, h)
 }
 
 // maxCopied bounds what a protector may embed, since all of it is copied.
 const maxCopied = 64 << 20
 
 // copyScript copies a protector's script, modules and embedded files.
-func (d *Draft) copyScript(c Checkout, h *resolve.Hook) error {
+func (d *Draft) copyScript(p Project, h *resolve.Hook) error {
 	var files []string
 	for _, name := range slices.Sorted(maps.Keys(h.Code.Digests)) {
-		if path := c.Absolute(name); paths.IsFile(path) {
+		if path := p.Absolute(name); paths.IsFile(path) {
 			files = append(files, path)
 		}
 	}
@@ -148,7 +148,7 @@ func (d *Draft) copyScript(c Checkout, h *resolve.Hook) error {
 		if size += len(text); size > maxCopied {
 			return fmt.Errorf("a guard's files are copied, and these are larger than %d MiB", maxCopied>>20)
 		}
-		d.Copies[copyName(c.Relative(path))] = text
+		d.Copies[copyName(p.Relative(path))] = text
 	}
 	return nil
 }
@@ -178,21 +178,23 @@ func copyName(relative string) string {
 
 // ProtectedFile returns the file that lists a config's protected paths. In a repository
 // they may be relative to the work tree; elsewhere they must be absolute.
-func (c Checkout) ProtectedFile(name string) string {
-	if c.Repo.GitDir == "" {
-		return filepath.Join(paths.StateDir(), "protected", code.Sum(c.Absolute(name)))
+func (p Project) ProtectedFile(name string) string {
+	if p.Repo.GitDir == "" {
+		return filepath.Join(paths.StateDir(), "protected", code.Sum(p.Absolute(name)))
 	}
-	return filepath.Join(c.Store, "protected", code.Sum(name))
+	return filepath.Join(p.RecordDir, "protected", code.Sum(name))
 }
 
 // IsCurrent reports whether a draft says just what has been installed. Comments and layout don't count.
-func (c Checkout) IsCurrent(record Record, d Draft) bool {
-	j := newJudge(c, record.Find(d.name), config.Event{}, nil)
-	isAsApproved := func(p permit, h *resolve.Hook) bool {
-		return p.entry.Same(h.Hook) && len(p.widenings(h)) == 0 && len(p.changedCode(h.Code)) == 0
-	}
+func (p Project) IsCurrent(record Record, d Draft) bool {
+	j := newJudge(p, record.Find(d.name), config.Event{}, nil)
 	return slices.ContainsFunc(j.in.Versions, func(v Version) bool {
 		counts := v.ID == j.latest.ID || !v.servesAgents() && !j.latest.servesAgents()
-		return counts && slices.EqualFunc(j.permitsOf(v), d.hooks, isAsApproved)
+		return counts && slices.EqualFunc(j.permitsOf(v), d.hooks, permit.isExactly)
 	})
+}
+
+// isExactly reports whether h is the very hook that p was given for, with the same links and code.
+func (p permit) isExactly(h *resolve.Hook) bool {
+	return p.entry.Same(h.Hook) && len(p.widenings(h)) == 0 && len(p.changedCode(h.Code)) == 0
 }

@@ -16,25 +16,25 @@ import (
 // switched alone, and the team then adds an airsl.toml for something else.
 
 // Dropped returns a sentence on the config that cfg has dropped since these versions of it were installed, or "".
-func (c Checkout) Dropped(cfg config.Config, installed ...Version) string {
-	own, running := c.Relative(cfg.Path), replacedBy(c.WiresOf(cfg))
+func (p Project) Dropped(cfg config.Config, installed ...Version) string {
+	own, running := p.Relative(cfg.Path), replacedBy(p.SubscriptionsOf(cfg))
 	var replaced []string
 	for _, v := range installed {
-		replaced = append(replaced, replacedBy(v.Wires)...)
+		replaced = append(replaced, replacedBy(v.Subscriptions)...)
 	}
 	for _, name := range replaced {
 		isAtTop := config.IsPreCommits(name) && !strings.Contains(name, "/")
-		if isAtTop && !slices.Contains(running, name) && paths.Exists(c.Absolute(name)) {
+		if isAtTop && !slices.Contains(running, name) && paths.Exists(p.Absolute(name)) {
 			return fmt.Sprintf("%s leaves out the hooks of %s; to keep them, put %s in .git/airsl/%s",
-				term.Quote(c.ShownName(own)), term.Quote(name), config.IncludeLine([]string{name}), config.PersonalName)
+				term.Quote(p.ShownName(own)), term.Quote(name), config.IncludeLine([]string{name}), config.PersonalName)
 		}
 	}
 	return ""
 }
 
-func replacedBy(wires []Wire) (names []string) {
-	for _, w := range wires {
-		names = append(names, w.Replaces...)
+func replacedBy(subscriptions []Subscription) (names []string) {
+	for _, sub := range subscriptions {
+		names = append(names, sub.Replaces...)
 	}
 	return names
 }

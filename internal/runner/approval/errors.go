@@ -51,15 +51,15 @@ type recordError struct{ error }
 func (e recordError) Unwrap() error { return e.error }
 
 // Denies reports whether an error of this package kept a guard from running, so that the agent's action
-// must be denied. Guarded says whether the agent's settings expect a guard on this event.
-func Denies(err error, guarded bool) bool {
+// must be denied. FailsClosed says whether the agent's settings expect a guard on this event.
+func Denies(err error, failsClosed bool) bool {
 	switch err := err.(type) { //nolint:errorlint // Each of the joined errors counts, and not just the first.
 	case *WiderError:
 		return err.closed
 	case recordError:
-		return guarded
+		return failsClosed
 	case interface{ Unwrap() []error }:
-		return slices.ContainsFunc(err.Unwrap(), func(err error) bool { return Denies(err, guarded) })
+		return slices.ContainsFunc(err.Unwrap(), func(err error) bool { return Denies(err, failsClosed) })
 	}
 	return false
 }

@@ -8,5 +8,5 @@ import (
 
 // ServesGit reports whether any of git's hooks is installed.
 func (a *Approvals) ServesGit() bool {
-	return slices.ContainsFunc(a.wires, func(w Wire) bool { return w.Event.Host == hosts.Git })
+	return slices.ContainsFunc(a.subscriptions, func(sub Subscription) bool { return sub.Event.Host == hosts.Git })
 }

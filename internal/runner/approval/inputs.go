@@ -21,19 +21,19 @@ import (
 const inputsName = "inputs.json"
 
 // Loader returns a reader of the checkout's configs, with pre-commit's hooks also on these stages.
-func (c Checkout) Loader(stages []string) config.Loader {
-	return config.Loader{Root: c.Root, Personal: filepath.Join(c.Store, config.PersonalName), Stages: stages, Implies: true}
+func (p Project) Loader(stages []string) config.Loader {
+	return config.Loader{Root: p.Root, Personal: filepath.Join(p.RecordDir, config.PersonalName), Stages: stages, Implies: true}
 }
 
 // ShownName returns what to call an installed config. An airsl.toml that does not exist goes by the file that stands for it.
-func (c Checkout) ShownName(name string) string {
-	if name != config.DefaultName || paths.Exists(c.Absolute(name)) {
+func (p Project) ShownName(name string) string {
+	if name != config.DefaultName || paths.Exists(p.Absolute(name)) {
 		return name
 	}
-	if personal := c.Loader(nil).Personal; config.Implied(c.Root) == "" && paths.Exists(personal) {
-		return c.Relative(personal)
+	if personal := p.Loader(nil).Personal; config.Implied(p.Root) == "" && paths.Exists(personal) {
+		return p.Relative(personal)
 	}
-	return cmp.Or(config.Implied(c.Root), name)
+	return cmp.Or(config.Implied(p.Root), name)
 }
 
 // encodeInputs returns a config's inputs as their copy holds them, and their digest.

@@ -15,7 +15,7 @@ import (
 
 // A judge decides, for one event, which hooks of one installed config may run.
 type judge struct {
-	Checkout
+	Project
 	in     Installed
 	event  config.Event
 	latest Version
@@ -26,8 +26,8 @@ type judge struct {
 	parsed  map[string]config.Config // by the digests of the text and the inputs
 }
 
-func newJudge(c Checkout, in Installed, event config.Event, supplier *supply.Supplier) *judge {
-	j := &judge{Checkout: c, in: in, event: event, latest: in.latest(c), supplier: supplier, parsed: map[string]config.Config{}}
+func newJudge(p Project, in Installed, event config.Event, supplier *supply.Supplier) *judge {
+	j := &judge{Project: p, in: in, event: event, latest: in.latest(p), supplier: supplier, parsed: map[string]config.Config{}}
 	j.current = sync.OnceValues(func() (config.Config, error) { return j.read(context.Background(), supply.Never) })
 	return j
 }
@@ -68,11 +68,11 @@ func (j *judge) permitsOf(v Version) (permits []permit) {
 
 func (j *judge) permit(v Version, i int, entry config.Hook) permit {
 	home := filepath.Join(filepath.Dir(j.Absolute(j.in.Name)), entry.Home)
-	return permit{Checkout: j.Checkout, base: home, entry: entry, version: v, code: v.Code[i]}
+	return permit{Project: j.Project, base: home, entry: entry, version: v, code: v.Code[i]}
 }
 
 // hooks returns the config's hooks that may run, less the protectors, and an error if any may not.
-func (j *judge) hooks(ctx context.Context, r *resolve.Resolver, wires []Wire) ([]*resolve.Hook, error) {
+func (j *judge) hooks(ctx context.Context, r *resolve.Resolver, subscriptions []Subscription) ([]*resolve.Hook, error) {
 	j.fetch(ctx)
 	cfg, broken := j.current()
 	if broken == nil {
@@ -96,29 +96,29 @@ func (j *judge) hooks(ctx context.Context, r *resolve.Resolver, wires []Wire) ([
 			wider.closed = wider.closed || hooks[i].Guards(j.event)
 		}
 	}
-	j.checkWiring(cfg, wires, wider)
+	j.checkSubscribed(cfg, subscriptions, wider)
 	if wider.differences == nil {
 		return approved, broken
 	}
 	return approved, errors.Join(broken, wider)
 }
 
-// checkWiring refuses a config that has a hook on an event that is not installed, since that hook
+// checkSubscribed refuses a config that has a hook on an event that is not installed, since that hook
 // would silently never run. git's events tell of any such hook, and an agent's only of that agent's.
-func (j *judge) checkWiring(cfg config.Config, wires []Wire, wider *WiderError) {
+func (j *judge) checkSubscribed(cfg config.Config, subscriptions []Subscription, wider *WiderError) {
 	if !j.event.FromAgent() { // An agent's hook that another branch installed must not stop this one's commits.
 		for _, v := range j.in.Versions {
-			wires = slices.Concat(wires, v.Wires)
+			subscriptions = slices.Concat(subscriptions, v.Subscriptions)
 		}
 	}
-	wired := map[config.Event]bool{j.event: true, config.Manual(): true}
-	for _, wire := range wires {
-		wired[wire.Event] = true
+	subscribed := map[config.Event]bool{j.event: true, config.Manual(): true}
+	for _, sub := range subscriptions {
+		subscribed[sub.Event] = true
 	}
 	for _, entry := range cfg.Hooks {
 		for _, event := range entry.On {
 			concernsThisHost := !j.event.FromAgent() || event.Host == j.event.Host
-			if concernsThisHost && !wired[event] && !j.catalogueGained(event) {
+			if concernsThisHost && !subscribed[event] && !j.catalogueGained(event) {
 				wider.add(nameInErrors(entry), []string{fmt.Sprintf("+ on = %q, which is not installed", event)})
 			}
 		}

@@ -18,10 +18,10 @@ const currentFormat = 2
 //
 // That format listed fewer files as a program's code: only the whole words of its command.
 // What the others held at the install is unknown, so each is approved until it is touched.
-func (c Checkout) migrate(record *Record) {
+func (p Project) migrate(record *Record) {
 	for _, in := range record.Configs {
 		for i, v := range in.Versions {
-			if info, err := os.Stat(filepath.Join(c.Copies(v), textName)); err == nil {
+			if info, err := os.Stat(filepath.Join(p.Copies(v), textName)); err == nil {
 				in.Versions[i].UnlistedUntil = info.ModTime().UnixNano()
 			}
 		}

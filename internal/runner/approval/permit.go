@@ -22,7 +22,7 @@ import (
 
 // A permit is the approval of one entry, in one version of its config.
 type permit struct {
-	Checkout
+	Project
 	// base is the config's folder with any links left in, so that one that is put there is noticed.
 	base    string
 	entry   config.Hook

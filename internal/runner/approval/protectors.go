@@ -15,7 +15,7 @@ import (
 
 // protectors returns the event's guards and redactors, as the latest install approved them.
 func (j *judge) protectors(r *resolve.Resolver) (hooks []*resolve.Hook, err error) {
-	if !j.event.FromAgent() || !serves(j.latest.Wires, j.event) {
+	if !j.event.FromAgent() || !serves(j.latest.Subscriptions, j.event) {
 		return nil, nil
 	}
 	approved, err := j.configOf(j.latest)

@@ -25,7 +25,7 @@ type Record struct {
 
 // Installed is one config file, in each form in which it has been approved.
 type Installed struct {
-	Name     string    `json:"name"`     // see Checkout.Relative
+	Name     string    `json:"name"`     // see Project.Relative
 	Versions []Version `json:"versions"` // oldest first
 	// Latest gives the ID of the version that each worktree installed last.
 	Latest map[string]string `json:"latest"`
@@ -41,8 +41,8 @@ type Version struct {
 	ID   string `json:"id"`
 	Text string `json:"text"` // a digest
 	// Inputs is the digest of what else its hooks were read from, or "".
-	Inputs string `json:"inputs,omitempty"`
-	Wires  []Wire `json:"wires"`
+	Inputs        string         `json:"inputs,omitempty"`
+	Subscriptions []Subscription `json:"wires"`
 	// Links tells where each path that was reached through a link led.
 	Links map[string]string `json:"links,omitempty"`
 	// Code holds the hooks whose code is approved too, by their place in the config.
@@ -52,21 +52,21 @@ type Version struct {
 }
 
 func (v Version) servesAgents() bool {
-	return slices.ContainsFunc(v.Wires, func(w Wire) bool { return w.Event.FromAgent() })
+	return slices.ContainsFunc(v.Subscriptions, func(sub Subscription) bool { return sub.Event.FromAgent() })
 }
 
 func (v Version) replacesPreCommit() bool {
-	return slices.ContainsFunc(v.Wires, func(w Wire) bool { return w.Replaces != nil })
+	return slices.ContainsFunc(v.Subscriptions, func(sub Subscription) bool { return sub.Replaces != nil })
 }
 
-// A Wire is what one hook needs of a host's settings, on one event.
-type Wire struct {
+// A Subscription is one hook's need to be called on one of a host's events.
+type Subscription struct {
 	Event  config.Event  `json:"event"`
 	Guards bool          `json:"guards,omitempty"`
 	Wait   time.Duration `json:"wait,omitempty"` // the hook's timeout, or 0 for none
-	// Replaces lists the configs of pre-commit's that airsl runs in its place, as Checkout.Relative gives them.
+	// Replaces lists the configs of pre-commit's that airsl runs in its place, as Project.Relative gives them.
 	Replaces []string `json:"replaces,omitempty"`
-	// Config is the name of the hook's config, which Record.Wires fills in.
+	// Config is the name of the hook's config, which Record.Subscriptions fills in.
 	Config string `json:"-"`
 }
 
@@ -74,24 +74,24 @@ type Wire struct {
 const noTimeout = time.Hour
 
 // TotalWait returns how long an event's hooks may take, since they may have to run one after another.
-func TotalWait(wires []Wire, event config.Event) (total time.Duration) {
-	for _, wire := range wires {
-		if wire.Event == event {
-			total += cmp.Or(wire.Wait, noTimeout)
+func TotalWait(subscriptions []Subscription, event config.Event) (total time.Duration) {
+	for _, sub := range subscriptions {
+		if sub.Event == event {
+			total += cmp.Or(sub.Wait, noTimeout)
 		}
 	}
 	return total
 }
 
 // RecordFile returns the path of the checkout's record.
-func (c Checkout) RecordFile() string { return filepath.Join(c.Store, "approved.json") }
+func (p Project) RecordFile() string { return filepath.Join(p.RecordDir, "approved.json") }
 
 // Copies returns the folder that holds a version's text, and its protectors' scripts.
-func (c Checkout) Copies(v Version) string { return filepath.Join(c.Store, "approved", v.ID) }
+func (p Project) Copies(v Version) string { return filepath.Join(p.RecordDir, "approved", v.ID) }
 
 // Read returns the checkout's record, which is empty if nothing is installed.
-func (c Checkout) Read() (record Record, err error) {
-	text, err := os.ReadFile(c.RecordFile())
+func (p Project) Read() (record Record, err error) {
+	text, err := os.ReadFile(p.RecordFile())
 	if errors.Is(err, fs.ErrNotExist) {
 		return record, nil
 	}
@@ -99,13 +99,13 @@ func (c Checkout) Read() (record Record, err error) {
 		err = json.Unmarshal(text, &record)
 	}
 	if err != nil {
-		return Record{}, fmt.Errorf("the record of approved hooks is damaged: %w\n  remove %s, and run airsl install", err, term.Quote(c.RecordFile()))
+		return Record{}, fmt.Errorf("the record of approved hooks is damaged: %w\n  remove %s, and run airsl install", err, term.Quote(p.RecordFile()))
 	}
 	switch {
 	case record.Format > currentFormat:
-		return Record{}, fmt.Errorf("%s was written by a newer airsl, in format %d\n  upgrade airsl", term.Quote(c.RecordFile()), record.Format)
+		return Record{}, fmt.Errorf("%s was written by a newer airsl, in format %d\n  upgrade airsl", term.Quote(p.RecordFile()), record.Format)
 	case record.Format < currentFormat:
-		c.migrate(&record)
+		p.migrate(&record)
 	}
 	return record, nil
 }
@@ -134,18 +134,18 @@ func (r Record) Without(name string) Record {
 }
 
 // With returns the record after a draft has been installed in a checkout.
-func (r Record) With(c Checkout, d Draft) Record {
+func (r Record) With(p Project, d Draft) Record {
 	name, v := d.name, d.Version
 	in := r.Find(name)
 	in.Stages = d.stages
 	in.Versions = append(slices.DeleteFunc(slices.Clone(in.Versions), func(old Version) bool { return old.ID == v.ID }), v)
 	latest := map[string]string{}
 	maps.Copy(latest, in.Latest)
-	latest[c.worktree()] = v.ID
+	latest[p.worktree()] = v.ID
 	in.Latest = latest
 	for _, dir := range slices.Backward(filepath.SplitList(os.Getenv("PATH"))) {
-		if dir, err := filepath.Abs(dir); err == nil && !slices.Contains(in.Path, c.Relative(dir)) {
-			in.Path = slices.Concat([]string{c.Relative(dir)}, in.Path)
+		if dir, err := filepath.Abs(dir); err == nil && !slices.Contains(in.Path, p.Relative(dir)) {
+			in.Path = slices.Concat([]string{p.Relative(dir)}, in.Path)
 		}
 	}
 	configs := append(r.Without(name).Configs, in)
@@ -153,26 +153,26 @@ func (r Record) With(c Checkout, d Draft) Record {
 	return Record{Configs: configs}
 }
 
-// Wires lists what the hosts must call. git serves every version, since branches share its
+// Subscriptions lists what the hosts must call. git serves every version, since branches share its
 // hooks. An agent serves only the latest.
-func (r Record) Wires(c Checkout) (wires []Wire) {
+func (r Record) Subscriptions(p Project) (subscriptions []Subscription) {
 	for _, in := range r.Configs {
-		latest := in.latest(c).ID
+		latest := in.latest(p).ID
 		for _, v := range in.Versions {
-			for _, wire := range v.Wires {
-				wire.Config = in.Name
-				if v.ID == latest || !wire.Event.FromAgent() {
-					wires = append(wires, wire)
+			for _, sub := range v.Subscriptions {
+				sub.Config = in.Name
+				if v.ID == latest || !sub.Event.FromAgent() {
+					subscriptions = append(subscriptions, sub)
 				}
 			}
 		}
 	}
-	return wires
+	return subscriptions
 }
 
 // latest returns the version that a worktree installed last, or else the main one's, or else the newest.
-func (in Installed) latest(c Checkout) (v Version) {
-	id := cmp.Or(in.Latest[c.worktree()], in.Latest[""])
+func (in Installed) latest(p Project) (v Version) {
+	id := cmp.Or(in.Latest[p.worktree()], in.Latest[""])
 	for _, v = range in.Versions {
 		if v.ID == id {
 			break

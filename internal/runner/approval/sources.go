@@ -33,9 +33,9 @@ func ParseSources(value string) (names []string) {
 }
 
 // awaited returns a config that the agent's settings serve and that is not installed here, or "".
-func (c Checkout) awaited(record Record) string {
+func (p Project) awaited(record Record) string {
 	for _, name := range ParseSources(os.Getenv(SourcesVariable)) {
-		if paths.Resolves(c.Absolute(name)) && record.Find(name).Versions == nil {
+		if paths.Resolves(p.Absolute(name)) && record.Find(name).Versions == nil {
 			return name
 		}
 	}

@@ -21,22 +21,22 @@ func OfScript(root, file string, script source.Script) Code {
 
 // modulesOf lists each file that a script's calls of require look at, present or not.
 func modulesOf(script source.Script) []string {
-	tree := &watchedTree{Folder: script.Folder}
-	report, err := caps.Analyze(caps.Program{Script: script.File, Modules: tree})
+	folder := &watchedFolder{Folder: script.Folder}
+	report, err := caps.Analyze(caps.Program{Script: script.File, Modules: folder})
 	isComputed := func(name caps.Unresolved) bool { return name.Err == nil }
 	if err != nil || slices.ContainsFunc(report.Unresolved, isComputed) { // It may require any of them.
-		return slices.Concat(tree.read, luaFiles(tree.Dir), []string{tree.Dir + "/"})
+		return slices.Concat(folder.read, luaFiles(folder.Dir), []string{folder.Dir + "/"})
 	}
-	return tree.read
+	return folder.read
 }
 
-// A watchedTree notes what is read from a script's folder.
-type watchedTree struct {
+// A watchedFolder notes what is read from a script's folder.
+type watchedFolder struct {
 	source.Folder
 	read []string
 }
 
-func (t *watchedTree) Read(relative string, meter disk.Meter) (source.File, error) {
+func (t *watchedFolder) Read(relative string, meter disk.Meter) (source.File, error) {
 	t.read = append(t.read, filepath.Join(t.Dir, relative))
 	return t.Folder.Read(relative, meter)
 }

@@ -231,7 +231,7 @@ func (s *Set) withFixes(ctx context.Context, f *File, working disk.Entry) (disk.
 	case !isNew && !working.Exists():
 		return working, errAbsent
 	case !isNew && !f.differs && !isRemoved: // it had the blob's own bytes, so it gets the new blob's
-		content, err := s.lastingContent(f)
+		content, err := s.fixedContent(f)
 		return disk.Entry{Mode: f.modeFor(working), Content: content}, err
 	}
 
@@ -245,7 +245,7 @@ func (s *Set) withFixes(ctx context.Context, f *File, working disk.Entry) (disk.
 
 	var fixed disk.Entry
 	if !isRemoved {
-		content, err := s.lastingContent(f)
+		content, err := s.fixedContent(f)
 		if err != nil {
 			return fixed, err
 		}
@@ -260,8 +260,8 @@ func (s *Set) withFixes(ctx context.Context, f *File, working disk.Entry) (disk.
 	return working, errConflict
 }
 
-// lastingContent returns the bytes of f's newest version, which a fix has made.
-func (s *Set) lastingContent(f *File) (*io.SectionReader, error) {
+// fixedContent returns the bytes of f's newest version, which a fix has made.
+func (s *Set) fixedContent(f *File) (*io.SectionReader, error) {
 	if f.newest.content != nil {
 		return f.newest.content, nil
 	}

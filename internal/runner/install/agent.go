@@ -28,19 +28,19 @@ const grace = 5 * time.Second
 //
 // Some agents have a personal file, which reaches further: Claude Code loads it in a subfolder too.
 // A clone has none, so the team's file gets handlers as well. They run only where it is missing.
-func (pl *plan) wireAgent(agent hosts.Name, wires []approval.Wire) error {
+func (pl *plan) wireAgent(agent hosts.Name, subscriptions []approval.Subscription) error {
 	s := settings{agent.Settings()}
-	wires = slices.DeleteFunc(wires, func(w approval.Wire) bool { return w.Event.Host != agent })
+	subscriptions = slices.DeleteFunc(subscriptions, func(sub approval.Subscription) bool { return sub.Event.Host != agent })
 	if s.TeamFile == "" {
-		return pl.writeHandlers(agent, s.File, handlers(wires, pl.portable))
+		return pl.writeHandlers(agent, s.File, handlers(subscriptions, pl.portable))
 	}
-	personal, spell := len(wires) > 0 && !git.IsTracked(pl.Root, s.File), pl.portable
+	personal, spell := len(subscriptions) > 0 && !git.IsTracked(pl.Root, s.File), pl.portable
 	if personal {
 		spell = pl.personal
 	}
 	err := cmp.Or(
-		pl.writeHandlers(agent, s.File, handlers(wires, spell)),
-		pl.writeHandlers(agent, s.TeamFile, handlers(pl.teamsWires(wires), pl.standIn)),
+		pl.writeHandlers(agent, s.File, handlers(subscriptions, spell)),
+		pl.writeHandlers(agent, s.TeamFile, handlers(pl.teamsSubscriptions(subscriptions), pl.standIn)),
 	)
 	if err == nil && (personal || pl.isAbsentAfter(s.File) && !pl.hasOtherWorktrees()) {
 		err = pl.exclude(s.File, personal)
@@ -67,17 +67,17 @@ func (pl *plan) isAbsentAfter(file string) bool {
 
 // handlers merges what each event's hooks need.
 // A handler has no matcher: agents call one tool by several names, so only airsl can apply "match".
-func handlers(wires []approval.Wire, spell func(call) string) (all []handler) {
-	byEvent := map[string][]approval.Wire{}
-	for _, wire := range wires {
-		byEvent[wire.Event.Name] = append(byEvent[wire.Event.Name], wire)
+func handlers(subscriptions []approval.Subscription, spell func(call) string) (all []handler) {
+	byEvent := map[string][]approval.Subscription{}
+	for _, sub := range subscriptions {
+		byEvent[sub.Event.Name] = append(byEvent[sub.Event.Name], sub)
 	}
 	for _, name := range slices.Sorted(maps.Keys(byEvent)) {
 		event := byEvent[name][0].Event
-		h := handler{event: name, timeout: approval.TotalWait(wires, event) + grace}
-		h.guarded = slices.ContainsFunc(byEvent[name], func(w approval.Wire) bool { return w.Guards })
+		h := handler{event: name, timeout: approval.TotalWait(subscriptions, event) + grace}
+		h.failsClosed = slices.ContainsFunc(byEvent[name], func(sub approval.Subscription) bool { return sub.Guards })
 		onFailure := "|| " + goOn(event)
-		if h.guarded {
+		if h.failsClosed {
 			onFailure = "--fail-closed || " + deny(event)
 		}
 		h.command = spell(call{event, sources(byEvent[name]), arguments(event) + onFailure})
@@ -86,17 +86,17 @@ func handlers(wires []approval.Wire, spell func(call) string) (all []handler) {
 	return all
 }
 
-// teamsWires leaves out the wires of a config that no clone gets.
-func (p Project) teamsWires(wires []approval.Wire) []approval.Wire {
-	return slices.DeleteFunc(slices.Clone(wires), func(w approval.Wire) bool {
-		return p.Repo.GitDir == "" || !filepath.IsLocal(w.Config) ||
-			paths.Within(p.Absolute(w.Config), p.Repo.CommonDir) || git.IsIgnored(p.Root, w.Config)
+// teamsSubscriptions leaves out the subscriptions of a config that no clone gets.
+func (d Destination) teamsSubscriptions(subscriptions []approval.Subscription) []approval.Subscription {
+	return slices.DeleteFunc(slices.Clone(subscriptions), func(sub approval.Subscription) bool {
+		return d.Repo.GitDir == "" || !filepath.IsLocal(sub.Config) ||
+			paths.Within(d.Absolute(sub.Config), d.Repo.CommonDir) || git.IsIgnored(d.Root, sub.Config)
 	})
 }
 
-// teammatesWires returns what the committed settings hold for configs that are not installed
+// teammatesSubscriptions returns what the committed settings hold for configs that are not installed
 // here, so that installing one config does not take another's hooks away from the team.
-func (pl *plan) teammatesWires(agent hosts.Name, record approval.Record) (wires []approval.Wire) {
+func (pl *plan) teammatesSubscriptions(agent hosts.Name, record approval.Record) (subscriptions []approval.Subscription) {
 	s := settings{agent.Settings()}
 	text, _ := readIfPresent(filepath.Join(pl.Root, cmp.Or(s.TeamFile, s.File))) // Editing it will report any fault.
 	doc, err := jsonedit.Parse(text)
@@ -115,10 +115,10 @@ func (pl *plan) teammatesWires(agent hosts.Name, record approval.Record) (wires 
 			continue
 		}
 		if cfg, err := config.Load(pl.Absolute(name)); err == nil { // One that is gone or broken has no hooks.
-			wires = append(wires, pl.WiresOf(cfg)...)
+			subscriptions = append(subscriptions, pl.SubscriptionsOf(cfg)...)
 		}
 	}
-	return wires
+	return subscriptions
 }
 
 // exclude keeps a personal file out of git, or stops doing so, without touching a committed file.

@@ -65,7 +65,7 @@ func (c change) reversed() change {
 
 // removeEmptyFolders goes up from dir, and stops at a link or a folder that is in use.
 func (pl *plan) removeEmptyFolders(dir string) {
-	for dir != pl.Root && dir != pl.HooksDir && (paths.Within(dir, pl.Root) || paths.Within(dir, pl.Store) || filepath.Dir(dir) == pl.HooksDir) &&
+	for dir != pl.Root && dir != pl.HooksDir && (paths.Within(dir, pl.Root) || paths.Within(dir, pl.RecordDir) || filepath.Dir(dir) == pl.HooksDir) &&
 		syscall.Rmdir(dir) == nil {
 		dir = filepath.Dir(dir)
 	}

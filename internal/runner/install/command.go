@@ -52,11 +52,11 @@ func (pl *plan) portableAfter(prefix string, c call) string {
 }
 
 // sources returns the assignment that names the configs behind a command.
-func sources(wires []approval.Wire) string {
+func sources(subscriptions []approval.Subscription) string {
 	var names []string
-	for _, wire := range wires {
-		if filepath.IsLocal(wire.Config) {
-			names = append(names, wire.Config)
+	for _, sub := range subscriptions {
+		if filepath.IsLocal(sub.Config) {
+			names = append(names, sub.Config)
 		}
 	}
 	slices.Sort(names)

@@ -9,11 +9,11 @@ import (
 // Install and uninstall must recognize them, to replace or remove them.
 
 // firstTag returns the start of each command that it wrote for this config.
-func (p Project) firstTag(host hosts.Name) string {
-	path := p.Absolute(p.name)
-	inGitDir := p.Repo.CommonDir != "" && paths.Within(path, p.Repo.CommonDir)
-	if path != p.name && !inGitDir && (host != hosts.Git || !p.sharesHooks()) {
-		path = "./" + p.name
+func (d Destination) firstTag(host hosts.Name) string {
+	path := d.Absolute(d.name)
+	inGitDir := d.Repo.CommonDir != "" && paths.Within(path, d.Repo.CommonDir)
+	if path != d.name && !inGitDir && (host != hosts.Git || !d.sharesHooks()) {
+		path = "./" + d.name
 	}
 	return "AIRSL_INSTALLED_FROM=" + quote(path) + " "
 }

@@ -87,12 +87,12 @@ func (pl *plan) wireGit(event string, want wiring) error {
 	if after == nil && kept != nil {
 		pl.changes = append(pl.changes, change{path: keptPath, movesTo: path})
 	}
-	switch isLegacyVacant := moved == nil || isTakenBack && after == nil; {
+	switch isLegacyFree := moved == nil || isTakenBack && after == nil; {
 	case pl.takesPlaceOf(kept, want):
 		if err := pl.keepLegacy(legacyPath); err != nil {
 			return err
 		}
-	case isLegacyVacant:
+	case isLegacyFree:
 		pl.restoreLegacy(legacyPath)
 	}
 	return pl.fendOffLefthook(path, after != nil)
@@ -192,7 +192,7 @@ func (pl *plan) callAirsl(event, feed string) []string {
 		feed + `"$airsl" hook git:` + event + ` -- "$@" || status=$?`,
 	}
 	if pl.sharesHooks() {
-		record := filepath.Join(filepath.Base(pl.Store), filepath.Base(pl.RecordFile()))
+		record := filepath.Join(filepath.Base(pl.RecordDir), filepath.Base(pl.RecordFile()))
 		return slices.Concat([]string{`if [ -f "$(git rev-parse --git-common-dir)/` + record + `" ]; then`}, lines, []string{"fi"})
 	}
 	return lines

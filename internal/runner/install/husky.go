@@ -16,9 +16,9 @@ const (
 	huskyEnd   = "# End of what `airsl install` wrote.\n"
 )
 
-func (p Project) isHuskys(hook string) bool {
+func (d Destination) isHuskys(hook string) bool {
 	text, _ := readIfPresent(hook) // One that can't be read is reported as any other.
-	return filepath.Base(p.HooksDir) == "_" && paths.Exists(filepath.Join(p.HooksDir, "h")) && strings.Contains(string(text), `/h"`)
+	return filepath.Base(d.HooksDir) == "_" && paths.Exists(filepath.Join(d.HooksDir, "h")) && strings.Contains(string(text), `/h"`)
 }
 
 func (pl *plan) wireHusky(event string, wanted bool) error {

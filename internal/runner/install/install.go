@@ -76,12 +76,12 @@ func Install(ctx context.Context, w io.Writer, file string, mode Mode) error {
 }
 
 // load reads the config. Only an install that will approve it fetches for it.
-func (p Project) load(ctx context.Context, supplier *supply.Supplier, file string, mode Mode) (config.Config, error) {
+func (d Destination) load(ctx context.Context, supplier *supply.Supplier, file string, mode Mode) (config.Config, error) {
 	if config.IsPreCommits(file) {
 		return config.Config{}, fmt.Errorf("%s is not in airsl's own format\n  run airsl install with no file, or put include = %q in %s or .git/airsl/%s",
-			term.Quote(file), p.name, config.DefaultName, config.PersonalName)
+			term.Quote(file), d.name, config.DefaultName, config.PersonalName)
 	}
-	loader := p.Loader(p.stagesOfPreCommit())
+	loader := d.Loader(d.stagesOfPreCommit())
 	if mode != Apply {
 		return supplier.Load(ctx, loader, file, supply.Never)
 	}
@@ -115,10 +115,10 @@ func Uninstall(w io.Writer, file string, mode Mode) error {
 }
 
 // check adds to the config's own checks those that depend on the project.
-func (p Project) check(cfg config.Config) error {
+func (d Destination) check(cfg config.Config) error {
 	for _, h := range cfg.Hooks {
-		if at := slices.IndexFunc(h.On, func(e config.Event) bool { return !e.FromAgent() }); at >= 0 && p.noHooks != nil {
-			return cfg.Fault(h, fmt.Errorf("%s %w", h.On[at], p.noHooks))
+		if at := slices.IndexFunc(h.On, func(e config.Event) bool { return !e.FromAgent() }); at >= 0 && d.noHooks != nil {
+			return cfg.Fault(h, fmt.Errorf("%s %w", h.On[at], d.noHooks))
 		}
 	}
 	return cfg.Check()

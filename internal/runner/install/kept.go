@@ -90,12 +90,12 @@ func runFromMirror(event string) []string {
 }
 
 // removeMirror removes the mirror once no hook is kept. What a hook has saved there stays.
-func (p Project) removeMirror() {
+func (d Destination) removeMirror() {
 	events := hosts.Git.Events()
-	if slices.ContainsFunc(events, func(event string) bool { return paths.Exists(filepath.Join(p.HooksDir, event+KeptSuffix)) }) {
+	if slices.ContainsFunc(events, func(event string) bool { return paths.Exists(filepath.Join(d.HooksDir, event+KeptSuffix)) }) {
 		return
 	}
-	mirror := p.HooksDir + KeptSuffix
+	mirror := d.HooksDir + KeptSuffix
 	entries, _ := os.ReadDir(mirror) // Mostly there is none, and one that stays does no harm.
 	for _, entry := range entries {
 		if name := entry.Name(); entry.Type() == os.ModeSymlink || name == ".gitignore" || slices.Contains(events, name) {

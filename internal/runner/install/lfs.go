@@ -31,10 +31,10 @@ func prePushLines(kept []byte, feed string, hasAirsl bool) (lines []string) {
 }
 
 // handBackToLFS has git-lfs write its own hooks, if the one that was removed did their work.
-func (p Project) handBackToLFS(pl *plan) {
-	prePush := filepath.Join(p.HooksDir, "pre-push")
+func (d Destination) handBackToLFS(pl *plan) {
+	prePush := filepath.Join(d.HooksDir, "pre-push")
 	removed := slices.ContainsFunc(pl.changes, func(c change) bool { return c.path == prePush }) && !paths.Exists(prePush)
-	if removed && paths.Exists(filepath.Join(p.Repo.CommonDir, "lfs", "objects")) {
-		_ = git.InstallLFSHooks(p.Root) // Without git-lfs, there was no upload to hand back.
+	if removed && paths.Exists(filepath.Join(d.Repo.CommonDir, "lfs", "objects")) {
+		_ = git.InstallLFSHooks(d.Root) // Without git-lfs, there was no upload to hand back.
 	}
 }

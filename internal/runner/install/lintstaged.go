@@ -68,18 +68,18 @@ func (pl *plan) settleLintStaged(isWired bool) error {
 	return nil
 }
 
-func (p Project) configuresLintStaged() (bool, error) {
-	if p.Repo.WorkTree == "" {
+func (d Destination) configuresLintStaged() (bool, error) {
+	if d.Repo.WorkTree == "" {
 		return true, nil
 	}
-	checkout := git.OpenCheckout(p.Repo)
+	checkout := git.OpenCheckout(d.Repo)
 	defer checkout.Close()
 	files, err := checkout.Unignored(context.Background())
 	key := regexp.MustCompile(`(?m)"lint-staged"\s*:\s*\{|^lint-staged:`)
 	return slices.ContainsFunc(files, func(file string) bool {
 		name := path.Base(file)
 		if strings.HasPrefix(name, "package.") {
-			return key.MatchString(paths.ReadText(p.Absolute(file)))
+			return key.MatchString(paths.ReadText(d.Absolute(file)))
 		}
 		return strings.HasPrefix(name, ".lintstagedrc") || strings.HasPrefix(name, "lint-staged.config.")
 	}), err

@@ -22,7 +22,7 @@ import (
 
 // A plan is the changes of one install or uninstall, in the order in which they are made.
 type plan struct {
-	Project
+	Destination
 	changes []change
 	// approval is "approve" or "revoke", or empty if the config's approval stays as it is.
 	approval string
@@ -41,44 +41,44 @@ type change struct {
 }
 
 // planInstall approves before it wires, so that no host ever calls for hooks that are not yet there.
-func (p Project) planInstall(cfg config.Config, supplier *supply.Supplier) (*plan, error) {
-	record, err := p.Read()
+func (d Destination) planInstall(cfg config.Config, supplier *supply.Supplier) (*plan, error) {
+	record, err := d.Read()
 	if err != nil {
 		return nil, err
 	}
-	draft, err := p.Draft(cfg, record, supplier)
+	draft, err := d.Draft(cfg, record, supplier)
 	if err != nil {
 		return nil, err
 	}
-	pl := &plan{Project: p, warnings: draft.Warnings()}
-	if !p.IsCurrent(record, draft) {
+	pl := &plan{Destination: d, warnings: draft.Warnings()}
+	if !d.IsCurrent(record, draft) {
 		pl.approval = "approve"
 	}
 	for _, name := range slices.Sorted(maps.Keys(draft.Copies)) {
-		err = cmp.Or(err, pl.store(filepath.Join(p.Copies(draft.Version), name), draft.Copies[name]))
+		err = cmp.Or(err, pl.store(filepath.Join(d.Copies(draft.Version), name), draft.Copies[name]))
 	}
-	record = record.With(p.Checkout, draft)
-	if dropped := p.Dropped(cfg, record.Find(p.name).Versions...); dropped != "" {
+	record = record.With(d.Project, draft)
+	if dropped := d.Dropped(cfg, record.Find(d.name).Versions...); dropped != "" {
 		pl.warnings = append(pl.warnings, dropped)
 	}
-	err = cmp.Or(err, pl.protect(draft.Protected), pl.store(p.RecordFile(), record.Bytes()), pl.wire(record))
+	err = cmp.Or(err, pl.protect(draft.Protected), pl.store(d.RecordFile(), record.Bytes()), pl.wire(record))
 	return pl, err
 }
 
-func (p Project) planUninstall() (*plan, error) {
-	record, err := p.Read()
+func (d Destination) planUninstall() (*plan, error) {
+	record, err := d.Read()
 	if err != nil {
 		return nil, err
 	}
-	pl, versions := &plan{Project: p}, record.Find(p.name).Versions
-	record = record.Without(p.name)
+	pl, versions := &plan{Destination: d}, record.Find(d.name).Versions
+	record = record.Without(d.name)
 	if err := pl.wire(record); err != nil || versions == nil {
 		return pl, err
 	}
 	pl.approval = "revoke"
-	err = cmp.Or(pl.store(p.RecordFile(), record.Bytes()), pl.store(p.ProtectedFile(p.name), nil))
+	err = cmp.Or(pl.store(d.RecordFile(), record.Bytes()), pl.store(d.ProtectedFile(d.name), nil))
 	for _, v := range versions {
-		err = cmp.Or(err, filepath.WalkDir(p.Copies(v), func(path string, entry fs.DirEntry, err error) error {
+		err = cmp.Or(err, filepath.WalkDir(d.Copies(v), func(path string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() {
 				return nil // What is gone need not be removed.
 			}
@@ -105,20 +105,22 @@ func (pl *plan) protect(names []string) error {
 
 // wire has each host call airsl on just those events that the record's hooks serve.
 func (pl *plan) wire(record approval.Record) error {
-	wires := record.Wires(pl.Checkout)
+	subscriptions := record.Subscriptions(pl.Project)
 	var gitEvents []string
 	if pl.HooksDir != "" {
 		gitEvents = hosts.Git.Events()
-		isForCommits := func(w approval.Wire) bool { return w.Event == config.Event{Host: hosts.Git, Name: "pre-commit"} }
-		if err := pl.settleLintStaged(slices.ContainsFunc(wires, isForCommits)); err != nil {
+		isForCommits := func(sub approval.Subscription) bool {
+			return sub.Event == config.Event{Host: hosts.Git, Name: "pre-commit"}
+		}
+		if err := pl.settleLintStaged(slices.ContainsFunc(subscriptions, isForCommits)); err != nil {
 			return err
 		}
 	}
 	for _, event := range gitEvents {
 		var want wiring
-		for _, w := range wires {
-			if w.Event == (config.Event{Host: hosts.Git, Name: event}) {
-				want.callsAirsl, want.replaces = true, append(want.replaces, w.Replaces...)
+		for _, sub := range subscriptions {
+			if sub.Event == (config.Event{Host: hosts.Git, Name: event}) {
+				want.callsAirsl, want.replaces = true, append(want.replaces, sub.Replaces...)
 			}
 		}
 		if err := pl.wireGit(event, want); err != nil {
@@ -126,7 +128,7 @@ func (pl *plan) wire(record approval.Record) error {
 		}
 	}
 	for _, agent := range hosts.Agents() {
-		if err := pl.wireAgent(agent, slices.Concat(wires, pl.teammatesWires(agent, record))); err != nil {
+		if err := pl.wireAgent(agent, slices.Concat(subscriptions, pl.teammatesSubscriptions(agent, record))); err != nil {
 			return err
 		}
 	}

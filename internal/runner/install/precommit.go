@@ -21,12 +21,12 @@ import (
 const legacySuffix = ".legacy"
 
 // stagesOfPreCommit lists the events on which pre-commit's hook is installed, or was before airsl's.
-func (p Project) stagesOfPreCommit() (stages []string) {
-	if p.HooksDir == "" {
+func (d Destination) stagesOfPreCommit() (stages []string) {
+	if d.HooksDir == "" {
 		return nil
 	}
 	isPreCommits := func(name string) bool {
-		text, _ := readIfPresent(filepath.Join(p.HooksDir, name)) // One that can't be read can't be run.
+		text, _ := readIfPresent(filepath.Join(d.HooksDir, name)) // One that can't be read can't be run.
 		return ManagerOf(string(text)) == PreCommit
 	}
 	for _, stage := range precommit.GitStages() {
@@ -39,22 +39,22 @@ func (p Project) stagesOfPreCommit() (stages []string) {
 
 // ConfigsOfPreCommit lists the configs that pre-commit would run here. If the project uses
 // prek, those of the folders below count too, and come first.
-func (p Project) ConfigsOfPreCommit(ctx context.Context) ([]string, error) {
-	top := config.Implied(p.Root)
+func (d Destination) ConfigsOfPreCommit(ctx context.Context) ([]string, error) {
+	top := config.Implied(d.Root)
 	if top == "" {
 		return nil, nil
 	}
-	if !p.usesPrek(top) || p.Repo.WorkTree == "" {
+	if !d.usesPrek(top) || d.Repo.WorkTree == "" {
 		return []string{top}, nil
 	}
-	checkout := git.OpenCheckout(p.Repo)
+	checkout := git.OpenCheckout(d.Repo)
 	defer checkout.Close()
 	files, err := checkout.Unignored(ctx)
 	var nested []string
 	for _, file := range files {
 		dir, name := path.Split(file)
 		isPassedOver := strings.Contains("/"+dir, "/.") || strings.ContainsAny(dir, "*?[{") // hidden, or a template
-		if dir != "" && !isPassedOver && slices.Contains(precommit.ConfigNames(), name) && name == config.Implied(p.Absolute(dir)) {
+		if dir != "" && !isPassedOver && slices.Contains(precommit.ConfigNames(), name) && name == config.Implied(d.Absolute(dir)) {
 			nested = append(nested, file)
 		}
 	}
@@ -62,17 +62,17 @@ func (p Project) ConfigsOfPreCommit(ctx context.Context) ([]string, error) {
 	return append(nested, top), err
 }
 
-func (p Project) usesPrek(topConfig string) bool {
-	hook := filepath.Join(p.HooksDir, "pre-commit")
+func (d Destination) usesPrek(topConfig string) bool {
+	hook := filepath.Join(d.HooksDir, "pre-commit")
 	return topConfig == "prek.toml" || strings.Contains(paths.ReadText(hook)+paths.ReadText(hook+KeptSuffix), prekMarker)
 }
 
 // checkWorkspace refuses to take prek's place with only some of its configs, unless an airsl.toml says so.
-func (p Project) checkWorkspace(ctx context.Context, cfg config.Config) error {
+func (d Destination) checkWorkspace(ctx context.Context, cfg config.Config) error {
 	if paths.Exists(cfg.Path) {
 		return nil
 	}
-	all, err := p.ConfigsOfPreCommit(ctx)
+	all, err := d.ConfigsOfPreCommit(ctx)
 	missing := slices.DeleteFunc(all, func(name string) bool { return cfg.Inputs.Files[name] != nil })
 	if err != nil || len(missing) == 0 {
 		return err

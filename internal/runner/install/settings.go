@@ -16,10 +16,10 @@ type settings struct{ hosts.Settings }
 
 // A handler is the one command that an agent runs on an event.
 type handler struct {
-	event   string
-	command string // after the tag
-	timeout time.Duration
-	guarded bool
+	event       string
+	command     string // after the tag
+	timeout     time.Duration
+	failsClosed bool
 }
 
 // Removing a handler also removes each list, object and file that it leaves empty. But an empty one
@@ -136,7 +136,7 @@ func (s settings) add(doc *jsonedit.Document, h handler, tag string) error {
 // entry returns an item of an event's list, as JSON.
 func (s settings) entry(h handler) string {
 	fields := fmt.Sprintf(`"type":"command","command":%s,"timeout":%d`, jsonedit.Quote(h.command), (h.timeout+s.TimeoutUnit-1)/s.TimeoutUnit)
-	if h.guarded && s.FailClosedKey != "" {
+	if h.failsClosed && s.FailClosedKey != "" {
 		fields += "," + jsonedit.Quote(s.FailClosedKey) + ":true"
 	}
 	if s.Flat {

@@ -78,7 +78,7 @@ func TestEachAgentGetsItsShapeAndUnit(t *testing.T) {
 		if got := doc.Root().Canonical(); got != want[a] {
 			t.Errorf("%s:\n got %s\nwant %s", a, got, want[a])
 		}
-		gating := string(edited(t, a, nil, []handler{{event: "E", guarded: true}}))
+		gating := string(edited(t, a, nil, []handler{{event: "E", failsClosed: true}}))
 		if strings.Contains(gating, `"failClosed": true`) != (a == hosts.Cursor) {
 			t.Errorf("%s: %s", a, gating)
 		}

@@ -27,7 +27,7 @@ func ShowHooks(w io.Writer, hooks []Summary) {
 }
 
 // showNotes prints where the hosts won't run the hooks.
-func (p Project) showNotes(w io.Writer, cfg config.Config) {
+func (d Destination) showNotes(w io.Writer, cfg config.Config) {
 	var notes []string
 	for _, host := range append(hosts.Agents(), hosts.Git) {
 		if !slices.ContainsFunc(cfg.Hooks, func(h config.Hook) bool {
@@ -36,7 +36,7 @@ func (p Project) showNotes(w io.Writer, cfg config.Config) {
 			continue
 		}
 		notes = append(notes, host.Settings().Limits...)
-		if host == hosts.Git && p.hooksInWorkTree() && p.hasOtherWorktrees() {
+		if host == hosts.Git && d.hooksInWorkTree() && d.hasOtherWorktrees() {
 			notes = append(notes, "core.hooksPath lies in this worktree, so each of the others needs its own install")
 		}
 	}

@@ -51,17 +51,17 @@ func (r *Resolver) resolveProgram(h *Hook, held grants.Request, mayRun func(stri
 
 // needs returns what the toolchains of a hook's programs use.
 func (r *Resolver) needs(h *Hook, argv []string) toolchain.Needs {
-	site := r.siteOf(h, h.Folder)
-	site.Writable, site.Fixes = r.writable(h), h.Fixes
-	needs := site.HookNeeds(argv, h.Executable)
+	location := r.locationOf(h, h.Folder)
+	location.Writable, location.Fixes = r.writable(h), h.Fixes
+	needs := location.HookNeeds(argv, h.Executable)
 	for _, name := range h.Spec.Exec {
-		if program := site.LookPath(name); program != "" {
-			needs = needs.Plus(site.HookNeeds([]string{name}, program))
+		if program := location.LookPath(name); program != "" {
+			needs = needs.Plus(location.HookNeeds([]string{name}, program))
 		}
 	}
 	for _, target := range h.Targets {
 		if target.Real == "" {
-			needs = needs.Plus(site.Places([]string{target.Name}))
+			needs = needs.Plus(location.Places([]string{target.Name}))
 		}
 	}
 	isUnknownPlace := func(path string) bool { return !filepath.IsAbs(path) }
@@ -106,7 +106,7 @@ func (r *Resolver) findProgram(h *Hook, mayRun func(string) bool) (string, error
 	var inProject []string
 	// What a pull adds to the project must not choose the code of a hook that nothing confines.
 	if h.Kind == config.Tool || !h.ActsUnconfined() {
-		inProject = r.site(h.Folder).ProjectFolders(name)
+		inProject = r.location(h.Folder).ProjectFolders(name)
 	}
 	folders := slices.Concat(inProject, r.Path)
 	if h.FollowsPreCommit() { // pre-commit looks only on PATH, so what it would find there comes first.

@@ -62,12 +62,12 @@ func New(project Project, occasion Occasion) *Resolver {
 		project.Path[i] = filepath.Clean(paths.Join(project.Root, dir))
 	}
 	r := &Resolver{Project: project, Occasion: occasion, reals: map[string]string{}}
-	r.surveyor = kernel.NewSurveyor(r.site(r.Root), r.Repo)
+	r.surveyor = kernel.NewSurveyor(r.location(r.Root), r.Repo)
 	return r
 }
 
-func (r *Resolver) site(dir string) toolchain.Site {
-	return toolchain.Site{Dir: dir, Checkout: r.Root, Path: r.Path}
+func (r *Resolver) location(dir string) toolchain.Location {
+	return toolchain.Location{Dir: dir, Checkout: r.Root, Path: r.Path}
 }
 
 // Resolve resolves an entry of the config in the real folder base.
@@ -233,7 +233,7 @@ func (r *Resolver) resolvePolicy(h *Hook, held grants.Request) (err error) {
 		return err
 	}
 	if !h.IsShareable() {
-		h.Facts = r.surveyor.In(r.siteOf(h, h.Start)).Survey(h.Policy.Grants, h.Source.Folder.Dir)
+		h.Facts = r.surveyor.In(r.locationOf(h, h.Start)).Survey(h.Policy.Grants, h.Source.Folder.Dir)
 	}
 	return nil
 }

@@ -38,16 +38,16 @@ func (r *Resolver) findSupplies(h *Hook) (err error) {
 	return err
 }
 
-// siteOf returns where h's program runs, if it starts in dir.
-func (r *Resolver) siteOf(h *Hook, dir string) toolchain.Site {
-	site := r.site(dir)
-	site.Path = slices.Concat(h.Supplies.Path, site.Path)
+// locationOf returns where h's program runs, if it starts in dir.
+func (r *Resolver) locationOf(h *Hook, dir string) toolchain.Location {
+	location := r.location(dir)
+	location.Path = slices.Concat(h.Supplies.Path, location.Path)
 	for _, entry := range []string{h.Supplies.Dir, h.Repo.Dir} {
 		if entry != "" {
-			site.Untrusted = append(site.Untrusted, entry)
+			location.Untrusted = append(location.Untrusted, entry)
 		}
 	}
-	return site
+	return location
 }
 
 // suppliedVariables returns those that put h's environment to use.
@@ -55,7 +55,7 @@ func (r *Resolver) suppliedVariables(h *Hook) []string {
 	if h.Supplies.Path == nil {
 		return nil
 	}
-	path := strings.Join(r.siteOf(h, h.Start).Path, string(filepath.ListSeparator))
+	path := strings.Join(r.locationOf(h, h.Start).Path, string(filepath.ListSeparator))
 	return append([]string{"PATH=" + path}, h.Supplies.Variables...)
 }
 
@@ -64,7 +64,7 @@ func (r *Resolver) checkSupplied(h *Hook, path string) error {
 	holds := func(file string) func(string) bool {
 		return func(dir string) bool { return paths.Within(file, dir) }
 	}
-	if !slices.ContainsFunc(r.siteOf(h, h.Start).Untrusted, holds(filepath.Clean(path))) {
+	if !slices.ContainsFunc(r.locationOf(h, h.Start).Untrusted, holds(filepath.Clean(path))) {
 		return nil
 	}
 	target, err := r.real(path)

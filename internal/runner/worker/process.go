@@ -31,7 +31,7 @@ type Process struct {
 // A Task is what a script may ask of the runner, and tell it.
 type Task interface {
 	hostmods.Task
-	// Record adds a guarded call to the audit log.
+	// Record adds a checked call to the audit log.
 	Record(audit.Call)
 }
 

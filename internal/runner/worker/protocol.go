@@ -47,7 +47,7 @@ type Job struct {
 	Args    []string
 	Host    hosts.Host
 	Explain bool
-	// Audit asks for each guarded call. The log itself is out of a worker's reach.
+	// Audit asks for each checked call. The log itself is out of a worker's reach.
 	Audit bool
 	Stdin string
 

@@ -21,14 +21,14 @@ import (
 // socketFD is where a worker finds its runner.
 const socketFD = 3
 
-// A Host runs Lua for a worker.
-type Host interface {
+// A ScriptRunner runs Lua for a worker.
+type ScriptRunner interface {
 	Share(Sharing)
 	Run(Job, Task) Result
 }
 
-// Serve is a worker's life: it gives host each order, until the runner has no more.
-func Serve(host Host) error {
+// Serve is a worker's life: it gives scripts each order, until the runner has no more.
+func Serve(scripts ScriptRunner) error {
 	syscall.CloseOnExec(socketFD)
 	go endWithRunner()
 	socket := os.NewFile(socketFD, "the runner")
@@ -41,10 +41,10 @@ func Serve(host Host) error {
 			return err
 		}
 		if next.Sharing != nil {
-			host.Share(*next.Sharing)
+			scripts.Share(*next.Sharing)
 			continue
 		}
-		result := host.Run(*next.Job, b.taskFor(*next.Job))
+		result := scripts.Run(*next.Job, b.taskFor(*next.Job))
 		if err := b.conn.Send(&message{Result: &result}); err != nil {
 			return err
 		}

@@ -136,7 +136,7 @@ func isProgram(name string) bool {
 
 // own returns the path, from the root, of a program that the project installed for dir, or "".
 func (p project) own(dir, program string) string {
-	for _, folder := range (toolchain.Site{Dir: p.path(dir), Checkout: p.Root}).ProjectFolders(program) {
+	for _, folder := range (toolchain.Location{Dir: p.path(dir), Checkout: p.Root}).ProjectFolders(program) {
 		if found := filepath.Join(folder, program); isProgram(found) {
 			name, _ := filepath.Rel(p.Root, found) // both are absolute
 			return name

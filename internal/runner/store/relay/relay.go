@@ -216,15 +216,15 @@ func (r *Relay) fail(w http.ResponseWriter, err error) {
 	if !errors.Is(err, context.Canceled) {
 		r.note(err.Error())
 	}
-	if isLasting(err) {
+	if isPermanent(err) {
 		w.WriteHeader(http.StatusFailedDependency)
 		return
 	}
 	w.WriteHeader(http.StatusBadGateway) // which installers try again
 }
 
-// isLasting reports whether a second try would fare no better, as when the machine is offline.
-func isLasting(err error) bool {
+// isPermanent reports whether a second try would fare no better, as when the machine is offline.
+func isPermanent(err error) bool {
 	_, isUntrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	failed, isOfNetwork := errors.AsType[*net.OpError](err)
 	isUnreachable := isOfNetwork && failed.Op == "dial" && !failed.Timeout()

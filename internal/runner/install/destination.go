@@ -16,9 +16,9 @@ import (
 	"airsl/internal/term"
 )
 
-// A Project is where the hooks of one config file go.
-type Project struct {
-	approval.Checkout
+// A Destination is the project in which the hooks of one config file go.
+type Destination struct {
+	approval.Project
 	// HooksDir is the folder in which git looks for hooks, or "" if there is none.
 	HooksDir string
 
@@ -29,12 +29,12 @@ type Project struct {
 
 // Locate finds the repository around the working folder, or else the one around the config file.
 // The file need not exist, so that its hooks can be removed after it is.
-func Locate(configFile string) (Project, error) {
+func Locate(configFile string) (Destination, error) {
 	path, err := config.Locate(configFile)
 	if err != nil {
-		return Project{}, err
+		return Destination{}, err
 	}
-	p := Project{Checkout: approval.InFolder(filepath.Dir(path))}
+	p := Destination{Project: approval.InFolder(filepath.Dir(path))}
 	if err := p.findRepository("."); err != nil {
 		if err := p.findRepository(p.Root); err != nil {
 			p.noHooks = fmt.Errorf("needs a repository: %w", err)
@@ -45,7 +45,7 @@ func Locate(configFile string) (Project, error) {
 	return p, err
 }
 
-func (p *Project) findRepository(dir string) error {
+func (d *Destination) findRepository(dir string) error {
 	dir, err := paths.Real(dir)
 	if err != nil {
 		return err
@@ -57,38 +57,38 @@ func (p *Project) findRepository(dir string) error {
 	if repo.GitDir == "" {
 		return errors.New("airsl can't find the one that git uses here")
 	}
-	p.Checkout = approval.InRepository(repo)
-	hooks, err := git.HooksFolder(p.Root)
+	d.Project = approval.InRepository(repo)
+	hooks, err := git.HooksFolder(d.Root)
 	if err == nil {
-		hooks, err = paths.Real(paths.Join(p.Root, hooks))
+		hooks, err = paths.Real(paths.Join(d.Root, hooks))
 	}
 	if info, absent := os.Stat(hooks); absent == nil && !info.IsDir() || errors.Is(absent, syscall.ENOTDIR) {
 		err = fmt.Errorf("%s is not one; see git config --show-origin core.hooksPath", term.Quote(hooks))
 	}
 	if err != nil {
-		p.noHooks = fmt.Errorf("needs a folder for git's hooks: %w", err)
+		d.noHooks = fmt.Errorf("needs a folder for git's hooks: %w", err)
 	} else {
-		p.HooksDir = hooks
+		d.HooksDir = hooks
 	}
 	return nil
 }
 
 // hooksInWorkTree reports whether git's hooks are among the project's files, and so may be committed.
-func (p Project) hooksInWorkTree() bool {
-	return paths.Within(p.HooksDir, p.Root) && !paths.Within(p.HooksDir, p.Repo.CommonDir)
+func (d Destination) hooksInWorkTree() bool {
+	return paths.Within(d.HooksDir, d.Root) && !paths.Within(d.HooksDir, d.Repo.CommonDir)
 }
 
 // sharesHooks reports whether core.hooksPath names a folder that other repositories may use too.
-func (p Project) sharesHooks() bool {
-	return !paths.Within(p.HooksDir, p.Repo.CommonDir) && !paths.Within(p.HooksDir, p.Root)
+func (d Destination) sharesHooks() bool {
+	return !paths.Within(d.HooksDir, d.Repo.CommonDir) && !paths.Within(d.HooksDir, d.Root)
 }
 
 // lock makes other installs wait, in this repository and in any that shares its hooks. It locks
 // folders that exist anyway, so nothing is left behind. A file system without locks goes without.
-func (p Project) lock() (unlock func()) {
-	dirs := []string{cmp.Or(p.Repo.CommonDir, p.Root)}
-	if p.HooksDir != "" && p.sharesHooks() {
-		dirs = append(dirs, filepath.Dir(p.HooksDir)) // The folder itself may be yet to make.
+func (d Destination) lock() (unlock func()) {
+	dirs := []string{cmp.Or(d.Repo.CommonDir, d.Root)}
+	if d.HooksDir != "" && d.sharesHooks() {
+		dirs = append(dirs, filepath.Dir(d.HooksDir)) // The folder itself may be yet to make.
 	}
 	var held []*os.File
 	for _, dir := range slices.Compact(dirs) {
@@ -105,6 +105,6 @@ func (p Project) lock() (unlock func()) {
 	}
 }
 
-func (p Project) hasOtherWorktrees() bool {
-	return p.Repo.GitDir != "" && paths.Exists(filepath.Join(p.Repo.CommonDir, "worktrees"))
+func (d Destination) hasOtherWorktrees() bool {
+	return d.Repo.GitDir != "" && paths.Exists(filepath.Join(d.Repo.CommonDir, "worktrees"))
 }

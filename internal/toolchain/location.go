@@ -12,8 +12,8 @@ import (
 	"airsl/internal/paths"
 )
 
-// A Site is where a program runs.
-type Site struct {
+// A Location is where a program runs.
+type Location struct {
 	Dir      string   // the real folder that it starts in
 	Checkout string   // the real top of the checkout, or "" if there is none
 	Path     []string // the search path; a relative entry starts at Dir
@@ -25,19 +25,19 @@ type Site struct {
 	Fixes bool
 }
 
-// Here returns the Site of this process.
-func Here() Site {
+// Here returns the Location of this process.
+func Here() Location {
 	dir, _ := paths.Real(".")
-	site := Site{Dir: dir, Path: filepath.SplitList(os.Getenv("PATH"))}
+	location := Location{Dir: dir, Path: filepath.SplitList(os.Getenv("PATH"))}
 	if around := checkoutsAround(dir); len(around) > 0 {
-		site.Checkout = around[0]
+		location.Checkout = around[0]
 	}
-	return site
+	return location
 }
 
 // ProjectFolders returns the checkout's folders in which the ecosystem of the tool name
 // installs it, the nearest first. They need not exist.
-func (s Site) ProjectFolders(name string) []string {
+func (l Location) ProjectFolders(name string) []string {
 	usual := []string{nodeFolder, pythonFolder}
 	if e, t := toolNamed(name); t != nil && t.isGlobal {
 		return nil
@@ -45,7 +45,7 @@ func (s Site) ProjectFolders(name string) []string {
 		usual = e.folders
 	}
 	var folders []string
-	for _, dir := range s.projectDirs() {
+	for _, dir := range l.projectDirs() {
 		for _, folder := range usual {
 			folders = append(folders, filepath.Join(dir, folder))
 		}
@@ -53,18 +53,18 @@ func (s Site) ProjectFolders(name string) []string {
 	return folders
 }
 
-// LookPath finds a program as a shell at s would. It returns an absolute path with its links
+// LookPath finds a program as a shell at l would. It returns an absolute path with its links
 // unresolved, or "".
-func (s Site) LookPath(name string) string {
+func (l Location) LookPath(name string) string {
 	if strings.Contains(name, "/") {
-		return s.firstProgram([]string{s.Dir}, name)
+		return l.firstProgram([]string{l.Dir}, name)
 	}
-	return s.firstProgram(s.Path, name)
+	return l.firstProgram(l.Path, name)
 }
 
-func (s Site) firstProgram(folders []string, name string) string {
+func (l Location) firstProgram(folders []string, name string) string {
 	for _, folder := range folders {
-		if path := paths.Join(paths.Join(s.Dir, folder), name); isProgram(path) {
+		if path := paths.Join(paths.Join(l.Dir, folder), name); isProgram(path) {
 			return path
 		}
 	}
@@ -74,11 +74,11 @@ func (s Site) firstProgram(folders []string, name string) string {
 func isProgram(path string) bool { return unix.Access(path, unix.X_OK) == nil && paths.IsFile(path) }
 
 // mayWrite reports whether the program may write at or below name, in Dir or a folder above it in the checkout.
-func (s Site) mayWrite(name string) bool {
-	for _, dir := range s.projectDirs() {
+func (l Location) mayWrite(name string) bool {
+	for _, dir := range l.projectDirs() {
 		place := filepath.Join(dir, name)
 		overlaps := func(writable string) bool { return paths.Within(place, writable) || paths.Within(writable, place) }
-		if slices.ContainsFunc(s.Writable, overlaps) {
+		if slices.ContainsFunc(l.Writable, overlaps) {
 			return true
 		}
 	}
@@ -86,9 +86,9 @@ func (s Site) mayWrite(name string) bool {
 }
 
 // projectDirs returns Dir and each folder above it in the checkout.
-func (s Site) projectDirs() []string {
-	top := cmp.Or(s.Checkout, s.Dir)
-	return slices.DeleteFunc(ancestry(s.Dir), func(dir string) bool { return !paths.Within(dir, top) })
+func (l Location) projectDirs() []string {
+	top := cmp.Or(l.Checkout, l.Dir)
+	return slices.DeleteFunc(ancestry(l.Dir), func(dir string) bool { return !paths.Within(dir, top) })
 }
 
 // ancestry returns dir and each folder above it, the nearest first.
