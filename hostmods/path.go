@@ -31,7 +31,7 @@ var pathModule = Module{
 		{Name: "is_absolute", Doc: "Tells whether a path starts at the root.", Params: []Param{pathText}, Result: booleanType, Run: pathIsAbsolute},
 		{Name: "absolute", Doc: "Returns a path normalized, from the physical working folder.",
 			Params: []Param{pathText}, Access: grants.Cwd, Result: stringType, Run: pathAbsolute},
-		{Name: "protected", Doc: "Returns why a path is a [protected file](protected-files.md), such as `decides what git runs`, or nil.",
+		{Name: "protected", Doc: "Returns why a path is a [protected file](sandbox.md#protected-files), such as `decides what git runs`, or nil.",
 			Params: []Param{
 				pathText,
 				{Name: "cwd", Type: stringType, Optional: true, Doc: "where a relative path starts"},

@@ -6,10 +6,10 @@ import (
 	"testing"
 )
 
-// blockUnder returns the first code block under a heading of docs/recipes.md.
+// blockUnder returns the first code block under a heading of docs/install.md.
 func blockUnder(t *testing.T, heading string) string {
 	t.Helper()
-	_, section, _ := strings.Cut(readFile(t, projectRoot, "docs/recipes.md"), "# "+heading+"\n")
+	_, section, _ := strings.Cut(readFile(t, projectRoot, "docs/install.md"), "# "+heading+"\n")
 	blocks := strings.Split(section, "```")
 	if len(blocks) < 3 {
 		t.Fatalf("no code under %s", heading)

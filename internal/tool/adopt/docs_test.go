@@ -8,15 +8,16 @@ import (
 	"testing"
 )
 
-// Each page starts with an old config, and then shows what init makes of it.
+// Each section starts with an old config, and then shows what init makes of it.
 func TestTheDocsShowWhatIsWritten(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/from-lefthook.md")
+	if err != nil {
+		t.Fatal(err)
+	}
 	for manager, file := range map[manager]string{lefthook: "lefthook.yml", lintStaged: "package.json"} {
-		page, err := os.ReadFile("../../../docs/from-" + string(manager) + ".md")
-		if err != nil {
-			t.Fatal(err)
-		}
+		_, section, _ := strings.Cut(string(page), "\n## "+string(manager)+"\n")
 		block := func(n int) string {
-			_, text, _ := strings.Cut(strings.Split(string(page), "```")[2*n+1], "\n")
+			_, text, _ := strings.Cut(strings.Split(section, "```")[2*n+1], "\n")
 			return text
 		}
 		old := block(0)
@@ -24,7 +25,7 @@ func TestTheDocsShowWhatIsWritten(t *testing.T) {
 			old = "{" + old + "}"
 		}
 		p := project{Root: t.TempDir(), HooksDir: t.TempDir(), Files: []string{file}}
-		err = errors.Join(os.WriteFile(p.path(file), []byte(old), 0o644), os.MkdirAll(p.path("node_modules/.bin"), 0o755))
+		err := errors.Join(os.WriteFile(p.path(file), []byte(old), 0o644), os.MkdirAll(p.path("node_modules/.bin"), 0o755))
 		for _, tool := range []string{"ruff", "gofmt", "eslint", "prettier", "stylelint"} { // init only looks for them
 			err = errors.Join(err, os.WriteFile(filepath.Join(p.path("node_modules/.bin"), tool), nil, 0o755))
 		}

@@ -23,12 +23,12 @@ args = ["--fix"]
 exclude = "migrations/"
 ~~~
 
-These hooks are built into airsl, and ´use´ names them. Each brings the defaults shown here. Your ´args´, ´exclude´ and
-grants add to those, and your other [keys](config.md) replace them. ´airsl list NAME´ also shows a hook's source.
+These hooks are built into airsl, and ´use´ names them. Each brings the defaults shown here, which
+[your keys adjust](config.md#using-the-catalogue). ´airsl list NAME´ also shows a hook's source.
 `
 
 const toolsIntroduction = `
-airsl installs no tool. It looks [where the tool's ecosystem puts it](program-hooks.md#where-it-is-found), and then on ´PATH´.
+You install these tools yourself. airsl looks [where the tool's ecosystem puts it](program-hooks.md#where-it-is-found), and then on ´PATH´.
 
 A tool reads your own settings for it, and writes only to a cache of its own, [as it would from a ´run´ entry](program-hooks.md#what-a-known-tool-gets).
 A ´read´ grant that you add to a tool may start with one of these:
