@@ -21,6 +21,9 @@ func TestBenchmark(t *testing.T) {
 		for _, r := range s.rows {
 			t.Run(s.name+"/"+r.name, func(t *testing.T) {
 				race, err := w.prepare(r, smallSize)
+				if errors.Is(err, errNotOnPath) {
+					need.Missing(t, "one of "+strings.Join(r.tools, ", "))
+				}
 				if err != nil {
 					t.Fatal(err)
 				}

@@ -90,6 +90,10 @@ func runSection(w *workspace, s section, showCommands bool) error {
 			}
 			result.err = result.race.time(s.rounds)
 		}
+		if errors.Is(result.err, errNotOnPath) {
+			fmt.Fprintln(os.Stderr, "  skipped:", result.err)
+			continue
+		}
 		if result.err != nil {
 			failures = append(failures, fmt.Errorf("%s/%s: %w", s.name, r.name, result.err))
 		}

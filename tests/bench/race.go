@@ -56,7 +56,11 @@ func (w *workspace) prepare(r row, shrink int) (*race, error) {
 	if r.event != nil {
 		argv = append([]string{w.airsl, "hook"}, r.event...)
 	}
-	c := &race{workspace: w, before: r.before, verdictOnly: r.event != nil, airsl: &runner{name: "airsl", argv: argv}}
+	w, err := w.withTools(r.tools)
+	if err != nil {
+		return nil, err
+	}
+	c := &race{workspace: w, verdictOnly: r.event != nil, airsl: &runner{name: "airsl", argv: argv}}
 	for _, p := range r.peers {
 		argv, err := w.commandLine(p, r.script)
 		c.peers = append(c.peers, &runner{name: p.name, argv: append(argv, r.args...), skipped: err, refusesWithSuccess: p.refusesWithSuccess})
@@ -70,11 +74,12 @@ func (w *workspace) prepare(r row, shrink int) (*race, error) {
 			return c, fmt.Errorf("airsl did not refuse %s: %v", r.refused.name, c.outcome)
 		}
 	}
+	c.before = r.before
 	if err := c.agree(r.input, shrink); err != nil {
 		return c, err
 	}
-	if c.airsl.refuses(c.outcome) {
-		return c, fmt.Errorf("airsl failed on %s: %v", r.input.name, c.outcome)
+	if c.airsl.refuses(c.outcome) != r.isRefused {
+		return c, fmt.Errorf("airsl gave the wrong answer on %s: %v", r.input.name, c.outcome)
 	}
 	return c, nil
 }
@@ -85,7 +90,7 @@ func (c *race) agree(in input, shrink int) (err error) {
 		return err
 	}
 	for _, runner := range c.runners() {
-		got, _, err := c.run(c.folder, runner.argv)
+		got, _, err := c.runAfresh(runner.argv)
 		if err != nil {
 			return err
 		}
@@ -122,12 +127,7 @@ func (c *race) time(rounds int) error {
 	for round := range warmUps + rounds {
 		order.Shuffle(len(runners), func(i, j int) { runners[i], runners[j] = runners[j], runners[i] })
 		for _, r := range runners {
-			if c.before != "" {
-				if _, err := output(c.command(c.folder, "sh", "-ec", c.before)); err != nil {
-					return err
-				}
-			}
-			got, elapsed, err := c.run(c.folder, r.argv)
+			got, elapsed, err := c.runAfresh(r.argv)
 			if err != nil {
 				return err
 			}
@@ -140,6 +140,16 @@ func (c *race) time(rounds int) error {
 		}
 	}
 	return nil
+}
+
+// runAfresh is run, after the row's script has set the folder up.
+func (c *race) runAfresh(argv []string) (outcome, time.Duration, error) {
+	if c.before != "" {
+		if _, err := output(c.command(c.folder, "env", "AIRSL="+c.workspace.airsl, "sh", "-ec", c.before)); err != nil {
+			return outcome{}, 0, err
+		}
+	}
+	return c.run(c.folder, argv)
 }
 
 // run times a process from its start to its end. Its streams are files, so

@@ -17,15 +17,20 @@ type row struct {
 	name, job string
 	// script is the stem of each program's file in scripts/.
 	script string
-	// event, in place of a script, is what follows "airsl hook". The input's airsl.toml is
+	// event, in place of a script, is what follows "airsl hook". The input's config is
 	// installed, and the programs need agree only on whether they refuse.
 	event []string
 	flags []string // airsl's
 	args  []string // every script's
 	peers []peer
 
+	// tools are the programs that the job needs on PATH.
+	tools []string
+
 	input input
-	// before is a shell script that runs, untimed, before each timed run.
+	// isRefused says that the right answer on the input is to refuse it.
+	isRefused bool
+	// before is a shell script that runs, untimed, before each run on the input. $AIRSL names the binary.
 	before string
 	// A hook is timed on an input that it accepts in silence, so each program
 	// must also refuse this one.
@@ -34,6 +39,7 @@ type row struct {
 
 func sections() []section {
 	return []section{
+		{"real", "Real hooks", 11, eventTable, realRows()},
 		{"events", "Whole events", 60, eventTable, eventRows()},
 		{"large-events", "Whole events on many files", 9, eventTable, largeEventRows()},
 		{"snapshot", "What the snapshot adds", 21, addedTimeTable, snapshotRows()},

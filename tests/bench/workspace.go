@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -51,6 +52,24 @@ func newWorkspace(dir, airsl string) (*workspace, error) {
 	return w, ruleModules().write(w.path("scripts"))
 }
 
+// withTools returns w with the folders of some programs first on PATH. It looks for them where the tests do.
+func (w *workspace) withTools(names []string) (*workspace, error) {
+	var folders []string
+	for _, name := range names {
+		path, err := exec.LookPath(filepath.Join(os.Getenv("AIRSL_TEST_PYTHON"), name))
+		if err != nil {
+			path, err = exec.LookPath(name)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s is %w", name, errNotOnPath)
+		}
+		folders = append(folders, filepath.Dir(path))
+	}
+	equipped := *w
+	equipped.env = append(slices.Clip(w.env), "PATH="+strings.Join(append(slices.Compact(folders), systemPath), ":"))
+	return &equipped, nil
+}
+
 func (w *workspace) path(names ...string) string {
 	return filepath.Join(w.dir, filepath.Join(names...))
 }
@@ -83,7 +102,7 @@ func (w *workspace) materialize(in input, shrink int) (string, error) {
 		time.Sleep(1100 * time.Millisecond / time.Duration(shrink))
 		err = cmp.Or(err, w.git(dir, "add ."))
 	}
-	if err == nil && generated["airsl.toml"] != "" {
+	if err == nil && generated["airsl.toml"]+generated[".pre-commit-config.yaml"] != "" {
 		_, err = output(w.command(dir, w.airsl, "install"))
 	}
 	return dir, err
