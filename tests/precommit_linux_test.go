@@ -394,6 +394,19 @@ func TestHooksThatWrite(t *testing.T) {
 			t.Errorf("a hook that has just written ran beside another:\n%s", output)
 		}
 	})
+	for way, script := range map[string]string{
+		"writing": "echo new >a.txt", "renaming": "echo new >a.log; mv a.log a.txt", "removing": "rm a.txt; echo new >a.txt",
+		"changing the mode": "chmod +x a.txt; echo new >a.txt",
+	} {
+		t.Run("a fix by "+way+" repeats no earlier hook", func(t *testing.T) {
+			needKernel(t, withWarden)
+			r := start(t, "",
+				`counts, verbose: true, entry: "sh -c 'echo run >>$XDG_CACHE_HOME/runs; sleep 0.2; echo saw $(cat $XDG_CACHE_HOME/runs a.txt)'"`,
+				`fixes, entry: "sh -ec '`+script+`'"`,
+				`reads, verbose: true, entry: "sh -c 'echo then $(cat a.txt)'"`)
+			r.refuses(commit, "saw run old\n", "FAIL   fixes", "then new\n")
+		})
+	}
 	t.Run("log_file", func(t *testing.T) {
 		r := start(t, "", "logs, entry: echo, verbose: true, log_file: logs/a.log")
 		r.write("logs/a.log", "earlier\n")

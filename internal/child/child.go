@@ -31,6 +31,8 @@ type Command struct {
 	Readable []string
 	// MissesIn is a real folder, or empty. With a warden, the Result lists what was looked for there in vain.
 	MissesIn string
+	// MayChange, if set, is asked by a warden before it changes a real path for the program.
+	MayChange func(path string) bool
 	// Memory bounds the program together with all that it starts; 0 for no bound.
 	Memory ceilings.Size
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"syscall"
+	"time"
 
 	"airsl/internal/child/proxy"
 	"airsl/internal/child/refusal"
@@ -25,6 +26,7 @@ type process struct {
 
 	exited bool
 	status syscall.WaitStatus
+	usage  syscall.Rusage
 }
 
 // start starts cmd with the given standard streams.
@@ -92,7 +94,8 @@ func (c *process) launch(cmd Command, program kernel.Program) (err error) {
 		c.pid, _, err = kernel.Start(support, layer.ReadOnly(), program)
 	case support.ProbeWarden().HasWarden():
 		c.warden, c.pid, err = warden.Start(warden.Charge{
-			Program: program, Support: support, Layer: layer, Grants: cmd.Grants, Private: cmd.Private, Temp: s.temp, MissesIn: cmd.MissesIn, Tree: &c.tree,
+			Program: program, Support: support, Layer: layer, Grants: cmd.Grants, Private: cmd.Private, Temp: s.temp,
+			MissesIn: cmd.MissesIn, MayChange: cmd.MayChange, Tree: &c.tree,
 		})
 	default:
 		layer.Rules = append(layer.Rules, kernel.OuterSharedMemory()...)
@@ -104,7 +107,7 @@ func (c *process) launch(cmd Command, program kernel.Program) (err error) {
 // wait collects the leader's status, and reports whether it has exited.
 func (c *process) wait(options int) bool {
 	for !c.exited {
-		pid, err := syscall.Wait4(c.pid, &c.status, options, nil)
+		pid, err := syscall.Wait4(c.pid, &c.status, options, &c.usage)
 		if err == nil && pid == 0 {
 			break
 		}
@@ -124,6 +127,7 @@ func (c *process) end() (result Result) {
 		result.Refusals = c.refusedHosts.All()
 	}
 	c.wait(0)
+	result.ProcessorTime = time.Duration(c.usage.Utime.Nano() + c.usage.Stime.Nano())
 	result.OutOfMemory = c.tree.Close()
 	if result.Status = c.status.ExitStatus(); c.status.Signaled() {
 		result.Signal = c.status.Signal()

@@ -35,6 +35,8 @@ type Result struct {
 	OutOfMemory bool
 	Refusals    []refusal.Refusal
 	Missed      []string // real paths in Command.MissesIn
+	// ProcessorTime is what the program took, with the children that it waited for.
+	ProcessorTime time.Duration
 }
 
 // Run runs cmd to its end under the plan for its grants, from a process that is not confined itself. Any

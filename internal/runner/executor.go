@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"runtime"
 	"sync"
 	"time"
 
@@ -53,37 +52,24 @@ type observer interface {
 	announce(sentence string)
 }
 
-// maxSteps returns how many steps run at once. Hooks mostly wait for the disk
-// or for each other's locks, so that is more than there are processors.
-func maxSteps() int { return max(2*runtime.NumCPU(), 16) }
-
 // run runs the jobs, those that follow pre-commit first. Once ctx has ended it starts none, and tells of none.
 func (e *executor) run(ctx context.Context, jobs []*job, progress observer) {
 	r := e.startRound(ctx, jobs, progress)
-	defer r.close()
+	defer r.close(jobs)
 	linkJobs(jobs)
 	preCommits, others := partition(jobs, func(j *job) bool { return j.FollowsPreCommit() })
 	r.runInSequence(ctx, preCommits, progress)
 
-	slots := make(chan struct{}, maxSteps())
-	var running sync.WaitGroup
-	for _, s := range schedule(others) {
-		running.Go(func() {
-			defer close(s.done)
-			s.stoppedBy = r.stoppedBy
-			for _, earlier := range s.after {
-				<-earlier.done
-				s.stoppedBy = cmp.Or(s.stoppedBy, earlier.stoppedBy)
-			}
-			slots <- struct{}{}
-			defer func() { <-slots }()
-			r.runStep(ctx, s.jobs, s.stoppedBy, progress)
-			if last := s.jobs[len(s.jobs)-1]; last.stopsTheRest() {
-				s.stoppedBy = last
-			}
-		})
-	}
-	running.Wait()
+	dispatch(schedule(others), func(s *step) {
+		s.stoppedBy = r.stoppedBy
+		for _, earlier := range s.after {
+			s.stoppedBy = cmp.Or(s.stoppedBy, earlier.stoppedBy)
+		}
+		r.runStep(ctx, s.jobs, s.stoppedBy, progress)
+		if last := s.jobs[len(s.jobs)-1]; last.stopsTheRest() {
+			s.stoppedBy = last
+		}
+	})
 }
 
 // runStep runs a step's jobs, or skips them if an earlier job has stopped the rest.

@@ -3,6 +3,7 @@ package runner
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"airsl/internal/hosts"
 	"airsl/internal/runner/files"
@@ -22,8 +23,8 @@ type job struct {
 	placement *placement
 	// getsMessage says that the commit's message is its file, as it is for pre-commit's hooks.
 	getsMessage bool
-	// isTrial says that it runs beside others that may write, so that its result may not count.
-	isTrial bool
+	// trial is nil unless it runs beside others that may write, so that its result may not count.
+	trial *trial
 	// wrote says that it wrote a file, or in a trial would have, even if with the same content.
 	wrote bool
 	// unshown is the output of its runs that passed, which is shown if a change then fails it.
@@ -32,6 +33,10 @@ type job struct {
 	wasRefused bool
 	// heldBack, if not empty, says why it must fail without running.
 	heldBack string
+
+	// habit is what earlier runs have shown of it, and processorTime what its programs took in this one.
+	habit         habit
+	processorTime time.Duration
 
 	// prerequisites are the jobs that must have passed before it runs.
 	prerequisites []*job
@@ -66,6 +71,8 @@ func newJobs(hooks []*resolve.Hook) []*job {
 func pending(jobs []*job) []*job {
 	return slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.result.Status == report.Skipped })
 }
+
+func (j *job) isTrial() bool { return j.trial != nil }
 
 func (j *job) skip(why string) {
 	j.result.Status = report.Skipped

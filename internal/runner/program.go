@@ -139,6 +139,7 @@ func (r *round) judge(ctx context.Context, j *job, cmd child.Command, run *comma
 		j.unshown += run.output.String()
 	}
 	j.noteProgram(run.ended, ctx.Err())
+	j.processorTime += run.ended.ProcessorTime
 	if j.placement != nil {
 		j.placement.missed = append(j.placement.missed, run.ended.Missed...)
 	}

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"airsl/internal/child"
 	"airsl/internal/toolchain"
@@ -12,8 +13,14 @@ import (
 // maxCommandLine is the bytes of file names in one command. Every system takes that, with room for variables.
 const maxCommandLine = 120 << 10
 
-// fewestFiles is the shortest list that is worth a process of its own.
-const fewestFiles = 50
+// fewestFiles returns the shortest list that is worth a process of its own. pre-commit's
+// hooks expect lists as short as four, which pays for those that are slow.
+func (j *job) fewestFiles() int {
+	if j.FollowsPreCommit() && j.habit.Work > time.Second {
+		return 4
+	}
+	return 50
+}
 
 // commands returns the runs of j's program that its files need, for that many processors.
 func (j *job) commands(base child.Command, processors int) (commands []child.Command) {
@@ -28,7 +35,8 @@ func (j *job) commands(base child.Command, processors int) (commands []child.Com
 		if !j.PassFiles {
 			call.Files = nil
 		}
-		for _, line := range atMost(j.PreCommit.BatchSize, commandLines(call.Files, processors)) {
+		parts := max(min(processors, len(call.Files)/j.fewestFiles()), 1)
+		for _, line := range atMost(j.PreCommit.BatchSize, commandLines(call.Files, parts)) {
 			cmd := base
 			cmd.Dir = filepath.Join(base.Dir, call.Dir)
 			cmd.Args = slices.Concat(base.Args, call.Args, line)
@@ -39,10 +47,8 @@ func (j *job) commands(base child.Command, processors int) (commands []child.Com
 	return commands
 }
 
-// commandLines cuts names into lists that each fit a command line, and a long list into one for
-// each processor. There is at least one.
-func commandLines(names []string, processors int) [][]string {
-	parts := max(min(processors, len(names)/fewestFiles), 1)
+// commandLines cuts names into lists that each fit a command line: that many parts, or more if need be.
+func commandLines(names []string, parts int) [][]string {
 	longest := (len(names) + parts - 1) / parts
 	lines, size := [][]string{nil}, 0
 	for _, name := range names {

@@ -33,7 +33,7 @@ type round struct {
 
 	// variables returns those that pre-commit's hooks get, once.
 	variables func() ([]string, error)
-	writers   writers
+	history   history
 	// changedBy is the first of pre-commit's hooks that changed a file, and stoppedBy the one whose failure skips the rest.
 	changedBy, stoppedBy *job
 }
@@ -48,6 +48,10 @@ func (e *executor) startRound(ctx context.Context, jobs []*job, progress observe
 			j.placement = r.place(j)
 			placed = append(placed, j)
 		}
+	}
+	if len(placed) > 0 {
+		r.home = cache.WritableWorktree(r.Root)
+		r.recall(placed)
 	}
 	err := e.askWhatIsIgnored(ctx, placed)
 	r.ready = sync.OnceValue(func() error {
@@ -76,7 +80,6 @@ func (e *executor) judgesFiles(j *job) bool {
 }
 
 func (r *round) open(ctx context.Context, jobs []*job, progress observer) (err error) {
-	r.home = cache.WritableWorktree(r.Root)
 	dir := cache.Snapshot(r.home)
 	if r.home == "" {
 		if dir, err = r.files.NewFolder(); err != nil {
@@ -89,7 +92,6 @@ func (r *round) open(ctx context.Context, jobs []*job, progress observer) (err e
 	if err != nil {
 		return err
 	}
-	r.writers = loadWriters(dir)
 	content := snapshot.Content{OnDisk: r.files.Origin == files.WorkTree}
 	if r.files.Origin == files.Commits {
 		content.Commit = r.files.Commit
@@ -108,10 +110,24 @@ func (r *round) open(ctx context.Context, jobs []*job, progress observer) (err e
 	return nil
 }
 
-func (r *round) close() {
+// recall tells jobs what earlier runs have shown of them.
+func (r *round) recall(jobs []*job) {
+	if r.home != "" {
+		r.history = loadHistory(r.historyFile())
+	}
+	for _, j := range jobs {
+		j.habit = r.history[j.Title]
+	}
+}
+
+func (r *round) historyFile() string { return r.home + "/history" }
+
+func (r *round) close(jobs []*job) {
 	_ = r.ready() // the jobs have told of any failure
+	if r.home != "" {
+		r.history.update(r.historyFile(), jobs)
+	}
 	if r.snapshot != nil {
-		r.writers.save()
 		_ = r.snapshot.Close() // without its ledger, the next run only has more to write
 	}
 }
@@ -121,7 +137,7 @@ func (r *round) runInSnapshot(ctx context.Context, j *job) error {
 	if err := r.ready(); err != nil {
 		return err
 	}
-	if j.isTrial { // The trial has the snapshot to itself.
+	if j.isTrial() { // The trial has the snapshot to itself.
 		return r.runPlaced(ctx, j, snapshot.Links{})
 	}
 	if j.placement.mayWrite || !j.placement.loan.IsEmpty() {

@@ -8,9 +8,9 @@ import (
 
 // A step is jobs that run one after another: a single job, or catalogue scripts that share workers.
 type step struct {
-	jobs  []*job
-	after []*step
-	done  chan struct{}
+	jobs     []*job
+	after    []*step
+	hasEnded bool
 	// stoppedBy is the job, of this step or one before it, whose failure skips the later ones.
 	stoppedBy *job
 }
@@ -94,9 +94,9 @@ func group(jobs []*job) (steps []*step) {
 	slices.SortStableFunc(jobs, func(a, b *job) int { return rank(a) - rank(b) })
 	for i, j := range jobs {
 		mayJoin := i > 0 && j.SharesWith(jobs[i-1].Hook)
-		awaitsVerdict := mayJoin && (jobs[i-1].FailFast && !j.isTrial || j.prerequisites != nil)
+		awaitsVerdict := mayJoin && (jobs[i-1].FailFast && !j.isTrial() || j.prerequisites != nil)
 		if !mayJoin || awaitsVerdict {
-			steps = append(steps, &step{done: make(chan struct{})})
+			steps = append(steps, &step{})
 		}
 		last := steps[len(steps)-1]
 		last.jobs = append(last.jobs, j)

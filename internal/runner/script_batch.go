@@ -92,7 +92,7 @@ func (b *batch) Write(file int, content string) error {
 	if !b.job.Fixes || !f.Kind.IsFile() {
 		return hostmods.ErrNotAFixer
 	}
-	if b.job.isTrial {
+	if b.job.isTrial() {
 		b.wrote = true
 		return nil
 	}

@@ -26,7 +26,7 @@ func (r *round) collect(ctx context.Context, j *job) error {
 		return err
 	}
 	p := j.placement
-	j.wrote = wasWritten(changes)
+	j.wrote = j.wrote || wasWritten(changes)
 	added, addedGits := partition(changes.New, git.IsSafePath)
 	granted, _ := partition(changes.Ignored, p.mayChange)
 	ignored, ignoredGits := partition(granted, git.IsSafePath)

@@ -43,6 +43,9 @@ func (r *round) runPlaced(ctx context.Context, j *job, links snapshot.Links) err
 	if j.placement.mayWrite {
 		cmd.Private = append(cmd.Private, r.snapshot.Root)
 	}
+	if j.isTrial() {
+		cmd.MayChange = func(path string) bool { return r.mayChangeInTrial(j, path) }
+	}
 	r.setVariables(j, &cmd)
 	plan := j.Facts.Without(func(rule kernel.Rule) bool { return r.isReplaced(j, rule) }).Plan(cmd.Grants, j.Policy.Sandbox)
 	if err := r.runCommands(ctx, j, cmd, plan); err != nil {
@@ -51,7 +54,7 @@ func (r *round) runPlaced(ctx context.Context, j *job, links snapshot.Links) err
 	if j.objects() {
 		r.tellUnseen(j)
 	}
-	if !j.placement.mayWrite || j.isTrial {
+	if !j.placement.mayWrite || j.isTrial() {
 		return nil
 	}
 	return r.collect(ctx, j)

@@ -186,13 +186,13 @@ func (w *workspace) run(folder string, argv []string) (outcome, time.Duration, e
 // peakKiB returns the largest resident set over a few runs. It asks GNU time,
 // because the kernel counts this program's memory in the peak of its own children.
 func (c *race) peakKiB(r *runner) (int, error) {
-	argv, err := locate(slices.Concat([]string{"time", "--format=%M"}, r.argv)...)
+	argv, err := locate(slices.Concat([]string{"time", "--quiet", "--format=%M"}, r.argv)...)
 	if err != nil {
 		return 0, err
 	}
 	peak := 0
-	for range 5 {
-		got, _, err := c.run(c.folder, argv)
+	for range 3 {
+		got, _, err := c.runAfresh(argv)
 		if err != nil {
 			return 0, err
 		}

@@ -56,7 +56,7 @@ func pythonProject(mistyped bool) input {
 	return input{
 		name: fmt.Sprint("python-", mistyped), staged: true,
 		generate: func(s source) files {
-			f := files{".pre-commit-config.yaml": tenRealHooks, ".gitignore": ".*_cache/\n", "app/__init__.py": ""}
+			f := files{".pre-commit-config.yaml": tenRealHooks, ".gitignore": ".*_cache/\n", ".prettierignore": "*.yaml\n", "app/__init__.py": ""}
 			for i := range s.count(200) {
 				f[fmt.Sprintf("app/part%03d.py", i)] = s.pythonModule(i)
 			}

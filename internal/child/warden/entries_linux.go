@@ -43,6 +43,9 @@ func (w *Warden) judge(n name, want expectation, check func(string) (string, err
 		return "", errPass
 	}
 	entry, err := check(n.path)
+	if err == nil && w.isVetoed(entry, want) {
+		return "", unix.EROFS
+	}
 	if err == nil {
 		return entry, nil
 	}
@@ -50,6 +53,11 @@ func (w *Warden) judge(n name, want expectation, check func(string) (string, err
 		w.noteDenial(denial)
 	}
 	return "", errPass
+}
+
+// isVetoed asks MayChange about a call that could succeed.
+func (w *Warden) isVetoed(entry string, want expectation) bool {
+	return w.MayChange != nil && want.isMetAt(entry) && !w.MayChange(entry)
 }
 
 func (w *Warden) checkEntry(name string) (string, error) {

@@ -104,6 +104,9 @@ func (w *Warden) alter(c *call, f file, check func(string) (string, error), do c
 		}
 		return unix.EPERM
 	}
+	if w.isVetoed(entry, present) {
+		return unix.EROFS
+	}
 	return withHandle(fd, func(self string, info *unix.Stat_t) error {
 		if kind := info.Mode & unix.S_IFMT; kind == unix.S_IFCHR || kind == unix.S_IFBLK {
 			return unix.EPERM // a grant on a device is leave to use it, not to give it away

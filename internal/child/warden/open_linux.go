@@ -100,6 +100,9 @@ func (c *call) makesTemporary(name string, flags int) bool {
 
 // openChecked opens a real path that may be written.
 func (w *Warden) openChecked(c *call, resolved string, flags int, mode uint32) error {
+	if w.isVetoed(resolved, either) {
+		return unix.EROFS
+	}
 	isNew := flags&unix.O_CREAT != 0 && kindOf(resolved) == 0
 	if flags&unix.O_ACCMODE != unix.O_WRONLY && !w.isReadable(resolved) {
 		// Writing does not imply reading. But many programs ask for both when they start a file afresh.
