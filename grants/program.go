@@ -44,11 +44,11 @@ func (s Set) locate(name string) string {
 			return path
 		}
 	}
-	return LookPathIn(name, s.SearchPath())
+	return lookPathIn(name, s.searchPath())
 }
 
-// SearchPath returns the folders in which s looks for a program that it has not pinned.
-func (s Set) SearchPath() []string {
+// searchPath returns the folders in which s looks for a program that it has not pinned.
+func (s Set) searchPath() []string {
 	for _, l := range s.stack() {
 		if l.searchPath != nil {
 			return l.searchPath
@@ -76,23 +76,23 @@ func (s Set) Programs() []Program {
 
 // pinPrograms finds the programs that l names. Those with a slash start at dir.
 func (l *layer) pinPrograms(dir string) {
-	searchPath := Set{[]*layer{l}}.SearchPath()
+	searchPath := Set{[]*layer{l}}.searchPath()
 	l.pinned = map[string]string{}
 	for _, name := range l.scopes[Exec].Names {
 		file := name
 		if strings.Contains(name, "/") {
 			file = paths.Join(dir, name)
 		}
-		l.pinned[name] = LookPathIn(file, searchPath)
+		l.pinned[name] = lookPathIn(file, searchPath)
 	}
 }
 
-// LookPath is LookPathIn for this process's PATH.
-func LookPath(name string) string { return LookPathIn(name, processPath()) }
+// LookPath is lookPathIn for this process's PATH.
+func LookPath(name string) string { return lookPathIn(name, processPath()) }
 
-// LookPathIn finds a program as a shell with that search path would, or returns "". Unlike
+// lookPathIn finds a program as a shell with that search path would, or returns "". Unlike
 // exec.LookPath it neither trusts $PWD nor cleans `link/..` out of an entry.
-func LookPathIn(name string, dirs []string) string {
+func lookPathIn(name string, dirs []string) string {
 	if strings.Contains(name, "/") {
 		dirs = []string{""}
 	}

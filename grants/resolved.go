@@ -56,7 +56,7 @@ func (s Set) Resolved() Resolved {
 		Listen:       l.listen,
 		ChildSockets: l.childSockets,
 		Programs:     s.Programs(),
-		Path:         slices.Clone(s.SearchPath()),
+		Path:         slices.Clone(s.searchPath()),
 		Protection:   l.protection,
 	}
 	for kind := range Kinds() {

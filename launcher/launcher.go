@@ -62,7 +62,6 @@ func (r *run) script() Outcome {
 // run is one script's engine and what belongs to it.
 type run struct {
 	Launch
-	meter   *ceilings.Meter
 	engine  *lua.Engine
 	session *hostmods.Session
 }
@@ -93,7 +92,7 @@ func (l Launch) within(meter *ceilings.Meter, body func(*run) Outcome) (outcome 
 		}
 	}()
 	defer meter.Close()
-	r := &run{Launch: l, meter: meter, engine: lua.New(meter, l.Policy.Grants)}
+	r := &run{Launch: l, engine: lua.New(meter, l.Policy.Grants)}
 	if r.modules == nil {
 		r.modules = l.Script.Folder
 	}

@@ -38,7 +38,7 @@ func (g gitStarter) Run(ctx context.Context, args []string, stdin string, stdout
 }
 
 func (g gitStarter) Serve(args []string, stderr io.Writer) (git.Server, error) {
-	server, err := g.spawner.Serve(g.with(args), stderr)
+	server, err := g.spawner.serve(g.with(args), stderr)
 	if err != nil {
 		return nil, err
 	}

@@ -15,8 +15,8 @@ type Server struct {
 	stdout bytes.Buffer
 }
 
-// Serve starts one of airsl's own questions to git as a Server. The caller should close it.
-func (s *Spawner) Serve(cmd Command, stderr io.Writer) (*Server, error) {
+// serve starts one of airsl's own questions to git as a Server. The caller should close it.
+func (s *Spawner) serve(cmd Command, stderr io.Writer) (*Server, error) {
 	cmd.isQuery, cmd.Memory = true, 0
 	server := &Server{}
 	server.pump = pump{outputs: [3]io.Writer{1: &server.stdout, 2: stderr}, keepInput: true}

@@ -227,7 +227,7 @@ func (c *Checkout) CommittedFiles(ctx context.Context, commit string) ([]Change,
 	return changes, err
 }
 
-func emptyTree(like string) string { return ObjectName(like, "tree", "") }
+func emptyTree(like string) string { return objectName(like, "tree", "") }
 
 // parseEntries reads records of the form "mode object stage\tpath". Of a conflict it keeps one side.
 func parseEntries(output string) []Change {

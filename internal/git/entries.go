@@ -24,9 +24,9 @@ type Entry struct {
 func (s Settings) emptyTree() string {
 	const sha256Digits = 64
 	if s.last("extensions.objectformat") == "sha256" {
-		return ObjectName(strings.Repeat("0", sha256Digits), "tree", "")
+		return objectName(strings.Repeat("0", sha256Digits), "tree", "")
 	}
-	return ObjectName("", "tree", "")
+	return objectName("", "tree", "")
 }
 
 // Entries lists all that a commit holds, or with no commit, all that the next one will hold.

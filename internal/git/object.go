@@ -21,8 +21,8 @@ func NewObjectHash(like, objectType string, size int64) hash.Hash {
 	return h
 }
 
-// ObjectName returns the name of an object, with the algorithm that NewObjectHash picks.
-func ObjectName(like, objectType, content string) string {
+// objectName returns the name of an object, with the algorithm that NewObjectHash picks.
+func objectName(like, objectType, content string) string {
 	h := NewObjectHash(like, objectType, int64(len(content)))
 	_, _ = io.WriteString(h, content)
 	return hex.EncodeToString(h.Sum(nil))

@@ -87,25 +87,6 @@ const (
 // A Permit returns an error unless a hook holds the verdict grant with that name.
 type Permit func(grant string) error
 
-// Check returns the permit's error if v, as an answer to an agent, needs a grant that is not held.
-func (v Verdict) Check(permit Permit) error {
-	for _, part := range v.parts() {
-		var needs []string
-		switch part.Decision {
-		case Allow:
-			needs = []string{allowGrant}
-		case Rewrite, Redact:
-			needs = []string{rewriteGrant}
-		case Custom:
-			needs = readAnswer(Event{}, value(part.Text).object()).needs
-		}
-		if err := permit.all(needs); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (p Permit) all(grants []string) error {
 	for _, grant := range grants {
 		if err := p(grant); err != nil {

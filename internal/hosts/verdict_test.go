@@ -75,7 +75,7 @@ func TestEveryFormReadsBack(t *testing.T) {
 				}
 				got, err := event.ReadVerdict(0, stdout, nil, holding(want.grant))
 				_, refusal := event.ReadVerdict(0, stdout, nil, holding(""))
-				if err != nil || got.Decision != want.decision || (refusal != nil) != (want.grant != "") || (got.Check(holding("")) != nil) != (want.grant != "") {
+				if err != nil || got.Decision != want.decision || (refusal != nil) != (want.grant != "") || (got.check(holding("")) != nil) != (want.grant != "") {
 					t.Errorf("%s on %s %s: got %v, %v, and without a grant %v", stdout, a.name, c.event, got, err, refusal)
 				}
 			}
@@ -178,4 +178,23 @@ func TestOnlyADenyStopsCopilot(t *testing.T) {
 			t.Errorf("exit code %d became %d", code, got)
 		}
 	}
+}
+
+// check returns the permit's error if v, as an answer to an agent, needs a grant that is not held.
+func (v Verdict) check(permit Permit) error {
+	for _, part := range v.parts() {
+		var needs []string
+		switch part.Decision {
+		case Allow:
+			needs = []string{allowGrant}
+		case Rewrite, Redact:
+			needs = []string{rewriteGrant}
+		case Custom:
+			needs = readAnswer(Event{}, value(part.Text).object()).needs
+		}
+		if err := permit.all(needs); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -28,14 +28,9 @@ func Prepare(set grants.Set, mode Sandbox, scripts ...string) Plan {
 
 // PrepareForChildren is Prepare for a process that only starts programs, and is not confined itself.
 func PrepareForChildren(set grants.Set, mode Sandbox) Plan {
-	return surveyorHere(set).PrepareForChildren(set, mode)
-}
-
-// PrepareForChildren is the function of that name, for programs at the Surveyor's location.
-func (s *Surveyor) PrepareForChildren(set grants.Set, mode Sandbox) Plan {
 	p := Plan{Mode: mode, Support: Probe(), grants: set}
 	if !set.IsUnrestricted() {
-		p.facts.Baseline = s.baseline(set)
+		p.facts.Baseline = SurveyBaseline(set)
 	}
 	return p.probedIfRequired()
 }

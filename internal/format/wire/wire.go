@@ -68,7 +68,7 @@ func (c *Conn) Receive(message any) error {
 	if err != nil {
 		return err
 	}
-	return Unmarshal(unsafe.String(unsafe.SliceData(frame), size), message) // nothing else refers to frame
+	return unmarshal(unsafe.String(unsafe.SliceData(frame), size), message) // nothing else refers to frame
 }
 
 // readFrame makes room only as the bytes come, since a size costs its sender nothing to claim.
@@ -86,11 +86,8 @@ func readFrame(in io.Reader, size int) ([]byte, error) {
 	return frame, nil
 }
 
-// Marshal returns what message points to, for Unmarshal.
-func Marshal(message any) string { return string(encode(nil, reflect.ValueOf(message).Elem())) }
-
-// Unmarshal fills the zero value that message points to. Its strings are slices of data.
-func Unmarshal(data string, message any) error {
+// unmarshal fills the zero value that message points to. Its strings are slices of data.
+func unmarshal(data string, message any) error {
 	d := decoder{rest: data, unclaimed: len(data)}
 	d.decode(reflect.ValueOf(message).Elem(), 0)
 	if d.failed || len(d.rest) > 0 {

@@ -49,7 +49,7 @@ func TestDeepNestingIsRefused(t *testing.T) {
 	for range maxDepth + 1 {
 		deep = sample{Children: []sample{deep}}
 	}
-	if err := Unmarshal(Marshal(&deep), new(sample)); err == nil {
+	if err := unmarshal(string(encode(nil, reflect.ValueOf(deep))), new(sample)); err == nil {
 		t.Error("it was accepted")
 	}
 }

@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"airsl/internal/git"
+	"airsl/internal/hosts"
 	"airsl/internal/paths"
 	"airsl/internal/runner/config"
 	"airsl/internal/runner/resolve"
@@ -88,6 +89,11 @@ func (a *Approvals) Hooks(ctx context.Context, r *resolve.Resolver) (hooks []*re
 		err = errors.Join(err, recordError{notInstalled(config.DefaultName)})
 	}
 	return hooks, err
+}
+
+// ServesGit reports whether any of git's hooks is installed.
+func (a *Approvals) ServesGit() bool {
+	return slices.ContainsFunc(a.subscriptions, func(sub Subscription) bool { return sub.Event.Host == hosts.Git })
 }
 
 // Wait returns how long the event's hooks may take in all, as the agent's settings were told.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"airsl/grants"
@@ -72,6 +73,18 @@ func (p Project) Draft(cfg config.Config, record Record, supplier *supply.Suppli
 	whole, err := json.Marshal([]any{d.name, d.Version, d.Copies})
 	d.ID = code.Sum(string(whole))
 	return d, err
+}
+
+// Warnings says which of the draft's programs could not run as things stand, such as one that is not installed.
+func (d Draft) Warnings() (warnings []string) {
+	for _, h := range d.hooks {
+		isInstalledByAirsl := h.Hook.Environment.Language != ""
+		if h.Fault != nil && h.IsProgram() && !isInstalledByAirsl {
+			cause, _, _ := strings.Cut(h.Fault.Error(), "\n")
+			warnings = append(warnings, h.Title+" will fail: "+cause)
+		}
+	}
+	return warnings
 }
 
 // SubscriptionsOf lists what a config needs of the hosts.

@@ -78,7 +78,7 @@ type Hook struct {
 }
 
 // IsProgram reports whether the hook runs a program, and not a Lua script.
-func (h Hook) IsProgram() bool { return h.Kind.IsProgram() }
+func (h Hook) IsProgram() bool { return h.Kind == Tool || h.Kind == Program || h.Kind == Applet }
 
 // RunsOn reports whether the hook serves that event.
 func (h Hook) RunsOn(event Event) bool { return slices.Contains(h.On, event) }
@@ -119,6 +119,3 @@ func (h Hook) Same(other Hook) bool {
 func (h Hook) ActsUnconfined() bool {
 	return h.Spec.Preset == preset.Trusted || h.Spec.Sandbox == kernel.Off || h.Spec.Verdicts != 0
 }
-
-// ToolFolders are where a project keeps its own tools, in the order in which they are searched.
-var ToolFolders = [...]string{"node_modules/.bin", ".venv/bin"}

@@ -19,8 +19,5 @@ const (
 	Unavailable
 )
 
-// IsProgram reports whether a hook of this kind starts a program. Any other runs Lua.
-func (k Kind) IsProgram() bool { return k == Tool || k == Program || k == Applet }
-
 // FromCatalogue reports whether a hook of this kind is an entry of the catalogue.
 func (k Kind) FromCatalogue() bool { return k == Builtin || k == Tool }

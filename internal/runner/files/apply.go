@@ -63,7 +63,7 @@ func (s *Set) Apply(ctx context.Context) (Outcome, error) {
 		return Outcome{}, nil
 	}
 	outcome, err := s.apply(ctx)
-	if err != nil && !errors.Is(err, ErrIndexChanged) {
+	if err != nil && !errors.Is(err, errIndexChanged) {
 		err = fmt.Errorf("no fix was applied: %w", err)
 	}
 	return outcome, err
@@ -134,7 +134,7 @@ func (s *Set) fixedByPath() []*File {
 	slices.SortStableFunc(fixed, func(a, b *File) int {
 		return cmp.Or(strings.Compare(a.Path, b.Path), falseFirst(a.differs, b.differs))
 	})
-	return OnePerPath(fixed)
+	return slices.CompactFunc(fixed, func(a, b *File) bool { return a.Path == b.Path })
 }
 
 func (s *Set) stages(f *File) bool { return s.Origin == Index && f.IsStaged() }

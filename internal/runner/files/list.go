@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
 	"airsl/internal/git"
@@ -78,9 +77,4 @@ func (s *Set) attributes(listed func() ([]git.Change, error)) (map[string][]git.
 func newFile(change git.Change) *File {
 	listed := version{kind: change.Kind, object: change.Object}
 	return &File{Change: change, listed: listed, newest: listed}
-}
-
-// OnePerPath drops all but the first version of each file. Two pushed branches can each have their own.
-func OnePerPath(files []*File) []*File {
-	return slices.CompactFunc(files, func(a, b *File) bool { return a.Path == b.Path })
 }

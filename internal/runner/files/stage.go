@@ -12,8 +12,8 @@ import (
 	"airsl/internal/paths"
 )
 
-// ErrIndexChanged means that the hooks did not judge what is staged now.
-var ErrIndexChanged = errors.New("what is staged changed while the hooks ran, so airsl changed nothing; commit again")
+// errIndexChanged means that the hooks did not judge what is staged now.
+var errIndexChanged = errors.New("what is staged changed while the hooks ran, so airsl changed nothing; commit again")
 
 var errIndexBusy = errors.New("another git process is using the index")
 
@@ -45,7 +45,7 @@ func (w *indexWatch) close() {
 	}
 }
 
-// checkIndex returns ErrIndexChanged unless the index holds the entries that were judged.
+// checkIndex returns errIndexChanged unless the index holds the entries that were judged.
 // An editor's "git status" writes it too, but with the same entries.
 func (s *Set) checkIndex(ctx context.Context) error {
 	w := s.index
@@ -68,7 +68,7 @@ func (s *Set) checkIndex(ctx context.Context) error {
 		return err
 	}
 	if !same {
-		return ErrIndexChanged
+		return errIndexChanged
 	}
 	w.stamp = now
 	return nil

@@ -64,11 +64,14 @@ func frame(body string) []byte {
 	return append(binary.LittleEndian.AppendUint32(nil, uint32(len(body))), body...)
 }
 
-func framed(messages ...message) (stream []byte) {
+func framed(messages ...message) []byte {
+	var stream bytes.Buffer
 	for _, m := range messages {
-		stream = append(stream, frame(wire.Marshal(&m))...)
+		if err := wire.NewConn(nil, &stream).Send(&m); err != nil {
+			panic(err)
+		}
 	}
-	return stream
+	return stream.Bytes()
 }
 
 func resultOf(v hosts.Verdict) message { return message{Result: &Result{Verdict: v}} }
@@ -77,7 +80,7 @@ func resultOf(v hosts.Verdict) message { return message{Result: &Result{Verdict:
 func nestedClaims() []byte {
 	const size = 20_000
 	marked := resultOf(hosts.Verdict{Text: "mark"})
-	start, _, _ := strings.Cut(wire.Marshal(&marked), "\x00\x04mark")
+	start, _, _ := strings.Cut(string(framed(marked)[len(frame("")):]), "\x00\x04mark")
 	claim := "\x00\x00\x00" + string(binary.AppendUvarint(nil, size))
 	return frame(start + strings.Repeat(claim, 30) + strings.Repeat("\x00", size))
 }

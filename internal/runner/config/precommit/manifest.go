@@ -43,11 +43,10 @@ func (m Manifest) Find(id string) (Definition, error) {
 	return Definition{}, fmt.Errorf("it has no hook %q%s", id, term.DidYouMean(id, ids))
 }
 
-// The ids of the meta hooks.
+// The ids of two meta hooks. The third is check-useless-excludes.
 const (
-	CheckHooksApply      = "check-hooks-apply"
-	CheckUselessExcludes = "check-useless-excludes"
-	Identity             = "identity"
+	CheckHooksApply = "check-hooks-apply"
+	Identity        = "identity"
 )
 
 //go:embed meta.yaml
