@@ -94,12 +94,5 @@ func (c *Checkout) SubmoduleFiles(ctx context.Context, submodule string) ([]stri
 // inSubmodule runs git in a submodule.
 func (c *Checkout) inSubmodule(submodule string) (inside aside, isCheckedOut bool) {
 	dir := filepath.Join(c.git.dir, submodule)
-	return aside{dir: dir, env: withoutRepoVariables(os.Environ())}, realPath(dir) == dir && At(dir).WorkTree != ""
-}
-
-func withoutRepoVariables(environ []string) []string {
-	return slices.DeleteFunc(environ, func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return IsRepoVariable(name)
-	})
+	return aside{dir: dir, env: WithoutRepoVariables(os.Environ())}, realPath(dir) == dir && At(dir).WorkTree != ""
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"airsl/internal/paths"
+	"airsl/internal/term"
 )
 
 // ParametersVariable holds settings that prevail over all others, even those of GIT_CONFIG_COUNT.
@@ -27,7 +28,7 @@ func (c *Checkout) InsistOnHooks(ctx context.Context, dir string) (string, error
 	if err := cmp.Or(own.writeTo(ownFile), conditions.writeTo(anyFile)); err != nil {
 		return "", err
 	}
-	include := "'include.path=" + strings.ReplaceAll(anyFile, "'", `'\''`) + "'"
+	include := term.InSingleQuotes("include.path=" + anyFile)
 	return strings.TrimSpace(os.Getenv(ParametersVariable) + " " + include), nil
 }
 

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -20,6 +21,9 @@ func IsSafePath(path string) bool {
 	}
 	return true
 }
+
+// EntersDotGit reports whether a relative path is a .git, or leads through one.
+func EntersDotGit(path string) bool { return slices.Contains(strings.Split(path, "/"), ".git") }
 
 // spellsDotGit reports whether some file system takes the name for ".git".
 func spellsDotGit(name string) bool {

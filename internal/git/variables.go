@@ -38,6 +38,14 @@ func IsSetting(name string) bool {
 	})
 }
 
+// WithoutRepoVariables drops from NAME=value entries those that tie git to one repository.
+func WithoutRepoVariables(environ []string) []string {
+	return slices.DeleteFunc(environ, func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return IsRepoVariable(name)
+	})
+}
+
 // IsRepoVariable reports whether a variable ties git to one repository.
 func IsRepoVariable(name string) bool {
 	return slices.Contains(repoPathVariables[:], name) || slices.Contains(repoVariables[:], name)

@@ -65,7 +65,7 @@ func (r *round) privateFiles(j *job) (places []string) {
 // isGranted reports whether one of the entry's own read or write grants covers a real path.
 func (j *job) isGranted(path string) bool {
 	return slices.ContainsFunc(j.Targets, func(target resolve.Target) bool {
-		isGrant := target.Key == grants.Read.String() || target.Key == grants.Write.String()
+		isGrant := target.Is(grants.Read) || target.Is(grants.Write)
 		return isGrant && target.Real != "" && paths.Within(path, target.Real)
 	})
 }

@@ -10,7 +10,6 @@ import (
 	"airsl/internal/paths"
 	"airsl/internal/runner/cache"
 	"airsl/internal/runner/code"
-	"airsl/internal/runner/config"
 	"airsl/internal/runner/credentials"
 	"airsl/internal/runner/resolve"
 	"airsl/internal/runner/snapshot"
@@ -38,8 +37,8 @@ func (r *round) place(j *job) *placement {
 		p.given = append(p.given, f.Path)
 	}
 	for _, target := range j.Targets {
-		isWrite := target.Key == grants.Write.String()
-		if target.Real == "" || !isWrite && target.Key != grants.Read.String() {
+		isWrite := target.Is(grants.Write)
+		if target.Real == "" || !isWrite && !target.Is(grants.Read) {
 			continue
 		}
 		// A grant's name may be an ignored link, which the program needs in order to get there.
@@ -66,7 +65,7 @@ func (r *round) place(j *job) *placement {
 			p.named = append(p.named, name)
 		}
 	}
-	p.changesAny = j.FollowsPreCommit() && j.Kind == config.Program
+	p.changesAny = j.MayChangeAnyFile()
 	p.mayWrite = j.Fixes || p.changesAny || len(p.writes) > 0 || !j.Plan().HoldsFiles() || j.Policy.Grants.Allows(grants.Write, cache.Worktree(root))
 	return p
 }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"airsl/internal/git"
@@ -21,7 +20,7 @@ import (
 	"airsl/internal/term"
 )
 
-// Approvals say which hooks an event may run. See approval.Approvals, which is the usual kind.
+// approvals say which hooks an event may run. See approval.Approvals, which is the usual kind.
 type approvals interface {
 	Project() resolve.Project
 	Protectors(*resolve.Resolver) ([]*resolve.Hook, error)
@@ -113,17 +112,9 @@ func loadNamed(ctx context.Context, started string, req Request) (namedConfigs, 
 		}
 	}
 	if named.configs == nil {
-		return named, fmt.Errorf("%s has no hook on %s", quoteEach(req.Configs, " or "), req.Event)
+		return named, fmt.Errorf("%s has no hook on %s", term.QuoteEach(req.Configs, " or "), req.Event)
 	}
 	return named, nil
-}
-
-func quoteEach(names []string, separator string) string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = term.Quote(name)
-	}
-	return strings.Join(quoted, separator)
 }
 
 // projectAround returns the work tree that airsl was started in, or else the one around a config's folder.

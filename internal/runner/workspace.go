@@ -2,8 +2,6 @@ package runner
 
 import (
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"airsl/internal/git"
 	"airsl/internal/paths"
@@ -42,5 +40,5 @@ func (w workspace) nameOf(given string) (string, bool) {
 		return "", false
 	}
 	name := paths.Relative(w.Root, filepath.Join(dir, base))
-	return name, filepath.IsLocal(name) && !slices.Contains(strings.Split(name, "/"), ".git")
+	return name, filepath.IsLocal(name) && !git.EntersDotGit(name)
 }

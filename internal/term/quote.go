@@ -29,6 +29,15 @@ func Quote(text string) string {
 	return word
 }
 
+// QuoteEach is Quote for several words, joined by a separator.
+func QuoteEach(words []string, separator string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = Quote(word)
+	}
+	return strings.Join(quoted, separator)
+}
+
 // QuoteForSh returns text as one word for any sh, in a file or a command. Quote's may need bash.
 func QuoteForSh(text string) string {
 	isSpecial := func(c rune) bool {
@@ -37,5 +46,8 @@ func QuoteForSh(text string) string {
 	if text != "" && !strings.ContainsFunc(text, isSpecial) {
 		return text
 	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return InSingleQuotes(text)
 }
+
+// InSingleQuotes is QuoteForSh, but also quotes a plain word.
+func InSingleQuotes(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

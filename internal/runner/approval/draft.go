@@ -148,7 +148,7 @@ func (d *Draft) copyScript(p Project, h *resolve.Hook) error {
 		}
 	}
 	for _, target := range h.Targets {
-		if target.Key == grants.Embed.String() {
+		if target.Is(grants.Embed) {
 			files = append(files, regularFiles(target.Real)...)
 		}
 	}

@@ -2,8 +2,6 @@ package approval
 
 import (
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"airsl/internal/git"
 	"airsl/internal/paths"
@@ -71,5 +69,5 @@ func (p Project) Absolute(path string) string { return filepath.Clean(paths.Join
 
 // holds reports whether a real path is one of the checkout's own files, which git's are not.
 func (p Project) holds(path string) bool {
-	return paths.Within(path, p.Root) && !slices.Contains(strings.Split(p.Relative(path), "/"), ".git")
+	return paths.Within(path, p.Root) && !git.EntersDotGit(p.Relative(path))
 }

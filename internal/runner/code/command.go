@@ -111,7 +111,7 @@ func (s *search) note(path string) bool {
 	if s.found[path] || !paths.Within(path, s.Root) || !paths.IsFile(path) {
 		return false
 	}
-	if slices.Contains(strings.Split(paths.Relative(s.Root, path), "/"), ".git") {
+	if git.EntersDotGit(paths.Relative(s.Root, path)) {
 		return false
 	}
 	s.found[path] = true

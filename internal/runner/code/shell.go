@@ -9,12 +9,13 @@ import (
 
 	"airsl/internal/lib/shell"
 	"airsl/internal/paths"
+	"airsl/internal/term"
 )
 
 func quoteWords(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		quoted[i] = term.InSingleQuotes(word)
 	}
 	return strings.Join(quoted, " ")
 }

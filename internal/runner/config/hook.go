@@ -116,6 +116,9 @@ func (h Hook) Same(other Hook) bool {
 
 // ActsUnconfined reports whether the hook can act outside any sandbox: by its policy, or
 // through a verdict that an agent obeys. No grant bounds it then, so its code is its authority.
-func (h Hook) ActsUnconfined() bool {
-	return h.Spec.Preset == preset.Trusted || h.Spec.Sandbox == kernel.Off || h.Spec.Verdicts != 0
+func (h Hook) ActsUnconfined() bool { return h.HasNoSandbox() || h.Spec.Verdicts != 0 }
+
+// HasNoSandbox reports whether the hook's policy turns the kernel's layer off.
+func (h Hook) HasNoSandbox() bool {
+	return h.Spec.Preset == preset.Trusted || h.Spec.Sandbox == kernel.Off
 }

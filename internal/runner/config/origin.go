@@ -49,6 +49,9 @@ type PreCommit struct {
 // It then gets the files, arguments and variables that pre-commit would give it, and may change any tracked file.
 func (h Hook) FollowsPreCommit() bool { return h.PreCommit.ID != "" }
 
+// MayChangeAnyFile reports whether the hook is a program of pre-commit's, which need not say that it writes.
+func (h Hook) MayChangeAnyFile() bool { return h.FollowsPreCommit() && h.Kind == Program }
+
 // AnswersTo reports whether a name is one of the hook's.
 func (h Hook) AnswersTo(name string) bool { return name == h.Name || slices.Contains(h.Aliases, name) }
 

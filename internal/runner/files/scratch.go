@@ -49,11 +49,7 @@ func (s *scratch) claim() bool {
 	if err != nil {
 		return false
 	}
-	var held, named unix.Stat_t
-	fd := int(lock.Fd())
-	// The event that held it may have removed it just before we got the lock.
-	if unix.Flock(fd, unix.LOCK_EX|unix.LOCK_NB) != nil || unix.Fstat(fd, &held) != nil || unix.Lstat(s.dir, &named) != nil ||
-		held.Ino != named.Ino || int(held.Uid) != os.Getuid() || held.Mode&0o077 != 0 {
+	if isLocked, _ := disk.TryLock(lock); !isLocked || !isPrivate(lock) {
 		lock.Close()
 		return false
 	}
@@ -63,6 +59,12 @@ func (s *scratch) claim() bool {
 		err = errors.Join(err, disk.RemoveScratch(filepath.Join(s.dir, name)))
 	}
 	return err == nil
+}
+
+// isPrivate reports whether an open file is this user's, and closed to all others.
+func isPrivate(file *os.File) bool {
+	var stat unix.Stat_t
+	return unix.Fstat(int(file.Fd()), &stat) == nil && int(stat.Uid) == os.Getuid() && stat.Mode&0o077 == 0
 }
 
 func (s *scratch) remove() error {

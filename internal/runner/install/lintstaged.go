@@ -10,6 +10,7 @@ import (
 
 	"airsl/internal/git"
 	"airsl/internal/paths"
+	"airsl/internal/term"
 )
 
 // lint-staged has no hook file of its own, and can't skip a command. So when airsl takes
@@ -18,9 +19,7 @@ import (
 const switchedOff = ": now in airsl.toml, was "
 
 // SwitchOff returns a shell command that does nothing, and holds the given one as text.
-func SwitchOff(command string) string {
-	return switchedOff + "'" + strings.ReplaceAll(command, "'", `'\''`) + "'"
-}
+func SwitchOff(command string) string { return switchedOff + term.InSingleQuotes(command) }
 
 func switchOn(script string) string {
 	pattern := regexp.MustCompile(regexp.QuoteMeta(switchedOff) + `'((?:[^']|'\\'')*)'`)

@@ -3,7 +3,6 @@ package install
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"airsl/internal/runner/applet"
 	"airsl/internal/runner/config"
@@ -111,7 +110,7 @@ func changes(h config.Hook) (parts []string) {
 	switch {
 	case h.Fix:
 		parts = append(parts, "fixes its files")
-	case h.FollowsPreCommit() && h.Kind == config.Program:
+	case h.MayChangeAnyFile():
 		parts = append(parts, "may change tracked files")
 	}
 	if h.PreCommit.StagesFixes && parts != nil {
@@ -123,10 +122,4 @@ func changes(h config.Hook) (parts []string) {
 	return parts
 }
 
-func quoteEach(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = term.Quote(word)
-	}
-	return strings.Join(quoted, " ")
-}
+func quoteEach(words []string) string { return term.QuoteEach(words, " ") }

@@ -73,6 +73,9 @@ type Target struct {
 	Real string
 }
 
+// Is reports whether t is a grant of that kind.
+func (t Target) Is(kind grants.Kind) bool { return t.Key == kind.String() }
+
 // The keys of the Targets that are no grants.
 const (
 	DirKey    = "dir"
@@ -136,7 +139,7 @@ func (h *Hook) SharesWith(other *Hook) bool {
 
 // Names reports whether the entry itself grants a real path.
 func (h *Hook) Names(kind grants.Kind, path string) bool {
-	return slices.ContainsFunc(h.Targets, func(t Target) bool { return t.Key == kind.String() && t.Real == path })
+	return slices.ContainsFunc(h.Targets, func(t Target) bool { return t.Is(kind) && t.Real == path })
 }
 
 // Target returns where the entry's dir or script leads.

@@ -76,7 +76,7 @@ func (r *Resolver) writable(h *Hook) (places []string) {
 		return []string{"/"}
 	}
 	for _, target := range h.Targets {
-		if target.Key == grants.Write.String() {
+		if target.Is(grants.Write) {
 			places = append(places, target.Real)
 		}
 	}

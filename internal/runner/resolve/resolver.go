@@ -204,7 +204,7 @@ func (r *Resolver) takeArguments(h *Hook) (held grants.Request) {
 	if !h.FollowsPreCommit() {
 		h.Arguments = slices.Concat(h.Args, given)
 	}
-	mayEdit := r.Event.Name == "prepare-commit-msg" || len(h.Spec.Write) > 0 || h.FollowsPreCommit() && h.Kind == config.Program
+	mayEdit := r.Event.Name == "prepare-commit-msg" || len(h.Spec.Write) > 0 || h.MayChangeAnyFile()
 	h.Fixes = h.Fix || mayEdit
 	held.Read = []string{h.Message}
 	if h.Fixes {
@@ -219,7 +219,7 @@ func (r *Resolver) resolvePolicy(h *Hook, held grants.Request) (err error) {
 	for _, kind := range pathKinds {
 		var targets []string
 		for _, target := range h.Targets {
-			if target.Key == kind.String() && target.Real != "" {
+			if target.Is(kind) && target.Real != "" {
 				targets = append(targets, target.Real)
 			}
 		}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"time"
 
+	"airsl/internal/lib/disk"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -40,17 +42,11 @@ func tryLock(dir string) (*os.File, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	err = unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB)
-	held, _ := lock.Stat()
-	named, _ := os.Lstat(lock.Name())
-	if err == nil && os.SameFile(held, named) {
-		return lock, nil
+	if isLocked, err := disk.TryLock(lock); !isLocked {
+		lock.Close()
+		return nil, err
 	}
-	lock.Close()
-	if errors.Is(err, unix.EWOULDBLOCK) {
-		return nil, nil
-	}
-	return nil, err
+	return lock, nil
 }
 
 // UnlessInUse calls do with the snapshot in dir locked, and reports whether an event has it instead.

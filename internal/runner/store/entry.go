@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -124,29 +125,18 @@ func (e entry) tryLock() (unlock func(), err error) {
 	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 		return nil, err
 	}
-	file, err := os.OpenFile(name, os.O_RDWR|os.O_CREATE, 0o600)
+	file, err := os.OpenFile(name, os.O_RDWR|os.O_CREATE|unix.O_NOFOLLOW, 0o600)
 	if err != nil {
 		return nil, err
 	}
-	err = unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB)
-	if errors.Is(err, unix.EWOULDBLOCK) || err == nil && !isNamed(file, name) {
-		err = errBusy
-	}
-	if err != nil {
+	if isLocked, err := disk.TryLock(file); !isLocked {
 		file.Close()
-		return nil, err
+		return nil, cmp.Or(err, errBusy)
 	}
 	return func() {
 		os.Remove(name)
 		file.Close()
 	}, nil
-}
-
-// isNamed reports whether name still leads to file, which the lock's last holder may have removed.
-func isNamed(file *os.File, name string) bool {
-	opened, openedErr := file.Stat()
-	named, namedErr := os.Stat(name)
-	return openedErr == nil && namedErr == nil && os.SameFile(opened, named)
 }
 
 // readRecord reports whether a small JSON file of the store's is there and whole.

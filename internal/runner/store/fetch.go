@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"time"
 
@@ -51,10 +50,7 @@ func (b bareRepo) git(ctx context.Context, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, b.program, append(options, args...)...)
 	cmd.Dir = b.dir
 	// Under a hook these name the project's index and objects.
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return git.IsRepoVariable(name)
-	})
+	cmd.Env = git.WithoutRepoVariables(cmd.Environ())
 	// A local repository's own settings could name a command to fetch a missing object with.
 	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1")
 	var stdout, stderr tail

@@ -13,12 +13,10 @@ import (
 	"io/fs"
 	"sync"
 
-	"airsl/internal/kernel"
 	"airsl/internal/runner/config"
 	"airsl/internal/runner/config/precommit"
 	"airsl/internal/runner/store"
 	"airsl/internal/term"
-	"airsl/preset"
 )
 
 // A Supplier serves one command in one project. It opens the store only once a hook needs it.
@@ -172,7 +170,7 @@ func sourceOf(h config.Hook) store.Source {
 func specOf(h config.Hook) store.Spec {
 	spec := store.Spec{
 		Language: h.Environment.Language, Version: h.Environment.Version, Packages: h.Environment.Packages,
-		Net: h.InstallNet, Unconfined: h.Spec.Sandbox == kernel.Off || h.Spec.Preset == preset.Trusted,
+		Net: h.InstallNet, Unconfined: h.HasNoSandbox(),
 	}
 	if h.Repo.URL != "" {
 		spec.Repo = store.Repo{Source: sourceOf(h), Commit: h.Repo.Commit, Dir: h.Repo.Dir}

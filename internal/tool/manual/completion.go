@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"airsl/internal/term"
+
 	"github.com/alecthomas/kong"
 )
 
@@ -30,7 +32,7 @@ func (g Grammar) Bash(w io.Writer) {
 			}
 		}
 		offers := slices.Concat(Subcommands(command), g.Arguments[command.Name])
-		fmt.Fprintf(w, "    %s*) flags=%s offers=%s ;;\n", quote(prefix(command)), quoteList(long), quoteList(offers))
+		fmt.Fprintf(w, "    %s*) flags=%s offers=%s ;;\n", term.InSingleQuotes(prefix(command)), quoteList(long), quoteList(offers))
 	}
 	fmt.Fprint(w, "  esac\n  case ${words[${#words[@]}-1]} in\n")
 	for _, name := range slices.Sorted(maps.Keys(values)) {
@@ -52,9 +54,9 @@ func (g Grammar) Zsh(w io.Writer) {
 	fmt.Fprint(w, "#compdef airsl\n\ncase \"${words[2,CURRENT-1]} \" in\n")
 	for _, command := range slices.Backward(commands(g.Root)) {
 		depth := len(words(command))
-		fmt.Fprintf(w, "  %s*)\n    shift %d words; (( CURRENT -= %d ))\n    _arguments", quote(prefix(command)), depth, depth)
+		fmt.Fprintf(w, "  %s*)\n    shift %d words; (( CURRENT -= %d ))\n    _arguments", term.InSingleQuotes(prefix(command)), depth, depth)
 		for _, flag := range flags(command) {
-			fmt.Fprintf(w, " \\\n      %s", quote(g.zshFlag(flag)))
+			fmt.Fprintf(w, " \\\n      %s", term.InSingleQuotes(g.zshFlag(flag)))
 		}
 		argument := "*:file:_files"
 		if !command.Leaf() {
@@ -62,7 +64,7 @@ func (g Grammar) Zsh(w io.Writer) {
 		} else if choices := g.Arguments[command.Name]; choices != nil {
 			argument = "1:" + command.Positional[0].Name + ":" + zshList(choices)
 		}
-		fmt.Fprintf(w, " \\\n      %s ;;\n", quote(argument))
+		fmt.Fprintf(w, " \\\n      %s ;;\n", term.InSingleQuotes(argument))
 	}
 	fmt.Fprint(w, "esac\n")
 }
@@ -98,15 +100,15 @@ func (g Grammar) Fish(w io.Writer) {
 		if !command.Leaf() {
 			conditions = append(conditions, "not __fish_seen_subcommand_from "+strings.Join(Subcommands(command), " "))
 		}
-		start := "complete -c airsl -n " + quote(strings.Join(conditions, "; and "))
+		start := "complete -c airsl -n " + term.InSingleQuotes(strings.Join(conditions, "; and "))
 		for _, child := range command.Children {
-			fmt.Fprintf(w, "%s -f -a %s -d %s\n", start, child.Name, quote(child.Help))
+			fmt.Fprintf(w, "%s -f -a %s -d %s\n", start, child.Name, term.InSingleQuotes(child.Help))
 		}
 		if choices := g.Arguments[command.Name]; choices != nil {
 			fmt.Fprintf(w, "%s -f -a %s\n", start, quoteList(choices))
 		}
 		for _, flag := range flags(command) {
-			fmt.Fprintf(w, "%s -l %s%s -d %s\n", start, flag.Name, g.fishValue(flag), quote(flag.Help))
+			fmt.Fprintf(w, "%s -l %s%s -d %s\n", start, flag.Name, g.fishValue(flag), term.InSingleQuotes(flag.Help))
 		}
 	}
 }
@@ -124,7 +126,5 @@ func (g Grammar) fishValue(flag *kong.Flag) string {
 // prefix is what a command line starts with once it names the command.
 func prefix(command *kong.Node) string { return strings.Join(append(words(command), ""), " ") }
 
-// quote makes text one word in all three shells.
-func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
-
-func quoteList(words []string) string { return quote(strings.Join(words, " ")) }
+// quoteList makes words one word in all three shells.
+func quoteList(words []string) string { return term.InSingleQuotes(strings.Join(words, " ")) }
