@@ -43,7 +43,8 @@ func (*HookCmd) Examples() string {
 }
 
 func (c *HookCmd) takeWords(args []string) bool {
-	if len(args) == 0 || len(args) > 1 && args[1] != "--" || c.Event.UnmarshalText([]byte(args[0])) != nil {
+	mayHaveFlags := len(args) > 1 && args[1] != "--"
+	if len(args) == 0 || mayHaveFlags || c.Event.UnmarshalText([]byte(args[0])) != nil {
 		return false
 	}
 	c.Args = args[min(2, len(args)):]

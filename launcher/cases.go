@@ -24,7 +24,8 @@ type Case struct {
 // Passed reports whether the case ran to its end, or exited with 0. A verdict
 // fails it, since the checks after it never ran.
 func (c Case) Passed() bool {
-	return c.Outcome.Ending == Finished || !c.isFile && c.Outcome.Verdict.Decision == hosts.Exit && c.Outcome.Verdict.Code == 0
+	exitedWell := c.Outcome.Verdict.Decision == hosts.Exit && c.Outcome.Verdict.Code == 0
+	return c.Outcome.Ending == Finished || exitedWell && !c.isFile
 }
 
 // A Suite is test files that run under one kernel layer.

@@ -43,7 +43,8 @@ func (s Spec) MapRelativePaths(rewrite func(kind grants.Kind, path string) strin
 	for kind := range grants.Kinds() {
 		values := *s.Values(kind)
 		for i, value := range values {
-			if kind.IsPath() && value != "" && value[0] != '/' && !paths.IsHomeRelative(value) {
+			isRelative := value != "" && value[0] != '/' && !paths.IsHomeRelative(value)
+			if kind.IsPath() && isRelative {
 				values[i] = rewrite(kind, value)
 			}
 		}

@@ -44,7 +44,8 @@ type Command struct {
 // unconfined reports whether cmd's grants leave nothing to keep from a child.
 func (cmd Command) unconfined() bool {
 	set := cmd.Grants
-	return set.All(grants.Read) && set.All(grants.Write) && set.All(grants.Env) && set.ChildSockets()
+	hasAllFiles := set.All(grants.Read) && set.All(grants.Write)
+	return hasAllFiles && set.All(grants.Env) && set.ChildSockets()
 }
 
 // explain names the cause of a failure to start, which the kernel gives as a bare number.

@@ -59,7 +59,7 @@ func environment(b *kernel.Baseline, cmd Command, temp string) []string {
 			if granted && value != os.Getenv(name) {
 				env = append(env, entry)
 			}
-		case granted || isFixed(name) || installation.GoesBy(name) || withGit && git.IsSetting(name):
+		case granted, isFixed(name), installation.GoesBy(name), withGit && git.IsSetting(name):
 			env = append(env, entry)
 		}
 	}
@@ -71,10 +71,15 @@ func environment(b *kernel.Baseline, cmd Command, temp string) []string {
 			env = append(env, entry)
 		}
 	}
-	if withGit && temp != "" && view.Repo.UsesLFS() && view.Concerns(cmd.Args, cmd.Dir) && !mayWriteIn(cmd.Grants, view.Repo.CommonDir) {
+	if withGit && temp != "" && needsScratchLFS(view, cmd) {
 		env = view.Repo.WithScratchLFS(env, temp)
 	}
 	return env
+}
+
+// needsScratchLFS reports whether git-lfs would fail for cmd, because it can't write the repository.
+func needsScratchLFS(view *git.View, cmd Command) bool {
+	return view.Repo.UsesLFS() && view.Concerns(cmd.Args, cmd.Dir) && !mayWriteIn(cmd.Grants, view.Repo.CommonDir)
 }
 
 // mayWriteIn reports whether set lets git store objects in gitDir.

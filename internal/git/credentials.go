@@ -20,7 +20,9 @@ func (s Setting) isCredential() bool {
 		return strings.Contains(name, word)
 	})
 	isInlineHelper := name == "helper" && strings.Contains(s.Value, "password")
-	return hasLogin || isNamedSo || isInlineHelper || name == "auth" || name == "proxy" && strings.Contains(s.Value, "@")
+	isProxyLogin := name == "proxy" && strings.Contains(s.Value, "@")
+	valueSaysSo := hasLogin || isInlineHelper || isProxyLogin
+	return isNamedSo || name == "auth" || valueSaysSo
 }
 
 // CredentialFiles returns the real paths of the config files that hold a credential: those that

@@ -112,13 +112,16 @@ func remarksPrefix(text string) string {
 			continue
 		}
 		before, last = last, line
-		if prefix, ok := strings.CutSuffix(before, scissors); ok && prefix != "" && !strings.Contains(prefix, " ") && strings.HasPrefix(last, prefix) {
+		prefix, hasScissors := strings.CutSuffix(before, scissors)
+		isWord := prefix != "" && !strings.Contains(prefix, " ")
+		if hasScissors && isWord && strings.HasPrefix(last, prefix) {
 			return prefix
 		}
 	}
 	prefix, _, _ := strings.Cut(last, " ")
 	isMark := prefix == "//" || prefix != "" && strings.Trim(prefix, autoComments) == ""
-	if isMark && strings.HasPrefix(before, prefix) && (last == prefix || strings.Contains(last, "'"+prefix+"'")) {
+	endsAsGitDoes := last == prefix || strings.Contains(last, "'"+prefix+"'")
+	if isMark && strings.HasPrefix(before, prefix) && endsAsGitDoes {
 		return prefix
 	}
 	return ""

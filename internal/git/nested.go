@@ -62,8 +62,11 @@ func isContentOf(workTree, path string) bool {
 // isCheckedOut reports whether a path whose folder is real is one that a pull can change.
 func (r Repo) isCheckedOut(path string) bool {
 	isGitsOwn := paths.Within(path, r.GitDir) || paths.Within(path, r.CommonDir)
-	main, isInMain := strings.CutSuffix(r.CommonDir, "/.git")
-	return !isGitsOwn && (isContentOf(r.WorkTree, path) || isInMain && isContentOf(main, path))
+	if isGitsOwn {
+		return false
+	}
+	main, hasMain := strings.CutSuffix(r.CommonDir, "/.git")
+	return isContentOf(r.WorkTree, path) || hasMain && isContentOf(main, path)
 }
 
 // leadsThroughCheckout reports whether a checked-out link lies on the way to a place, which may then be anywhere.

@@ -119,7 +119,8 @@ func followGitFile(path string) string {
 // isGitDir and isObjectStore check what a pointer file leads to, because the
 // answer becomes a read rule and must not be just any folder.
 func isGitDir(dir string) bool {
-	return dir != "" && paths.Exists(dir+"/HEAD") && (paths.Exists(dir+"/objects") || paths.Exists(dir+"/commondir"))
+	has := func(name string) bool { return dir != "" && paths.Exists(dir+"/"+name) }
+	return has("HEAD") && (has("objects") || has("commondir"))
 }
 
 func isObjectStore(dir string) bool { return paths.Exists(dir+"/pack") && paths.Exists(dir+"/info") }

@@ -32,7 +32,8 @@ func (c *Checkout) WorkSince(ctx context.Context, start Moment) ([]Change, error
 		return nil, err
 	}
 	work, err := c.changesFrom(ctx, head)
-	if err == nil && !start.Time.IsZero() && start.Head != head && head != "" {
+	hasMovedOn := !start.Time.IsZero() && start.Head != head && head != ""
+	if err == nil && hasMovedOn {
 		work, err = c.withCommitted(ctx, work, start)
 	}
 	isOlder := func(change Change) bool {

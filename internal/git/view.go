@@ -135,7 +135,9 @@ func (v *View) RepoEnvironment(argv []string, dir string) []string {
 		}
 	}
 	// Given GIT_DIR alone, git takes its working folder for the top of the work tree.
-	if implied == nil && dir != v.LaunchDir && v.Repo.WorkTree != "" && os.Getenv("GIT_DIR") != "" && os.Getenv("GIT_WORK_TREE") == "" {
+	hasGitDirAlone := os.Getenv("GIT_DIR") != "" && os.Getenv("GIT_WORK_TREE") == ""
+	startsElsewhere := dir != v.LaunchDir && v.Repo.WorkTree != ""
+	if implied == nil && hasGitDirAlone && startsElsewhere {
 		env = append(env, "GIT_WORK_TREE="+v.Repo.WorkTree)
 	}
 	return env
@@ -158,7 +160,8 @@ func gitFolder(cwd string, argv []string, start string) (string, bool) {
 	}
 	for args := argv[1:]; IsProgram(argv[0]) && len(args) > 0; args = args[1:] {
 		arg := args[0]
-		if strings.HasPrefix(arg, "--git-dir") || arg == "init" || arg == "clone" || arg == "worktree" {
+		makesOne := arg == "init" || arg == "clone" || arg == "worktree"
+		if makesOne || strings.HasPrefix(arg, "--git-dir") {
 			return "", false
 		}
 		if !strings.HasPrefix(arg, "-") || len(args) == 1 {

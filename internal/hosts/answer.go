@@ -48,7 +48,9 @@ func (a *answer) says(d Decision) bool {
 // read takes in the members of the answer, or of the object in it that is named parent. It returns those that are no verdict.
 func (a *answer) read(members object, parent string) (rest object) {
 	for _, m := range members {
-		nested := m.value.kind() == '{' && (m.name == specificName && parent == "" || m.name == "decision" && parent != "decision")
+		isSpecific := m.name == specificName && parent == ""
+		isDecision := m.name == "decision" && parent != "decision"
+		nested := m.value.kind() == '{' && (isSpecific || isDecision)
 		if !nested {
 			if !a.take(m, parent) {
 				rest = append(rest, m)
@@ -123,8 +125,8 @@ func (a *answer) decide(word string) bool {
 	case "ask":
 		return a.add(Ask, "")
 	case "allow", "approve": // It is the default on the events that have no prompt to skip.
-		kind := a.about.Kind
-		return kind == AfterTool || kind == Prompt || kind == Stop || kind == SessionStart || a.add(Allow, "")
+		isDefault := slices.Contains([]Kind{AfterTool, Prompt, Stop, SessionStart}, a.about.Kind)
+		return isDefault || a.add(Allow, "")
 	}
 	return false
 }

@@ -50,7 +50,8 @@ func (n Name) DeniesByExitCode(event string) bool { return n.contract(event).den
 // DeniesByAnswer reports whether a deny must be written out: there exit code 2 is ignored, or loses its reason.
 // That holds for Claude Code's settings too, since Copilot runs them.
 func (n Name) DeniesByAnswer(event string) bool {
-	return !n.DeniesByExitCode(event) && (n == Copilot || n == Claude || event == "PermissionRequest")
+	mayReachCopilot := n == Copilot || n == Claude
+	return !n.DeniesByExitCode(event) && (mayReachCopilot || event == "PermissionRequest")
 }
 
 // FailureDenies reports whether every exit code but 0 is a deny on an event.

@@ -151,7 +151,8 @@ func addRule(ruleset int, config landlock.Config, rule Rule) error {
 		open = unix.Open
 	}
 	fd, err := open(rule.Path, unix.O_PATH|unix.O_CLOEXEC, 0)
-	if errors.Is(err, unix.ENOENT) || errors.Is(err, unix.ENOTDIR) || errors.Is(err, unix.ELOOP) || errors.Is(err, unix.EACCES) {
+	isGone := errors.Is(err, unix.ENOENT) || errors.Is(err, unix.ENOTDIR) || errors.Is(err, unix.ELOOP)
+	if isGone || errors.Is(err, unix.EACCES) {
 		return nil
 	}
 	if err != nil {

@@ -12,7 +12,8 @@ func LooseRules(rules []Rule) []string {
 	var loose []string
 	for _, rule := range rules {
 		ofTheUser := rule.Source == FromGrant || rule.Source == FromScript || rule.Source == FromRepo
-		if ofTheUser && rule.Rights&Read != 0 && isLoose(rule.Path) && !slices.Contains(loose, rule.Path) {
+		opensUsersFile := ofTheUser && rule.Rights&Read != 0
+		if opensUsersFile && isLoose(rule.Path) && !slices.Contains(loose, rule.Path) {
 			loose = append(loose, rule.Path)
 		}
 	}

@@ -143,7 +143,8 @@ func (f *Files) Below(target string) []Place {
 func (f *Files) Carried(from, to string, isLink bool) []Place {
 	_, isListed := lookUp(from)
 	completes := git.CompletesGitDir(from)
-	mayMatter := isListed || completes || isLink || IsDotGit(from)
+	isGits := completes || IsDotGit(from)
+	mayMatter := isListed || isGits || isLink
 	if !mayMatter {
 		return nil
 	}

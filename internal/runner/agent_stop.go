@@ -58,7 +58,8 @@ func (p *pipeline) failBlindChecks(jobs []*job) {
 // But a script that was written for a commit denies without a thought of being asked again.
 func (j *job) complains() bool {
 	isForCommits := j.OnStop == config.AlsoOnStop || j.Kind == config.Builtin
-	hasFailed := j.foundProblems || j.verdict.Code != 0 || isForCommits && j.objects()
+	deniesCommit := isForCommits && j.objects()
+	hasFailed := j.foundProblems || j.verdict.Code != 0 || deniesCommit
 	return hasFailed && !j.broken
 }
 

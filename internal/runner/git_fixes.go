@@ -19,7 +19,8 @@ func applyFixes(ctx context.Context, space workspace, set *files.Set, anyFailed 
 		return false, err
 	}
 	missesMerge := outcome.Staged > 0 && space.Event.Name == "pre-merge-commit" // git has made the merge's tree already
-	mayGoOn = !anyFailed && !outcome.LacksFixes && !outcome.CommitsNothing && !missesMerge
+	commitHasFixes := !outcome.LacksFixes && !missesMerge
+	mayGoOn = !anyFailed && commitHasFixes && !outcome.CommitsNothing
 
 	staged, unstaged := outcome.Staged, outcome.Unstaged
 	if staged > 0 && !mayGoOn && !space.checkout.StagesForGood() {

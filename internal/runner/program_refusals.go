@@ -81,6 +81,7 @@ func (e *executor) withoutFixes(j *job, refusals []refusal.Refusal) []refusal.Re
 	return slices.DeleteFunc(refusals, func(refused refusal.Refusal) bool {
 		isDraft := refused.Temporary && own[filepath.Dir(refused.Subject)]
 		needsGrant := toolchain.WrittenTogether(refused.Subject) != nil // since the other files may not be its own
-		return refused.Action == refusal.Write && !needsGrant && (own[refused.Subject] || isDraft)
+		isOwn := own[refused.Subject] || isDraft
+		return refused.Action == refusal.Write && isOwn && !needsGrant
 	})
 }

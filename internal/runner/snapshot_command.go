@@ -161,10 +161,7 @@ func readsGitConfig(j *job) bool {
 // setVariables unties a command from the real repository, and leads its search paths into the snapshot.
 func (r *round) setVariables(j *job, cmd *child.Command) {
 	keepsConfig := readsGitConfig(j) || r.checkout == nil
-	cmd.Env = slices.DeleteFunc(cmd.Env, func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return git.IsRepoVariable(name)
-	})
+	cmd.Env = git.WithoutRepoVariables(cmd.Env)
 	supplied := toolchain.VariablesInCopyOf(j.Folder)
 	if !keepsConfig {
 		cmd.Env = withoutGitConfig(cmd.Env)

@@ -66,7 +66,8 @@ func (r *round) place(j *job) *placement {
 		}
 	}
 	p.changesAny = j.MayChangeAnyFile()
-	p.mayWrite = j.Fixes || p.changesAny || len(p.writes) > 0 || !j.Plan().HoldsFiles() || j.Policy.Grants.Allows(grants.Write, cache.Worktree(root))
+	isMeantToWrite := j.Fixes || p.changesAny || len(p.writes) > 0
+	p.mayWrite = isMeantToWrite || !j.Plan().HoldsFiles() || j.Policy.Grants.Allows(grants.Write, cache.Worktree(root))
 	return p
 }
 

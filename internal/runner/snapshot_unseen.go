@@ -37,10 +37,11 @@ func (r *round) compareWorkTree(ctx context.Context) git.Unseen {
 // is the likely cause if the same command passes by hand.
 func (r *round) tellUnseen(j *job) {
 	unseen := r.unseen()
+	lent := slices.Concat(j.placement.loan.Read, j.placement.loan.Write)
 	wasThere := func(name string) bool {
 		name = strings.TrimSuffix(name, "/")
-		isLent := func(lent string) bool { return lent == "." || paths.Within(name, lent) || paths.Within(lent, name) }
-		return r.snapshot.HasFile(name) || r.snapshot.IsInstalled(name) || slices.ContainsFunc(slices.Concat(j.placement.loan.Read, j.placement.loan.Write), isLent)
+		overlaps := func(place string) bool { return place == "." || paths.Within(name, place) || paths.Within(place, name) }
+		return r.snapshot.HasFile(name) || r.snapshot.IsInstalled(name) || slices.ContainsFunc(lent, overlaps)
 	}
 	untracked := slices.DeleteFunc(slices.Clone(unseen.Untracked), wasThere)
 	ignored := slices.DeleteFunc(slices.Clone(unseen.Ignored), wasThere)
@@ -74,7 +75,8 @@ func (r *round) tellUnseen(j *job) {
 // isClutter reports whether an ignored entry is one that tools keep for themselves, and no hook misses.
 func isClutter(name string) bool {
 	base := path.Base(name)
-	return base == "__pycache__" || base == ".DS_Store" || strings.HasSuffix(base, "_cache") || strings.HasSuffix(base, ".egg-info")
+	isCache := base == "__pycache__" || strings.HasSuffix(base, "_cache")
+	return isCache || base == ".DS_Store" || strings.HasSuffix(base, ".egg-info")
 }
 
 // lookedFor reports whether a program wanted a file or folder: it tried to open it, or its output names it.

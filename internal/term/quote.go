@@ -41,7 +41,8 @@ func QuoteEach(words []string, separator string) string {
 // QuoteForSh returns text as one word for any sh, in a file or a command. Quote's may need bash.
 func QuoteForSh(text string) string {
 	isSpecial := func(c rune) bool {
-		return c >= utf8.RuneSelf || !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("+,-./:@_", c)
+		isPlain := unicode.IsLetter(c) || unicode.IsDigit(c) || strings.ContainsRune("+,-./:@_", c)
+		return c >= utf8.RuneSelf || !isPlain
 	}
 	if text != "" && !strings.ContainsFunc(text, isSpecial) {
 		return text

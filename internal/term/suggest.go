@@ -100,7 +100,7 @@ func editDistance(a, b string) int {
 				change++
 			}
 			rows[i][j] = min(change, rows[i-1][j]+1, rows[i][j-1]+1)
-			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+			if isSwap := min(i, j) > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]; isSwap {
 				rows[i][j] = min(rows[i][j], rows[i-2][j-2]+1)
 			}
 		}

@@ -29,7 +29,8 @@ func escape(text, keep string) string {
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
 		invalid := r == utf8.RuneError && size == 1
-		if invalid || unicode.Is(unicode.Bidi_Control, r) || (unicode.IsControl(r) && !strings.ContainsRune(keep, r)) {
+		isControl := unicode.IsControl(r) && !strings.ContainsRune(keep, r)
+		if invalid || isControl || unicode.Is(unicode.Bidi_Control, r) {
 			quoted := strconv.QuoteToASCII(text[:size])
 			out.WriteString(quoted[1 : len(quoted)-1])
 		} else {

@@ -136,7 +136,9 @@ func mypyCalls(p place, args []string) []Call {
 	project, _ := p.nearest(func(p place) bool { return mypySettings(p) != "" })
 	hasTargets := regexp.MustCompile(`(?m)^\s*(?:files|packages|modules)\s*[=:]`).MatchString(mypySettings(project))
 	namesTargets := slices.ContainsFunc(args, func(arg string) bool {
-		return arg == "-p" || arg == "-m" || project.has(arg) && (paths.IsFolder(project.path(arg)) || strings.HasSuffix(arg, ".py"))
+		isModule := strings.HasSuffix(arg, ".py") && project.has(arg)
+		isPath := isModule || paths.IsFolder(project.path(arg))
+		return arg == "-p" || arg == "-m" || isPath
 	})
 	if hasTargets || namesTargets {
 		return []Call{{Dir: project.folder}}

@@ -36,6 +36,7 @@ func writeGrant(path string) grant { return grant{grants.Write.String(), path} }
 func (r Report) widen(g grant, readsProject bool) []grant {
 	isRead, isWrite := g == readGrant(g.value), g == writeGrant(g.value)
 	readsBack := isRead && r.Held.Allows(grants.Write, g.value)
+	isInDir := isBelow(g.value, r.Dir) && r.Dir != r.home
 	cache, together := r.advisor.CacheAround(g.value), toolchain.WrittenTogether(g.value)
 	switch {
 	case g.value == anyHost:
@@ -50,7 +51,7 @@ func (r Report) widen(g grant, readsProject bool) []grant {
 			}
 		}
 		return lacking
-	case isRead && readsProject && isBelow(g.value, r.Dir) && r.Dir != r.home:
+	case isRead && readsProject && isInDir:
 		return []grant{readGrant(r.Dir)}
 	}
 	return []grant{g}

@@ -60,7 +60,8 @@ func (r Refusal) GrantKey() string { return r.leastGrant().key }
 
 // covers reports whether g allows all that other does.
 func (g grant) covers(other grant) bool {
-	return g == other || g.key == other.key && path.IsAbs(g.value) && paths.Within(other.value, g.value)
+	isFolderAbove := path.IsAbs(g.value) && paths.Within(other.value, g.value)
+	return g == other || g.key == other.key && isFolderAbove
 }
 
 // word spells grants as the user would give them.

@@ -63,7 +63,9 @@ func (r Report) Lines(refusals []Refusal) []string {
 	if more := len(lines) - shownRefusals; more > 1 && !r.All {
 		lines = append(lines[:shownRefusals], fmt.Sprintf("and %d more; --explain lists them all", more))
 	}
-	if enough := r.foresee(least); r.Failed && len(enough) > 0 && (len(least) > 1 || !slices.Equal(enough, least)) {
+	enough := r.foresee(least)
+	addsToTheLines := len(least) > 1 || !slices.Equal(enough, least)
+	if r.Failed && len(enough) > 0 && addsToTheLines {
 		lines = append(lines, "to get further, add "+r.word(enough...))
 	}
 	return lines
@@ -74,7 +76,8 @@ func (r Report) matters(refused Refusal) bool {
 	if refused.Probe {
 		return false
 	}
-	return r.Failed || refused.Action == Read && (r.inProject(refused.Subject) || r.inHome(refused.Subject))
+	isUsersFile := r.inProject(refused.Subject) || r.inHome(refused.Subject)
+	return r.Failed || refused.Action == Read && isUsersFile
 }
 
 func (r Report) inProject(path string) bool { return isBelow(path, r.project) }

@@ -129,7 +129,7 @@ func locate(dir string, event config.Event) (Project, Record, error) {
 	}
 	p := InRepository(repo)
 	record, err := p.Read()
-	if err == nil && record.Configs == nil && (paths.Exists(p.Absolute(config.DefaultName)) || config.Implied(p.Root) != "") {
+	if err == nil && record.Configs == nil && p.hasConfig() {
 		err = notInstalled(config.DefaultName)
 	}
 	return p, record, err

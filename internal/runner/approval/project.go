@@ -6,6 +6,7 @@ import (
 	"airsl/internal/git"
 	"airsl/internal/paths"
 	"airsl/internal/runner/code"
+	"airsl/internal/runner/config"
 )
 
 // A Project is one checkout of a project, and the place where its approvals are kept.
@@ -48,6 +49,10 @@ func around(dir string) (found []Project) {
 			return found
 		}
 	}
+}
+
+func (p Project) hasConfig() bool {
+	return paths.Exists(p.Absolute(config.DefaultName)) || config.Implied(p.Root) != ""
 }
 
 func (p Project) isInstalled() bool { return paths.Exists(p.RecordFile()) }

@@ -156,7 +156,10 @@ func compileGlob(text string) (matcher, error) {
 		if anyDepth {
 			path = baseName(path)
 		}
-		return literal && path == text || !literal && pattern.Match(path, func(int) {})
+		if literal {
+			return path == text
+		}
+		return pattern.Match(path, func(int) {})
 	}
 	return func(path string) bool {
 		if !foldersOnly && matches(path) {

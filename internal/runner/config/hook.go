@@ -92,8 +92,8 @@ func (h Hook) Guards(event Event) bool {
 // Redacts reports whether the hook is a redactor on that event: it may change what an agent
 // sees of a tool's output, and its own failure withholds the output.
 func (h Hook) Redacts(event Event) bool {
-	followsTool := event.Kind() == hosts.AfterTool
-	return h.OnError == preset.FailClosed && h.RunsOn(event) && followsTool && h.Rewrites()
+	followsTool := h.RunsOn(event) && event.Kind() == hosts.AfterTool
+	return h.OnError == preset.FailClosed && followsTool && h.Rewrites()
 }
 
 // Protects reports whether the hook is a guard or a redactor on that event.

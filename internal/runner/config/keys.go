@@ -212,12 +212,20 @@ func checkRun(e *entry) error {
 	if len(e.Run) == 0 || e.Run[0] == "" {
 		return errors.New("the program is missing")
 	}
-	// A path may hold a space, so only a bare name or an option shows a whole command.
-	if words := strings.Fields(e.Run[0]); len(words) > 1 && (!strings.Contains(words[0], "/") || words[1][0] == '-' && words[1] != "-") {
+	if words := strings.Fields(e.Run[0]); isWholeCommand(words) {
 		return fmt.Errorf("no shell reads it, so split the words: [%s]\n  if it is one path with a space, start it with ./",
 			quoteList(slices.Concat(words, e.Run[1:])))
 	}
 	return grants.Validate(grants.Exec, e.Run[:1])
+}
+
+// isWholeCommand tells a command from a path with a space: it starts with a bare name, or goes on with an option.
+func isWholeCommand(words []string) bool {
+	if len(words) < 2 {
+		return false
+	}
+	hasOption := words[1][0] == '-' && words[1] != "-"
+	return !strings.Contains(words[0], "/") || hasOption
 }
 
 func checkVariables(e *entry) error {

@@ -82,9 +82,7 @@ func splitList(glob, bare string) (parts []string) {
 		case c == '}':
 			depth--
 		case depth > 0:
-		case strings.ContainsRune(",;|", c),
-			unicode.IsSpace(c) && (strings.Contains(baseName(left), "*.") || strings.HasSuffix(left, "/") || strings.HasPrefix(right, "*.") ||
-				strings.HasPrefix(right, "**") || c == '\n'):
+		case strings.ContainsRune(",;|\n", c), unicode.IsSpace(c) && (endsGlob(left) || startsGlob(right)):
 			parts, start = append(parts, strings.TrimSpace(glob[start:i])), i+1
 		}
 	}
@@ -92,6 +90,14 @@ func splitList(glob, bare string) (parts []string) {
 		return nil
 	}
 	return slices.DeleteFunc(append(parts, strings.TrimSpace(glob[start:])), func(part string) bool { return part == "" })
+}
+
+func endsGlob(text string) bool {
+	return strings.Contains(baseName(text), "*.") || strings.HasSuffix(text, "/")
+}
+
+func startsGlob(text string) bool {
+	return strings.HasPrefix(text, "*.") || strings.HasPrefix(text, "**")
 }
 
 // quoteList writes the items of a TOML list.

@@ -1,6 +1,8 @@
 package config
 
 import (
+	"slices"
+
 	"airsl/ceilings"
 	"airsl/hooks/catalogue"
 	"airsl/internal/runner/config/precommit"
@@ -10,8 +12,9 @@ import (
 // serveFromCatalogue returns a hook of pre-commit-hooks or of prek as the catalogue's script, if that gives the same results.
 func (a *assembly) serveFromCatalogue(r request) (d definedHook, isServed bool, err error) {
 	isPreks := r.entry.Repo == precommit.Builtin
-	isChanged := r.entry.Has("entry") || r.entry.Has("shell") || r.entry.Has("env") || !isPreks && r.entry.Has("language")
-	if isChanged || !isPreks && !precommit.IsStandardRepo(r.entry.Repo) {
+	isStandard := precommit.IsStandardRepo(r.entry.Repo) && !r.entry.Has("language")
+	isChanged := slices.ContainsFunc([]string{"entry", "shell", "env"}, r.entry.Has)
+	if isChanged || !isPreks && !isStandard {
 		return d, false, nil
 	}
 	definition, unknown := precommit.StandardManifest().Find(r.entry.ID)
@@ -33,8 +36,9 @@ func (a *assembly) serveFromCatalogue(r request) (d definedHook, isServed bool, 
 	d.Whole, d.Fix, d.Filtered = script.Whole, script.Fix, script.Filtered
 	d.PreCommit.StandsFor = d.original.Entry
 	d.Environment = Environment{}
-	d.Spec.Preset = ""                                                                     // The catalogue's scripts are written for confined.
-	roomy := preset.Spec{Memory: new(2 * ceilings.GiB), Instructions: new(ceilings.Count)} // The originals take files of any size.
+	d.Spec.Preset = "" // The catalogue's scripts are written for confined.
+	// The originals take files of any size.
+	roomy := preset.Spec{Memory: new(2 * ceilings.GiB), Instructions: new(ceilings.Count)}
 	d.Spec = d.Spec.Over(roomy.Over(script.Spec))
 	return d, true, err
 }

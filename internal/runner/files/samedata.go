@@ -74,6 +74,7 @@ func parseYAML(text []byte) (documents []*yaml.Node, err error) {
 func isSameYAML(a, b []*yaml.Node) bool {
 	return slices.EqualFunc(a, b, func(a, b *yaml.Node) bool {
 		isSameSort := a.Kind == b.Kind && a.ShortTag() == b.ShortTag()
-		return isSameSort && a.Value == b.Value && a.Anchor == b.Anchor && isSameYAML(a.Content, b.Content)
+		isSameText := a.Value == b.Value && a.Anchor == b.Anchor
+		return isSameSort && isSameText && isSameYAML(a.Content, b.Content)
 	})
 }

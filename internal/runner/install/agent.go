@@ -42,7 +42,8 @@ func (pl *plan) wireAgent(agent hosts.Name, subscriptions []approval.Subscriptio
 		pl.writeHandlers(agent, s.File, handlers(subscriptions, spell)),
 		pl.writeHandlers(agent, s.TeamFile, handlers(pl.teamsSubscriptions(subscriptions), pl.standIn)),
 	)
-	if err == nil && (personal || pl.isAbsentAfter(s.File) && !pl.hasOtherWorktrees()) {
+	isGoneEverywhere := pl.isAbsentAfter(s.File) && !pl.hasOtherWorktrees()
+	if err == nil && (personal || isGoneEverywhere) {
 		err = pl.exclude(s.File, personal)
 	}
 	return err
@@ -89,8 +90,8 @@ func handlers(subscriptions []approval.Subscription, spell func(call) string) (a
 // teamsSubscriptions leaves out the subscriptions of a config that no clone gets.
 func (d Destination) teamsSubscriptions(subscriptions []approval.Subscription) []approval.Subscription {
 	return slices.DeleteFunc(slices.Clone(subscriptions), func(sub approval.Subscription) bool {
-		return d.Repo.GitDir == "" || !filepath.IsLocal(sub.Config) ||
-			paths.Within(d.Absolute(sub.Config), d.Repo.CommonDir) || git.IsIgnored(d.Root, sub.Config)
+		isInWorkTree := filepath.IsLocal(sub.Config) && !paths.Within(d.Absolute(sub.Config), d.Repo.CommonDir)
+		return d.Repo.GitDir == "" || !isInWorkTree || git.IsIgnored(d.Root, sub.Config)
 	})
 }
 

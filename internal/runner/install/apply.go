@@ -32,7 +32,8 @@ func (pl *plan) apply() error {
 		}
 	}
 	for _, c := range pl.changes {
-		if c.after == nil && c.movesTo == "" && (c.private || filepath.Ext(c.path) == ".json") {
+		isRemoval := c.after == nil && c.movesTo == ""
+		if isRemoval && (c.private || filepath.Ext(c.path) == ".json") {
 			pl.removeEmptyFolders(filepath.Dir(c.path))
 		}
 	}
@@ -65,8 +66,17 @@ func (c change) reversed() change {
 
 // removeEmptyFolders goes up from dir, and stops at a link or a folder that is in use.
 func (pl *plan) removeEmptyFolders(dir string) {
-	for dir != pl.Root && dir != pl.HooksDir && (paths.Within(dir, pl.Root) || paths.Within(dir, pl.RecordDir) || filepath.Dir(dir) == pl.HooksDir) &&
-		syscall.Rmdir(dir) == nil {
-		dir = filepath.Dir(dir)
+	for ; pl.mayHaveMade(dir); dir = filepath.Dir(dir) {
+		if syscall.Rmdir(dir) != nil {
+			return
+		}
 	}
+}
+
+// mayHaveMade reports whether a folder lies where an install makes folders.
+func (pl *plan) mayHaveMade(dir string) bool {
+	if dir == pl.Root || dir == pl.HooksDir {
+		return false
+	}
+	return paths.Within(dir, pl.Root) || paths.Within(dir, pl.RecordDir) || filepath.Dir(dir) == pl.HooksDir
 }

@@ -12,7 +12,8 @@ import (
 func (d Destination) firstTag(host hosts.Name) string {
 	path := d.Absolute(d.name)
 	inGitDir := d.Repo.CommonDir != "" && paths.Within(path, d.Repo.CommonDir)
-	if path != d.name && !inGitDir && (host != hosts.Git || !d.sharesHooks()) {
+	isInSharedHook := host == hosts.Git && d.sharesHooks()
+	if path != d.name && !inGitDir && !isInSharedHook {
 		path = "./" + d.name
 	}
 	return "AIRSL_INSTALLED_FROM=" + quote(path) + " "

@@ -54,7 +54,8 @@ func (d Destination) ConfigsOfPreCommit(ctx context.Context) ([]string, error) {
 	for _, file := range files {
 		dir, name := path.Split(file)
 		isPassedOver := strings.Contains("/"+dir, "/.") || strings.ContainsAny(dir, "*?[{") // hidden, or a template
-		if dir != "" && !isPassedOver && slices.Contains(precommit.ConfigNames(), name) && name == config.Implied(d.Absolute(dir)) {
+		isNested := dir != "" && slices.Contains(precommit.ConfigNames(), name)
+		if isNested && !isPassedOver && name == config.Implied(d.Absolute(dir)) {
 			nested = append(nested, file)
 		}
 	}

@@ -118,7 +118,8 @@ func (s *Snapshot) heldBy(name, file string) (*source, bool) {
 
 // isOwn reports whether a real path lies in airsl's cache, which some people keep in the work tree.
 func (s *Snapshot) isOwn(file string) bool {
-	return paths.Within(file, s.Dir) || s.Cache != "" && paths.Within(file, s.Cache) && !paths.Within(s.WorkTree, s.Cache)
+	isCached := func(path string) bool { return s.Cache != "" && paths.Within(path, s.Cache) }
+	return paths.Within(file, s.Dir) || isCached(file) && !isCached(s.WorkTree)
 }
 
 // addPlainFolder adds the files of a project that is no repository. Nothing there is ignored.
@@ -127,9 +128,10 @@ func (s *Snapshot) addPlainFolder() {
 	_ = walk(s.WorkTree, func(name string, stamp disk.Stamp) bool { // what can't be listed, no program could list
 		if !isFolder(stamp) {
 			names = append(names, name)
+			return false
 		}
 		file := paths.Join(s.WorkTree, name)
-		return isFolder(stamp) && path.Base(name) != ".git" && !toolchain.IsDependencyFolder(file) && !s.isOwn(file)
+		return path.Base(name) != ".git" && !toolchain.IsDependencyFolder(file) && !s.isOwn(file)
 	})
 	s.addWorkingFiles(names)
 }

@@ -71,10 +71,13 @@ func (s *Snapshot) writeFiles(ctx context.Context) error {
 		}
 	}
 	wasPostdated, err := s.record(root, stale, replaced)
-	if err == nil && s.copy != nil && (indexIsBehind || wasPostdated) {
-		err = s.copy.Refresh(ctx)
+	if err != nil || s.copy == nil {
+		return err
 	}
-	return err
+	if indexIsBehind || wasPostdated {
+		return s.copy.Refresh(ctx)
+	}
+	return nil
 }
 
 // takeStale returns those of the suspects that do not hold what they are to hold, sorted.
@@ -82,8 +85,10 @@ func (s *Snapshot) takeStale() []string {
 	names := slices.Compact(slices.Sorted(slices.Values(s.suspects)))
 	s.suspects = nil
 	return slices.DeleteFunc(names, func(name string) bool {
-		from := s.sourceOf(name)
-		return from == nil && s.ledger.files[name] == nil || from != nil && s.isCurrent(name, from)
+		if from := s.sourceOf(name); from != nil {
+			return s.isCurrent(name, from)
+		}
+		return s.ledger.files[name] == nil
 	})
 }
 

@@ -29,7 +29,8 @@ func gitMirrors(ctx context.Context, git, noRepo string) []gitMirror {
 	for setting := range strings.SplitSeq(settings, "\x00") {
 		key, prefix, _ := strings.Cut(setting, "\n")
 		base, err := url.Parse(strings.TrimSuffix(strings.TrimPrefix(key, "url."), ".insteadof"))
-		if err == nil && base.User == nil && (base.Scheme == "http" || base.Scheme == "https") {
+		isWebServer := err == nil && (base.Scheme == "http" || base.Scheme == "https")
+		if isWebServer && base.User == nil {
 			mirrors = append(mirrors, gitMirror{base, prefix})
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -54,7 +55,7 @@ func checkURL(location string) error {
 		if err == nil && (scheme == "http" || scheme == "git") {
 			return fmt.Errorf("anyone on the way could change what %s brings; use https or ssh", scheme)
 		}
-		if err != nil || scheme != "https" && scheme != "ssh" && scheme != "file" {
+		if err != nil || !slices.Contains([]string{"https", "ssh", "file"}, scheme) {
 			return errForm
 		}
 		server = parsed.User.Username() + "@" + parsed.Host

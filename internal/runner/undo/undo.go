@@ -132,7 +132,8 @@ func (r *record) oldEntry(file replacedFile) (disk.Entry, error) {
 func (r *record) isHalfWritten(file replacedFile, working disk.Entry) bool {
 	old, oldErr := r.entry(filesFolder + string(file.Path))
 	fixed, fixedErr := r.entry(fixedFolder + string(file.Path))
-	return oldErr == nil && fixedErr == nil && working.Exists() && disk.IsBetween(working, old, fixed)
+	hasBoth := oldErr == nil && fixedErr == nil
+	return hasBoth && working.Exists() && disk.IsBetween(working, old, fixed)
 }
 
 func (j Journal) undo(ctx context.Context, name string) (result Result, err error) {
