@@ -161,7 +161,8 @@ func (m *Meter) Reserve(n int) *Breach {
 	m.heap.unseen = 0
 	for outer := m; outer != nil; outer = outer.parent {
 		unbounded := outer.parent == nil && outer.limits.Memory == 0
-		if unbounded && n > maxAllocation || !outer.closed() && !outer.fits(n) {
+		isAbsurd := unbounded && n > maxAllocation
+		if isAbsurd || !outer.closed() && !outer.fits(n) {
 			m.countCollection()
 			return &Breach{Ceiling: Memory, Meter: outer, Refused: max(n, 1)}
 		}

@@ -30,7 +30,8 @@ func grantWarnings(set grants.Set, k Kernel, script string) []string {
 	targets := runLater(set, script)
 	isProtected := func(t target, grant string) bool {
 		_, err := set.CheckPath(grants.Write, t.path)
-		return err != nil && paths.Within(t.path, grant) && (k.holdsChildren() || !set.Holds(grants.Exec))
+		isEnforced := k.holdsChildren() || !set.Holds(grants.Exec)
+		return err != nil && paths.Within(t.path, grant) && isEnforced
 	}
 	for _, grant := range set.List(grants.Write) {
 		for _, t := range targets {
@@ -54,10 +55,11 @@ func grantWarnings(set grants.Set, k Kernel, script string) []string {
 	}
 	for _, kind := range [...]grants.Kind{grants.Read, grants.Write, grants.Embed} {
 		for _, path := range set.List(kind) {
+			childrenWrite := kind == grants.Write && set.Holds(grants.Exec)
 			switch info, err := os.Stat(path); {
 			case os.IsNotExist(err):
 				warn("the %s grant %s does not exist", kind, term.Quote(path))
-			case err == nil && info.Mode().IsRegular() && kind == grants.Write && set.Holds(grants.Exec):
+			case err == nil && info.Mode().IsRegular() && childrenWrite:
 				warn("the write grant %s is a file: a child that replaces it or backs it up needs its folder", term.Quote(path))
 			}
 		}

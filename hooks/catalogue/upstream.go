@@ -48,7 +48,8 @@ func ForPreCommitHooks(id, rev string, args []string) (Substitute, bool) {
 	isTag := rev == fmt.Sprintf("v%d.%d.%d", wanted[0], wanted[1], wanted[2])
 	oldest, isKnown := sameSince(id)
 	newest := release{6, 0, 0}
-	if !isTag || !isKnown || wanted.isBefore(oldest) || newest.isBefore(wanted) {
+	isInRange := !wanted.isBefore(oldest) && !newest.isBefore(wanted)
+	if !isTag || !isKnown || !isInRange {
 		return Substitute{}, false
 	}
 	e, _ := Lookup(id) // sameSince knows only entries

@@ -75,7 +75,8 @@ func opens(stmt syntax.Stmt) bool {
 // declaration returns the parts of `word "a" "b"`, or "" for any other statement.
 func declaration(stmt syntax.Stmt) (word string, texts []string) {
 	const maxTexts = 2
-	for call, ok := stmt.(*syntax.Call); ok && call.Method == nil && len(call.Args) <= 1 && len(texts) < maxTexts; {
+	isPlain := func(call *syntax.Call) bool { return call.Method == nil && len(call.Args) <= 1 }
+	for call, ok := stmt.(*syntax.Call); ok && isPlain(call) && len(texts) < maxTexts; {
 		for _, arg := range call.Args {
 			text, isText := arg.(*syntax.String)
 			if !isText {

@@ -69,7 +69,9 @@ func quoted(text string) string {
 			out = append(out, '\\', byte(r))
 		case r == '\n' || r == '\r' || r == '\t':
 			out = append(out, term.Line(text[:size])...)
-		case unicode.IsPrint(r) && r != utf8.RuneError && (r != ' ' || len(out) > lineStart): // \z would skip that space
+		case r == ' ' && len(out) > lineStart: // at the start, \z would skip it
+			out = append(out, ' ')
+		case r != ' ' && unicode.IsPrint(r) && r != utf8.RuneError:
 			out = append(out, text[:size]...)
 		default:
 			for _, c := range []byte(text[:size]) {

@@ -75,7 +75,8 @@ func (w *walker) callClosure(f *function, site callSite) values {
 	params := f.syntax.Params
 	for i := range max(len(params), len(site.args.fixed)) {
 		for _, arg := range site.args.at(i) {
-			isCode := arg.kind == kindClosure || arg.kind == kindNative || (arg.table != nil && arg.table.provided != nil)
+			isLibrary := arg.table != nil && arg.table.provided != nil
+			isCode := arg.kind == kindClosure || arg.kind == kindNative || isLibrary
 			if isCode || (i >= len(params) && f.syntax.IsVararg) {
 				w.leak(values{arg}, site.line)
 				arg = untraced

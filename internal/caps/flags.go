@@ -75,7 +75,8 @@ func mergeCovered(calls map[entry][]use) {
 // isPlainPath is false for a path that a grant on a folder above it may not cover.
 func isPlainPath(name string) bool {
 	const longest = 4096 // no longer text names a file
-	return name != "" && len(name) <= longest && !slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return part == ".." || strings.EqualFold(part, ".git") })
+	leavesGrant := func(part string) bool { return part == ".." || strings.EqualFold(part, ".git") }
+	return name != "" && len(name) <= longest && !slices.ContainsFunc(strings.Split(name, "/"), leavesGrant)
 }
 
 // subjects returns what to grant for a use. "" stands for something computed.

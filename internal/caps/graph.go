@@ -65,16 +65,17 @@ func (a *analysis) expose(n *node, exposed values, at Place) {
 			continue
 		}
 		n.next = append(n.next, a.exposureOf(v))
-		if v.isGuarded() {
+		if v.isChecked() {
 			n.doubts = append(n.doubts, doubt{Doubt{at, "passes " + v.text + " as a value"}, true})
 		}
 	}
 }
 
-// isGuarded reports whether v is airsl's, and hides a need when it escapes.
-func (v *value) isGuarded() bool {
+// isChecked reports whether v is airsl's, and hides a need when it escapes.
+func (v *value) isChecked() bool {
 	if n := v.native; n != nil {
-		return n.reach != 0 || n.loads || n.blind != nil || (n.gives != nil && n.gives().isGuarded())
+		hasNeeds := n.reach != 0 || n.loads || n.blind != nil
+		return hasNeeds || n.gives != nil && n.gives().isChecked()
 	}
 	return v.table != nil && v.table.provided != nil && v.table.provided.isChecked
 }

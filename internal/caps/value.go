@@ -145,7 +145,8 @@ func (a *analysis) add(c *cell, added ...*value) {
 // escape assumes the worst of the code that gets v: it calls it with anything,
 // takes all that is in it, and stores anything there.
 func (a *analysis) escape(v *value) {
-	if v.escaped || (v.table == nil && v.function == nil && v.native == nil) {
+	isScalar := v.table == nil && v.function == nil && v.native == nil
+	if v.escaped || isScalar {
 		return
 	}
 	v.escaped = true

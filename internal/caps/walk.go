@@ -265,8 +265,11 @@ func isAppend(object, index syntax.Expr) bool {
 	}
 	length, isUnary := sum.Left.(*syntax.Unary)
 	one, isNumber := sum.Right.(*syntax.Number)
-	return isUnary && isNumber && length.Op == syntax.Length && one.Value == 1 &&
-		spell(object) != "" && spell(length.Operand) == spell(object)
+	isLength := isUnary && length.Op == syntax.Length
+	if !isLength || !isNumber || one.Value != 1 {
+		return false
+	}
+	return spell(object) != "" && spell(length.Operand) == spell(object)
 }
 
 func (w *walker) construct(e *syntax.Table, name string) values {

@@ -38,7 +38,9 @@ const (
 // readUntil returns the input once it has ended or enough reports true, or with an error the start of it.
 // A limit of 0 is none. The bytes never change afterwards.
 func (in *input) readUntil(ctx context.Context, limit int64, enough func() bool) ([]byte, error) {
-	if size := in.fileSize(); in.blocks == nil && size > 0 && (limit == 0 || size <= limit) {
+	size := in.fileSize()
+	fits := limit == 0 || size <= limit
+	if in.blocks == nil && size > 0 && fits {
 		in.blocks = [][]byte{make([]byte, 0, size+1)}
 	}
 	for {

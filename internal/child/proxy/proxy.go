@@ -97,7 +97,8 @@ func (p *Proxy) serve(ctx context.Context, client *net.TCPConn) {
 	}
 	limited.N = 1<<63 - 1
 	port, err := strconv.ParseUint(cmp.Or(request.URL.Port(), "80"), 10, 16)
-	if err != nil || request.URL.Hostname() == "" || request.Method != http.MethodConnect && request.URL.Scheme != "http" {
+	isForAProxy := request.Method == http.MethodConnect || request.URL.Scheme == "http"
+	if err != nil || request.URL.Hostname() == "" || !isForAProxy {
 		fail(client, http.StatusBadRequest, errors.New("this is a proxy: ask it for an http:// URL, or to CONNECT"))
 		return
 	}

@@ -72,7 +72,8 @@ func (w *Warden) openToWrite(c *call, n name, flags int, mode uint32) error {
 	resolved, err := check(grants.Write, n.path)
 	if denial, ok := errors.AsType[*grants.Denial](err); ok {
 		exists := kindOf(n.path) != 0
-		wouldFailAnyway := exists && flags&createsAnew == createsAnew || !exists && flags&unix.O_CREAT == 0
+		isInTheWay := exists && flags&createsAnew == createsAnew
+		wouldFailAnyway := isInTheWay || !exists && flags&unix.O_CREAT == 0
 		if !wouldFailAnyway {
 			w.noteDenialAs(denial, refusal.Refusal{Temporary: c.makesTemporary(n.path, flags)})
 		}

@@ -81,7 +81,9 @@ func (w *Warden) reopenStream(c *call, n name, flags int) error {
 		return errPass
 	}
 	target, _ := pathOf(handle)
-	if id, err := identify(handle); err != nil || !slices.Contains(given, id) || !path.IsAbs(target) || kindOf(target) == unix.S_IFDIR {
+	id, err := identify(handle)
+	wasGiven := err == nil && slices.Contains(given, id)
+	if !wasGiven || !path.IsAbs(target) || kindOf(target) == unix.S_IFDIR {
 		return errPass
 	}
 	// The stream may have been opened only to append, so what it holds stays.

@@ -23,7 +23,8 @@ const (
 // Any other name keeps its meaning, and needs a grant.
 func (w *Warden) sharedObject(n name, creates bool) (own name, ok bool) {
 	folder, base := path.Split(n.path)
-	if folder != sharedFolder || base == "" || !n.isEntry() || w.Temp == "" || w.files.Allows(grants.Write, n.path) {
+	isShared := folder == sharedFolder && base != "" && n.isEntry()
+	if !isShared || w.Temp == "" || w.files.Allows(grants.Write, n.path) {
 		return n, false
 	}
 	own = name{path: path.Join(w.Temp, ownSharedFolder, base)}

@@ -48,7 +48,8 @@ func (n *network) close() {
 // grant, so that the refusal comes later, when there is an address to name.
 func (w *Warden) socket(family, kind, protocol int) error {
 	isIP := family == unix.AF_INET || family == unix.AF_INET6
-	isStream := kind&^(unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK) == unix.SOCK_STREAM && (protocol == 0 || isIP && protocol == unix.IPPROTO_TCP)
+	isUsualProtocol := protocol == 0 || isIP && protocol == unix.IPPROTO_TCP
+	isStream := kind&^(unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK) == unix.SOCK_STREAM && isUsualProtocol
 	switch {
 	case isStream && (isIP || family == unix.AF_UNIX):
 		return errPass

@@ -69,7 +69,8 @@ func (f *File) Read(p []byte) (int, error) {
 	n, err := f.transfer(unix.Read, p, unix.POLLIN, !f.info.IsRegular())
 	f.offset += int64(n)
 	// A short read that ends at the file's size spares asking again.
-	if err == nil && n < len(p) && (n == 0 || f.info.IsRegular() && f.offset == f.info.Size()) {
+	isAtEnd := n == 0 || f.info.IsRegular() && f.offset == f.info.Size()
+	if err == nil && n < len(p) && isAtEnd {
 		return n, io.EOF
 	}
 	return n, err

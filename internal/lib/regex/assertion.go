@@ -48,9 +48,11 @@ func (a assertion) holds(text string, pos int) bool {
 	case lineEnd:
 		return after == endOfText || after == '\n'
 	case crlfLineStart:
-		return before == endOfText || before == '\n' || before == '\r' && after != '\n'
+		followsLoneCR := before == '\r' && after != '\n'
+		return before == endOfText || before == '\n' || followsLoneCR
 	case crlfLineEnd:
-		return after == endOfText || after == '\r' || after == '\n' && before != '\r'
+		precedesLoneLF := after == '\n' && before != '\r'
+		return after == endOfText || after == '\r' || precedesLoneLF
 	}
 	word := isWord
 	if a&asciiWords != 0 {

@@ -138,5 +138,7 @@ func isWord(r rune) bool {
 }
 
 func isASCIIWord(r rune) bool {
-	return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9' || r == '_'
+	isLetter := 'a' <= r|0x20 && r|0x20 <= 'z'
+	isDigit := '0' <= r && r <= '9'
+	return isLetter || isDigit || r == '_'
 }

@@ -46,7 +46,8 @@ func (m *machine) find(pos int, filter *prefilter, meter Meter) (found bool) {
 			}
 		}
 		if len(m.current) == 0 {
-			if found || from > len(text) || m.anchored && pos > 0 {
+			isPastAnchor := m.anchored && pos > 0
+			if found || from > len(text) || isPastAnchor {
 				return found
 			}
 			for pos = max(pos, from); pos < until && text[pos] < utf8.RuneSelf && !m.first.has(text[pos]) && !m.anchored; {

@@ -56,11 +56,14 @@ func (c *class) bytes() byteSet {
 // spelling returns what the members of c have in common as bytes.
 func (c *class) spelling() needle {
 	listed := slices.DeleteFunc(slices.Clone(c.listed), func(r rune) bool {
-		return r == kelvin && c.contains('k') || r == longS && c.contains('s')
+		if r == kelvin {
+			return c.contains('k')
+		}
+		return r == longS && c.contains('s')
 	})
 	vague := needle{sets: []byteSet{c.bytes()}, ended: true}
 	switch {
-	case len(c.tests) > 0 || c.hasRaw() || len(listed) > 0 && c.ascii != (byteSet{}):
+	case len(c.tests) > 0, c.hasRaw(), len(listed) > 0 && c.ascii != (byteSet{}):
 		return vague
 	case len(listed) == 0:
 		return needle{sets: []byteSet{c.ascii}, folds: len(c.listed) > 0}
@@ -169,7 +172,8 @@ func (t *needleFinder) required(node *syntax.Regexp, before extent) (best []need
 			break
 		}
 		// Starting inside a run of exact characters only makes a needle shorter.
-		if i == 0 || part.Op != syntax.OpLiteral || nodes[i-1].Op != syntax.OpLiteral || nodes[i-1].Rune[0] >= utf8.RuneSelf {
+		followsExact := i > 0 && nodes[i-1].Op == syntax.OpLiteral && nodes[i-1].Rune[0] < utf8.RuneSelf
+		if !followsExact || part.Op != syntax.OpLiteral {
 			consider(t.grow([]needle{{before: before}}, nodes[i:]))
 		}
 		if least, _ := repeats(part); least > 0 && len(part.Sub) > 0 && len(part.Sub) <= maxNeedles {

@@ -193,7 +193,8 @@ func (t *translator) dot(start int) error {
 	case t.has(unicodeAware) && !skipsCR:
 		t.write(".")
 	default:
-		return t.writeSet(start, classWhere(func(r rune) bool { return all || r != '\n' && (r != '\r' || !skipsCR) }))
+		endsLine := func(r rune) bool { return r == '\n' || r == '\r' && skipsCR }
+		return t.writeSet(start, classWhere(func(r rune) bool { return all || !endsLine(r) }))
 	}
 	return nil
 }
@@ -217,7 +218,7 @@ func (t *translator) writeAssertion(a assertion) {
 func (t *translator) group(start int) error {
 	outer := t.flags
 	switch {
-	case t.at("?=") || t.at("?!") || t.at("?<=") || t.at("?<!"):
+	case t.at("?="), t.at("?!"), t.at("?<="), t.at("?<!"):
 		return t.errorAt(start, "look-ahead and look-behind are not supported")
 	case t.accept("?P<") || t.accept("?<"):
 		name, closed := t.until(">")
@@ -265,7 +266,9 @@ func (t *translator) openCapture(name string) {
 
 func isGroupName(name string) bool {
 	for i, r := range name {
-		if r != '_' && !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r) && !strings.ContainsRune(".[]", r)) {
+		mayStart := r == '_' || unicode.IsLetter(r)
+		mayFollow := unicode.IsDigit(r) || strings.ContainsRune(".[]", r)
+		if !mayStart && (i == 0 || !mayFollow) {
 			return false
 		}
 	}

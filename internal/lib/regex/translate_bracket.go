@@ -48,7 +48,8 @@ func (t *translator) members(start int, first bool) (c class, err error) {
 		c.addRange('-', '-')
 	}
 	for first = first && !c.contains('-'); t.more(); first = false {
-		if !first && (t.at("]") || t.at("&&") || t.at("--") || t.at("~~")) {
+		isAtOperator := t.at("&&") || t.at("--") || t.at("~~")
+		if !first && (t.at("]") || isAtOperator) {
 			return c, nil
 		}
 		pos := t.pos
@@ -56,7 +57,9 @@ func (t *translator) members(start int, first bool) (c class, err error) {
 		if err != nil {
 			return c, err
 		}
-		if lo != notSingle && t.more() && !t.at("-]") && !t.at("--") && t.accept("-") && t.more() {
+		isAtOtherDash := t.at("-]") || t.at("--")
+		mayStartRange := lo != notSingle && t.more() && !isAtOtherDash
+		if mayStartRange && t.accept("-") && t.more() {
 			_, hi, err := t.member()
 			if err != nil {
 				return c, err

@@ -9,7 +9,8 @@ import (
 func decodedText(value string) (string, bool) {
 	decoded, err := encoding.RawStdEncoding.DecodeString(strings.TrimRight(value, "="))
 	text := strings.TrimRight(string(decoded), "\r\n")
-	isPrintable := !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && r != '\n' && r != '\t' || r > '~' })
+	isControl := func(r rune) bool { return r < ' ' && r != '\n' && r != '\t' }
+	isPrintable := !strings.ContainsFunc(text, func(r rune) bool { return isControl(r) || r > '~' })
 	return text, err == nil && text != "" && isPrintable
 }
 
@@ -23,7 +24,8 @@ func isRealEncodedText(text string) bool {
 	if _, password, ok := strings.Cut(text, ":"); ok && !strings.Contains(text, "://") { // HTTP's Basic scheme
 		text = password
 	}
-	if len(text) < shortest || !mayBeSecret(text) || !looksRandom(text) || isReference(text) {
+	isCandidate := len(text) >= shortest && mayBeSecret(text)
+	if !isCandidate || !looksRandom(text) || isReference(text) {
 		return false
 	}
 	seen := classesIn(text)

@@ -92,7 +92,8 @@ func keyBody(text string, minBody int) (length int, ok bool) {
 
 // isKeyData tells a line of a key from an identifier or a placeholder.
 func isKeyData(line string) bool {
-	return (classesIn(line)&^letter != 0 || len(line) >= minArmoredBody) && entropy(line) >= minEntropy && !namesItselfFake(line)
+	mayBeIdentifier := classesIn(line)&^letter == 0 && len(line) < minArmoredBody
+	return !mayBeIdentifier && entropy(line) >= minEntropy && !namesItselfFake(line)
 }
 
 func isArmorHeader(text string) bool {

@@ -10,8 +10,10 @@ const minEntropy = 2.5
 
 // looksRandom tells what a machine generated from what a person typed in its place.
 func looksRandom(text string) bool {
-	return entropy(text) >= minEntropy && !isCounting(text) && !isSlug(text) && !namesItselfFake(text)
+	return entropy(text) >= minEntropy && !isTyped(text)
 }
+
+func isTyped(text string) bool { return isCounting(text) || isSlug(text) || namesItselfFake(text) }
 
 // entropy returns the Shannon entropy of the bytes of text.
 func entropy(text string) (bits float64) {
@@ -43,7 +45,8 @@ func isCounting(text string) bool {
 func isSlug(text string) bool {
 	const longestWord = 15
 	seen := classesIn(text)
-	if hasHexPart(text) || seen&lower != 0 && seen&upper != 0 || seen&(lowerOtherLetter|upperOtherLetter) == 0 {
+	hasBothCases := seen&lower != 0 && seen&upper != 0
+	if hasHexPart(text) || hasBothCases || seen&(lowerOtherLetter|upperOtherLetter) == 0 {
 		return false
 	}
 	codes := 0 // parts that mix letters and digits

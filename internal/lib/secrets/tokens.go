@@ -157,7 +157,10 @@ func startsLikeData(word string) bool {
 
 // isLive tells a token that may open something from a placeholder or a published sample.
 func (f *format) isLive(token string) bool {
-	return looksRandom(token[len(f.prefix):]) && !isEmulatorKey(token) && (f.what != jwt || !isHarmlessJWT(token))
+	if !looksRandom(token[len(f.prefix):]) || isEmulatorKey(token) {
+		return false
+	}
+	return f.what != jwt || !isHarmlessJWT(token)
 }
 
 // insideBase64 reports whether text[start:end] is only a part of encoded data,
@@ -170,5 +173,6 @@ func insideBase64(text string, start, end int) bool {
 	}
 	from := start - data.spanBack(text[max(0, start-reach):start])
 	to := end + data.span(text[end:min(len(text), end+reach)])
-	return to-from > end-start && to-from >= shortestLine && (from == 0 || !dot.has(text[from-1])) // not a URL's path
+	isURLsPath := from > 0 && dot.has(text[from-1])
+	return to-from > end-start && to-from >= shortestLine && !isURLsPath
 }

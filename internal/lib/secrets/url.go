@@ -38,7 +38,10 @@ func isToken(user, rest string) bool {
 
 // inUserInfo leaves out square brackets and braces, which mark a template.
 func inUserInfo(c byte) bool {
-	return c > ' ' && c != '/' && (wordClass.has(c) || c >= 0x80 || strings.IndexByte("%!$&*^#,;()", c) >= 0)
+	if c <= ' ' || c == '/' {
+		return false
+	}
+	return wordClass.has(c) || c >= 0x80 || strings.IndexByte("%!$&*^#,;()", c) >= 0
 }
 
 func isRealPassword(user, password, host string) bool {
@@ -55,14 +58,15 @@ func isRealPassword(user, password, host string) bool {
 		return false
 	case isLocalOrMadeUp(host):
 		// Settings for development are full of weak passwords that protect nothing.
-		return len(password) >= shortestStrong && seen&letter != 0 && (seen&digit != 0 || seen&upper != 0)
+		return len(password) >= shortestStrong && seen&letter != 0 && seen&(digit|upper) != 0
 	}
 	return true
 }
 
 // isVariable recognizes $NAME, %NAME% and a format such as %s.
 func isVariable(password string) bool {
-	return password[0] == '$' || password[0] == '%' && hex.span(password[1:]) < 2 || strings.HasSuffix(password, "%")
+	isFormat := password[0] == '%' && hex.span(password[1:]) < 2 // and no escaped byte
+	return password[0] == '$' || isFormat || strings.HasSuffix(password, "%")
 }
 
 // isPhrase recognizes a name such as DB_CREDENTIALS.

@@ -105,7 +105,8 @@ func isNoise(text string) bool {
 func hasHexPart(text string) bool {
 	part := text[len(text)-alnum.spanBack(text):]
 	seen := classesIn(part)
-	return len(part) >= 8 && seen&^hex == 0 && seen&digit != 0 && seen&letter != 0
+	isMixed := seen&digit != 0 && seen&letter != 0
+	return len(part) >= 8 && seen&^hex == 0 && isMixed
 }
 
 // hasSymbol reports whether text has punctuation that a password may have, and a token or a name may not.

@@ -143,10 +143,11 @@ func (l *lister) ranUnseenScript() { l.forgetIf(func(v *variable) bool { return 
 func (l *lister) changeDir(builtin string, args []word) {
 	options, operands := wrapper{}.parse(args)
 	to := ""
+	rotates := len(operands) == 0 || len(options) > 0 || strings.HasPrefix(operands[0].text, "+")
 	switch {
 	case builtin == "popd" && len(args) == 0 && len(l.pushed) > 0:
 		to, l.pushed = l.pushed[len(l.pushed)-1], l.pushed[:len(l.pushed)-1]
-	case builtin == "popd", builtin == "pushd" && (len(operands) == 0 || len(options) > 0 || strings.HasPrefix(operands[0].text, "+")):
+	case builtin == "popd", builtin == "pushd" && rotates:
 		l.pushed = nil
 	case len(args) > 0 && args[len(args)-1].text == "-":
 		to = l.previousDir

@@ -176,7 +176,8 @@ func (l *lister) forgetAssignedIn(node syntax.Node) {
 		case *syntax.BinaryArithm:
 			target = n.X
 		case *syntax.ParamExp:
-			if n.Param != nil && n.Exp != nil && (n.Exp.Op == syntax.AssignUnset || n.Exp.Op == syntax.AssignUnsetOrNull) {
+			assigns := n.Exp != nil && (n.Exp.Op == syntax.AssignUnset || n.Exp.Op == syntax.AssignUnsetOrNull)
+			if assigns && n.Param != nil {
 				l.forget(n.Param.Value)
 			}
 		}

@@ -83,8 +83,11 @@ func (l *lister) wrapped(name string, args []word, s scope) {
 		}
 		return
 	}
-	for ; w.assigns && len(argv) > 0 && strings.Contains(argv[0].text, "=") && l.spend(wordCost*len(s.assignments)); argv = argv[1:] {
-		variable, _, _ := strings.Cut(argv[0].text, "=")
+	for ; w.assigns && len(argv) > 0; argv = argv[1:] {
+		variable, _, isAssignment := strings.Cut(argv[0].text, "=")
+		if !isAssignment || !l.spend(wordCost*len(s.assignments)) {
+			break
+		}
 		s.assignments = append(slices.Clip(s.assignments), Assignment{variable, argv[0].after(len(variable) + 1)})
 	}
 	if w.remote {
@@ -192,7 +195,8 @@ func (l *lister) findActions(args []word, s scope) {
 		switch args[i].text {
 		case "-exec", "-execdir", "-ok", "-okdir":
 			start := i + 1
-			for i < len(args) && args[i].text != ";" && (args[i].text != "+" || args[i-1].text != "{}") {
+			endsAt := func(i int) bool { return args[i].text == ";" || args[i].text == "+" && args[i-1].text == "{}" }
+			for i < len(args) && !endsAt(i) {
 				i++
 			}
 			before := l.state

@@ -187,7 +187,9 @@ func (l *lister) substitution(c *syntax.CmdSubst, s scope) (word, bool) {
 	}
 	longest := ""
 	for start := range l.outputs {
-		if rest, ok := strings.CutPrefix(text, start); ok && (rest == "" || rest[0] == ' ') && len(start) > len(longest) {
+		rest, ok := strings.CutPrefix(text, start)
+		isWholeWords := ok && (rest == "" || rest[0] == ' ')
+		if isWholeWords && len(start) > len(longest) {
 			longest = start
 		}
 	}
@@ -228,7 +230,8 @@ func unescape(text string, q quoting) string {
 	}
 	plain := make([]byte, 0, len(text))
 	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && (q == unquoted || strings.IndexByte(string(q), text[i+1]) >= 0) {
+		mayEscape := text[i] == '\\' && i+1 < len(text)
+		if mayEscape && (q == unquoted || strings.IndexByte(string(q), text[i+1]) >= 0) {
 			if i++; text[i] == '\n' {
 				continue
 			}

@@ -162,7 +162,8 @@ func (w *writer) condition(e syntax.Expr) {
 // presence writes an expression of which only "nil, false or neither" matters,
 // which next(t) can tell without sorting t.
 func (w *writer) presence(e syntax.Expr) {
-	if call, ok := e.(*syntax.Call); ok && call.Method == nil && len(call.Args) == 1 && !syntax.IsMultiple(call.Args[0]) {
+	hasOneValue := func(call *syntax.Call) bool { return len(call.Args) == 1 && !syntax.IsMultiple(call.Args[0]) }
+	if call, ok := e.(*syntax.Call); ok && call.Method == nil && hasOneValue(call) {
 		if name, ok := call.Func.(*syntax.Name); ok && name.Name == "next" {
 			w.moveTo(e.StartLine())
 			w.call(AnyKey, name)

@@ -14,7 +14,8 @@ func (w *writer) numericFor(s *syntax.NumericFor) {
 		step = &syntax.Number{Value: 1}
 	}
 	by, isLiteral := literal(step)
-	if isLiteral && by != 0 && number.IsInteger(by) && w.isInteger(s.Start) {
+	hasWholeStep := isLiteral && by != 0 && number.IsInteger(by)
+	if hasWholeStep && w.isInteger(s.Start) {
 		w.countingFor(s, step)
 		return
 	}
@@ -77,7 +78,8 @@ func (w *writer) isInteger(e syntax.Expr) bool {
 	case *syntax.Unary:
 		return e.Op == syntax.Length || e.Op == syntax.Minus && w.isInteger(e.Operand)
 	case *syntax.Binary:
-		return (e.Op == syntax.Plus || e.Op == syntax.Minus || e.Op == syntax.Times) && w.isInteger(e.Left) && w.isInteger(e.Right)
+		keepsIntegers := e.Op == syntax.Plus || e.Op == syntax.Minus || e.Op == syntax.Times
+		return keepsIntegers && w.isInteger(e.Left) && w.isInteger(e.Right)
 	}
 	return false
 }
@@ -103,8 +105,8 @@ func (w *writer) genericFor(s *syntax.GenericFor) {
 // mayHaveClosingValue reports whether a loop's list can give a fourth value.
 func mayHaveClosingValue(values []syntax.Expr) bool {
 	if call, ok := values[0].(*syntax.Call); ok && len(values) == 1 && call.Method == nil {
-		if name, ok := call.Func.(*syntax.Name); ok && name.Local == nil && (name.Name == "pairs" || name.Name == "ipairs") {
-			return false
+		if name, ok := call.Func.(*syntax.Name); ok && name.Local == nil {
+			return name.Name != "pairs" && name.Name != "ipairs"
 		}
 	}
 	return len(values) > 3 || syntax.IsMultiple(values[len(values)-1])

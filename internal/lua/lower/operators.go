@@ -82,7 +82,8 @@ func (w *writer) binary(e *syntax.Binary, logical func(syntax.Expr)) {
 func isExactPower(e *syntax.Binary) bool {
 	base, _ := literal(e.Left)
 	exponent, isLiteral := literal(e.Right)
-	return exponent == 2 || base == 2 && isLiteral && exponent == float64(int(exponent))
+	isWhole := isLiteral && exponent == float64(int(exponent))
+	return exponent == 2 || base == 2 && isWhole
 }
 
 // isPowerOfTwo reports whether e is a numeral such as 0x100000000, or 2^32.
@@ -91,7 +92,8 @@ func isPowerOfTwo(e syntax.Expr) bool {
 	if power, ok := e.(*syntax.Binary); ok && power.Op == syntax.Power {
 		base, _ := literal(power.Left)
 		exponent, _ := literal(power.Right)
-		return base == 2 && exponent >= 1 && exponent <= 53 && isExactPower(power)
+		fitsADouble := exponent >= 1 && exponent <= 53
+		return base == 2 && fitsADouble && isExactPower(power)
 	}
 	n, _ := literal(e)
 	fraction, _ := math.Frexp(n)
@@ -101,7 +103,7 @@ func isPowerOfTwo(e syntax.Expr) bool {
 func (w *writer) operate(op syntax.Token, left, right syntax.Expr, flags Operation) {
 	operands := Wide | flags&Wrapping
 	switch {
-	case isBitwise(op) || op == BitNot || op == syntax.Modulo && isPowerOfTwo(right):
+	case isBitwise(op), op == BitNot, op == syntax.Modulo && isPowerOfTwo(right):
 		operands = Wide | Wrapping
 	case op == syntax.Power:
 		operands = 0

@@ -102,7 +102,8 @@ func isSafeKey(target *syntax.Index) bool {
 	case *syntax.Binary: // t[#t+1]
 		length, isUnary := key.Left.(*syntax.Unary)
 		one, _ := literal(key.Right)
-		return key.Op == syntax.Plus && one == 1 && isUnary && length.Op == syntax.Length && sameVariable(length.Operand, target.Object)
+		isOwnLength := isUnary && length.Op == syntax.Length && sameVariable(length.Operand, target.Object)
+		return isOwnLength && key.Op == syntax.Plus && one == 1
 	}
 	return false
 }

@@ -73,7 +73,11 @@ func plainLength(text string) (n int) {
 			break
 		}
 	}
-	for n < len(text) && ' ' <= text[n] && text[n] < utf8.RuneSelf && text[n] != '"' && text[n] != '\\' {
+	isPlain := func(b byte) bool {
+		isPrintable := ' ' <= b && b < utf8.RuneSelf
+		return isPrintable && b != '"' && b != '\\'
+	}
+	for n < len(text) && isPlain(text[n]) {
 		n++
 	}
 	return n

@@ -24,7 +24,9 @@ func (b *builder) numeral(text string) lua.Value {
 	}
 	f, err := strconv.ParseFloat(text, 64)
 	const leastNormal = 0x1p-1022
-	if err == nil && (len(text) <= safeDigits && math.Abs(f) >= leastNormal || !isWhole(text) && holds(f, text)) {
+	isShort := len(text) <= safeDigits && math.Abs(f) >= leastNormal
+	isExact := func() bool { return isShort || !isWhole(text) && holds(f, text) }
+	if err == nil && isExact() {
 		return lua.Number(f)
 	}
 	return b.exact(exact{text, f})
@@ -81,7 +83,8 @@ func respelt(text string) (numeral string, ok bool) {
 	sign, unsigned := cutSign(text)
 	mantissa, exponent := cutExponent(unsigned)
 	whole, fraction, pointed := strings.Cut(mantissa, ".")
-	if whole == "" && fraction == "" || !isDigits(whole) || !isDigits(fraction) {
+	isEmpty := whole == "" && fraction == ""
+	if isEmpty || !isDigits(whole) || !isDigits(fraction) {
 		return "", false
 	}
 	if exponent != "" {

@@ -18,7 +18,7 @@ func (x *xmlChecker) skip(literal string) (found bool) {
 }
 
 func (x *xmlChecker) skipSpace() (found bool) {
-	for x.rest != "" && (x.rest[0] == ' ' || x.rest[0] == '\n' || x.rest[0] == '\t' || x.rest[0] == '\r') {
+	for x.rest != "" && isXMLSpace(rune(x.rest[0])) {
 		x.rest, found = x.rest[1:], true
 	}
 	return found
@@ -56,8 +56,8 @@ func (x *xmlChecker) nameLength(text string) int {
 	for i, r := range text {
 		switch {
 		case 'a' <= r|0x20 && r|0x20 <= 'z', r == '_', r == ':':
-		case i > 0 && ('0' <= r && r <= '9' || r == '-' || r == '.' || r == '·'):
-		case r >= 0xc0 && r != '×' && r != '÷' && !unicode.In(r, unicode.Space, unicode.Punct), r >= 0x80 && !x.isUTF8:
+		case i > 0 && strings.ContainsRune("0123456789-.·", r):
+		case r >= 0xc0 && isNameLetter(r), r >= 0x80 && !x.isUTF8:
 		default:
 			return i
 		}
@@ -105,15 +105,30 @@ func isCharacterNumber(digits string) bool {
 	return err == nil && isXMLCharacter(rune(n))
 }
 
+func isNameLetter(r rune) bool {
+	return r != '×' && r != '÷' && !unicode.In(r, unicode.Space, unicode.Punct)
+}
+
+func isXMLSpace(r rune) bool {
+	switch r {
+	case ' ', '\t', '\n', '\r':
+		return true
+	}
+	return false
+}
+
 func isXMLCharacter(r rune) bool {
-	return r == '\t' || r == '\n' || r == '\r' || r >= ' ' && r != 0xfffe && r != 0xffff && utf8.ValidRune(r)
+	if r <= ' ' {
+		return isXMLSpace(r)
+	}
+	return r != 0xfffe && r != 0xffff && utf8.ValidRune(r)
 }
 
 // forbiddenCharacter returns the offset of the first one in text, or -1. In an
 // encoding other than UTF-8, any byte past ASCII is taken on trust.
 func (x *xmlChecker) forbiddenCharacter(text string) int {
 	for i, r := range text {
-		if r >= ' ' && r < utf8.RuneSelf || r >= utf8.RuneSelf && !x.isUTF8 {
+		if r >= ' ' && (r < utf8.RuneSelf || !x.isUTF8) {
 			continue
 		}
 		if !isXMLCharacter(r) || r == utf8.RuneError && !strings.HasPrefix(text[i:], "\ufffd") {

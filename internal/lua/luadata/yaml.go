@@ -82,7 +82,7 @@ func acceptVersion12(text string) string {
 	for line := range strings.Lines(text) {
 		content := strings.TrimSpace(line)
 		switch {
-		case strings.HasPrefix(line, "...") && (content == "..." || line[3] == ' ' || line[3] == '\t'):
+		case strings.HasPrefix(line, "...") && (content == "..." || strings.ContainsAny(line[3:4], " \t")):
 			inDocument = false
 		case inDocument || content == "" || content[0] == '#':
 		case strings.HasPrefix(line, "%YAML"):

@@ -31,7 +31,8 @@ func CheckYAML(t *lua.Thread, text string, rules YAMLRules) error {
 		return err
 	}
 	t.Charge(len(text) / bytesCheckedPerInstruction)
-	if documents, sure := skimYAML(text); sure && (documents <= 1 || rules.MultipleDocuments || rules.SyntaxOnly) {
+	allowsSeveral := rules.MultipleDocuments || rules.SyntaxOnly
+	if documents, sure := skimYAML(text); sure && (documents <= 1 || allowsSeveral) {
 		return nil
 	}
 	return checkYAMLByLibrary(meteredReader{t, &reservingReader{thread: t, text: strings.NewReader(acceptVersion12(text))}}, text, rules)

@@ -19,7 +19,10 @@ func skimYAML(text string) (documents int, sure bool) {
 		if s.indent == documentStart {
 			s.advance()
 		}
-		if s.indent >= 0 && !s.node(-1) || s.indent >= 0 || s.indent == doubt {
+		if s.indent >= 0 && !s.node(-1) {
+			return 0, false
+		}
+		if hasMore := s.indent >= 0; hasMore || s.indent == doubt {
 			return 0, false
 		}
 	}

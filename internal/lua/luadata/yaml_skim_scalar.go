@@ -47,7 +47,8 @@ func unquotedLength(line string, inFlow bool) int {
 	for i := range len(line) {
 		switch line[i] {
 		case ':':
-			if i+1 == len(line) || line[i+1] == ' ' || inFlow && strings.IndexByte(",[]{}", line[i+1]) >= 0 {
+			endsWord := i+1 == len(line) || line[i+1] == ' '
+			if endsWord || inFlow && strings.IndexByte(",[]{}", line[i+1]) >= 0 {
 				return i
 			}
 		case '#':
@@ -90,7 +91,7 @@ func quotedLength(line string, quote byte) (length int, sure bool) {
 		case c != '\\' || quote != '"' || next == "":
 		case strings.IndexByte(`"\/bfnrt `, next[0]) >= 0:
 			i++
-		case len(next) < len("u0000") || next[0] != 'u' || next[1]|0x20 == 'd' || strings.Trim(next[1:5], "0123456789abcdefABCDEF") != "":
+		case len(next) < len("u0000"), next[0] != 'u', next[1]|0x20 == 'd', strings.Trim(next[1:5], "0123456789abcdefABCDEF") != "":
 			return 0, false
 		}
 	}
@@ -167,7 +168,8 @@ func cutKey(text string, inFlow bool) (key, value string, sure bool) {
 		sure = startsPlain(key) && hasOneSpelling(key)
 	}
 	value, isKey := strings.CutPrefix(text[end:], ":")
-	return key, skipSpaces(value), sure && isKey && end < longestKey && (value == "" || value[0] == ' ')
+	isKey = isKey && (value == "" || value[0] == ' ')
+	return key, skipSpaces(value), sure && isKey && end < longestKey
 }
 
 // hasOneSpelling is false for a key such as 0x10 or True, and for <<.
@@ -179,7 +181,8 @@ func hasOneSpelling(key string) bool {
 	if c := key[0]; c > '9' || c == '/' || c == '$' {
 		return true
 	}
-	isInteger := strings.Trim(key, "0123456789") == "" && (key[0] != '0' || key == "0") && len(key) < 19
+	hasLeadingZero := key[0] == '0' && key != "0"
+	isInteger := strings.Trim(key, "0123456789") == "" && !hasLeadingZero && len(key) < 19
 	mayBeNumberOrTime := strings.Trim(key, "0123456789abcdefABCDEFxXoOinINtTZ_+-.: ") == "" && strings.Count(key, ".") < 2
 	return isInteger || !mayBeNumberOrTime
 }

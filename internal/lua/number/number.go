@@ -76,7 +76,8 @@ func Parse(text string) (float64, bool) {
 // whether that rounds what Lua 5.4 would hold as an integer.
 func Numeral(text string) (f float64, rounded, ok bool) {
 	// strconv also reads signs, inf, nan and digit separators.
-	if text == "" || (text[0] != '.' && (text[0] < '0' || text[0] > '9')) || strings.Contains(text, "_") {
+	startsWell := text != "" && strings.IndexByte(".0123456789", text[0]) >= 0
+	if !startsWell || strings.Contains(text, "_") {
 		return 0, false, false
 	}
 	if n, isInteger := integerNumeral(text); isInteger {

@@ -156,7 +156,7 @@ func (c *compiler) next() {
 		}
 	case strings.HasPrefix(s, "%f"):
 		c.fault("missing '[' after '%f' in pattern")
-	case len(s) > 1 && s[0] == '%' && '0' <= s[1] && s[1] <= '9':
+	case len(s) > 1 && s[0] == '%' && strings.ContainsAny(s[1:2], "0123456789"):
 		c.backref(int(s[1] - '0'))
 	default:
 		if set, ok := c.class(); ok {

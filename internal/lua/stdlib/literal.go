@@ -39,7 +39,8 @@ func addQuoted(out *lua.Buffer, s string) {
 	copied := 0
 	for i := range len(s) {
 		b := s[i]
-		if b >= ' ' && b != '"' && b != '\\' && b != 0x7f {
+		isControl := b < ' ' || b == 0x7f
+		if !isControl && b != '"' && b != '\\' {
 			continue
 		}
 		out.Add(s[copied:i])

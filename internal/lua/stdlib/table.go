@@ -81,7 +81,8 @@ func (l list) set(i int, v lua.Value) {
 
 // span returns the items first to last in place, or nil unless a plain table's array holds them all.
 func (l list) span(first, last int) []lua.Value {
-	if l.plain == nil || first < 1 || last < first || last > len(l.plain.Items()) {
+	isRange := first >= 1 && last >= first
+	if l.plain == nil || !isRange || last > len(l.plain.Items()) {
 		return nil
 	}
 	return l.plain.Items()[first-1 : last]

@@ -17,7 +17,8 @@ func StringsAfter(name, source string) (found []string) {
 			found = append(found, p.text)
 		}
 		isBetween := p.token == openParen || p.token == comma
-		followsName = p.token == identifier && p.text == name || followsName && isBetween
+		isName := p.token == identifier && p.text == name
+		followsName = isName || followsName && isBetween
 	}
 	return found
 }

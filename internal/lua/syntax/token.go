@@ -108,7 +108,8 @@ func keyword(word string) Token {
 
 // IsName reports whether text can be written as a variable or after a dot.
 func IsName(text string) bool {
-	return text != "" && isLetter(text[0]) && skipWord(text, 0) == len(text) && keyword(text) == identifier
+	isWord := text != "" && isLetter(text[0]) && skipWord(text, 0) == len(text)
+	return isWord && keyword(text) == identifier
 }
 
 func isLetter(c byte) bool { return c == '_' || 'a' <= c|0x20 && c|0x20 <= 'z' }

@@ -47,10 +47,10 @@ type Test func(path string) (bool, error)
 
 // Compile returns the filter's Test. It is not for several goroutines at once.
 func (f Filter) Compile() (Test, error) {
-	files, err1 := compileGlobs(f.Files)
-	exclude, err2 := compileGlobs(f.Exclude)
-	filesRegex, err3 := compileRegex(f.FilesRegex, true)
-	excludeRegex, err4 := compileRegex(f.ExcludeRegex, false)
+	files, filesErr := compileGlobs(f.Files)
+	exclude, excludeErr := compileGlobs(f.Exclude)
+	filesRegex, filesRegexErr := compileRegex(f.FilesRegex, true)
+	excludeRegex, excludeRegexErr := compileRegex(f.ExcludeRegex, false)
 	return func(path string) (bool, error) {
 		isListed := files == nil || files(path)
 		if !isListed || exclude != nil && exclude(path) {
@@ -61,7 +61,7 @@ func (f Filter) Compile() (Test, error) {
 		}
 		isExcluded, err := excludeRegex(path)
 		return !isExcluded && err == nil, err
-	}, errors.Join(err1, err2, err3, err4)
+	}, errors.Join(filesErr, excludeErr, filesRegexErr, excludeRegexErr)
 }
 
 func checkGlobs(globs []string) error {

@@ -44,14 +44,16 @@ func (p project) hookFor(c command) (hook, error) {
 			return hook{}, err
 		}
 	}
-	h.fix = c.fixes || looksLikeFixer(said) || c.mayFix && !looksLikeCheck(said)
+	isLikelyFixer := c.mayFix && !looksLikeCheck(said)
+	h.fix = c.fixes || looksLikeFixer(said) || isLikelyFixer
 	h.listen = looksLikeTests(said)
 	return p.throughYarn(h), nil
 }
 
 // assignments splits off the variables that come before a program.
 func assignments(words []string) (set map[string]string, rest []string) {
-	if len(words) > 1 && isOneOf(words[0], "env cross-env") && strings.Index(words[1], "=") > 0 && words[1][0] != '-' {
+	isAssignment := func(word string) bool { return strings.Index(word, "=") > 0 && word[0] != '-' }
+	if len(words) > 1 && isOneOf(words[0], "env cross-env") && isAssignment(words[1]) {
 		words = words[1:]
 	}
 	for ; len(words) > 0; words = words[1:] {
@@ -81,8 +83,10 @@ func (p project) unwrap(dir string, words []string) []string {
 		return words
 	}
 	// Right after yarn and its like, a word may be a command of their own.
-	namesProgram := isOneOf(words[0], "yarn pnpm npm") && words[1] == "exec" || words[0] == "yarn" && words[1] == "run"
-	if namesProgram || isOneOf(words[0], "npx bunx pnpx") || p.own(dir, rest[0]) != "" || isOneOf(rest[0], "prettier eslint ruff") {
+	isExec := isOneOf(words[0], "yarn pnpm npm") && words[1] == "exec"
+	isYarnRun := words[0] == "yarn" && words[1] == "run"
+	namesProgram := isExec || isYarnRun || isOneOf(words[0], "npx bunx pnpx")
+	if namesProgram || p.own(dir, rest[0]) != "" || isOneOf(rest[0], "prettier eslint ruff") {
 		return rest
 	}
 	return words
@@ -155,5 +159,6 @@ func looksLikeFixer(words []string) bool {
 	// To grep, diff, wc and npm, -w means something else.
 	writesWithW := hasAny(mapped(words, path.Base), "gofmt gofumpt goimports golines shfmt prettier codespell misspell typos")
 	asksForFix := hasAny(words, "--fix --write --write-changes --in-place --apply --autocorrect --auto-correct fmt format black isort")
-	return !looksLikeCheck(words) && (asksForFix || writesWithW && slices.Contains(words, "-w"))
+	asksToWrite := writesWithW && slices.Contains(words, "-w")
+	return !looksLikeCheck(words) && (asksForFix || asksToWrite)
 }

@@ -90,6 +90,7 @@ func (style globStyle) asRegex(glob string) string {
 	}
 	for _, token := range regexp.MustCompile(`(?s)\\.|\[[^\]]+\]|[?*+@]?\(|\*\*/?|.`).FindAllString(strings.TrimPrefix(glob, "./"), -1) {
 		last := len(closers) - 1
+		isCloser := token == "}" || token == ")" && style == micromatch
 		switch {
 		case token == "**/" && style != gobwas:
 			token = "(?:.*/)?"
@@ -105,7 +106,7 @@ func (style globStyle) asRegex(glob string) string {
 			token, closers = "(?:", append(closers, ")"+strings.Trim(token, "@("))
 		case last >= 0 && (token == "," || token == "|"):
 			token = "|"
-		case last >= 0 && (token == "}" || token == ")" && style == micromatch):
+		case last >= 0 && isCloser:
 			token, closers = closers[last], closers[:last]
 		case len(token) > 2 && token[0] == '[':
 			token = strings.Replace(token, "[!", "[^", 1)

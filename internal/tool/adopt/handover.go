@@ -134,16 +134,16 @@ func (d *draft) isRunning(m manager, event string) bool {
 	if m != lintStaged {
 		return d.project.isInstalled(m, event)
 	}
-	edits, fixed := d.lintStagedCalls()
-	return fixed || len(edits) > 0
+	edits, isStuck := d.lintStagedCalls()
+	return isStuck || len(edits) > 0
 }
 
 func (d *draft) handOverLintStaged() {
-	edits, fixed := d.lintStagedCalls()
+	edits, isStuck := d.lintStagedCalls()
 	sources := slices.DeleteFunc(slices.Clone(d.sources), func(s source) bool { return s.manager != lintStaged })
 	reason := errors.New("lint-staged is run from a place that airsl does not edit, so it would run twice")
 	switch {
-	case fixed:
+	case isStuck:
 	case len(sources) == 0 || len(edits) == 0:
 		return
 	case slices.ContainsFunc(sources, func(s source) bool { return s.leavesAny("pre-commit") }):
@@ -171,25 +171,28 @@ func (p project) awaitsHusky(e edit) bool {
 }
 
 // lintStagedCalls returns the edits that take lint-staged out of git's and husky's hooks.
-// fixed says that some call can't be taken out.
-func (d *draft) lintStagedCalls() (edits []edit, fixed bool) {
+// isStuck says that some call can't be taken out.
+func (d *draft) lintStagedCalls() (edits []edit, isStuck bool) {
 	p := d.project
 	for _, name := range p.Includes {
 		text, _ := readText(p.path(name)) // Install will say what is wrong with it.
-		fixed = fixed || strings.Contains(text, "lint-staged")
+		isStuck = isStuck || strings.Contains(text, "lint-staged")
 	}
 	for _, s := range d.sources {
 		calls := func(e entry) bool { return errors.Is(e.err, errCallsLintStaged) }
-		fixed = fixed || slices.ContainsFunc(s.entries, calls) && p.isInstalled(s.manager, "pre-commit")
+		isStuck = isStuck || slices.ContainsFunc(s.entries, calls) && p.isInstalled(s.manager, "pre-commit")
 	}
 	for _, path := range slices.Compact([]string{p.oldHook("pre-commit"), p.path(".husky/pre-commit")}) {
 		before, _ := readText(path) // a project may have neither
 		after, ok := p.withoutLintStaged(before)
-		if fixed = fixed || !ok || !paths.Within(path, p.Root) && !paths.Within(path, p.GitDir) && after != before; after != before {
+		isStuck = isStuck || !ok
+		if after != before {
+			isProjects := paths.Within(path, p.Root) || paths.Within(path, p.GitDir)
+			isStuck = isStuck || !isProjects
 			edits = append(edits, edit{path, lintStaged, before, after})
 		}
 	}
-	return edits, fixed
+	return edits, isStuck
 }
 
 // withoutLintStaged replaces each command that only runs lint-staged with one that does nothing.

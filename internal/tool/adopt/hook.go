@@ -68,7 +68,8 @@ func (h *hook) absorb(next hook) bool {
 		h.use = nil
 		return h
 	}
-	if h.use == nil || next.use == nil || rest(next).name != "" || !reflect.DeepEqual(rest(*h), rest(next)) {
+	areCatalogues := h.use != nil && next.use != nil
+	if !areCatalogues || rest(next).name != "" || !reflect.DeepEqual(rest(*h), rest(next)) {
 		return false
 	}
 	h.use = slices.Concat(h.use, next.use)

@@ -103,6 +103,7 @@ func (job lefthookJob) checkKeys(settings lefthookSettings, event, line string) 
 	isExcluded := slices.ContainsFunc(job.ExcludeTags, func(tag string) bool { return tag == job.Name || slices.Contains(job.Tags, tag) })
 	hasVariable := func(value string) bool { return strings.Contains(value, "$") }
 	unknown := without(slices.Sorted(maps.Keys(job.Others)), "fail_on_changes_diff")
+	mayReadStdin := job.UseStdin || job.Script != "" && job.Args == ""
 	otherEventsFiles := map[string]string{"pre-commit": "{push_files}", "pre-push": "{staged_files}"}[event]
 	switch {
 	case slices.Contains(job.Skip, "true"), isExcluded:
@@ -127,7 +128,7 @@ func (job lefthookJob) checkKeys(settings lefthookSettings, event, line string) 
 		return fmt.Errorf("it takes %s, and a hook gets the files of %s", otherEventsFiles, event)
 	case strings.Contains(line, "{cmd}"):
 		return errors.New("it wraps a command of another file")
-	case event == "pre-push" && (job.UseStdin || job.Script != "" && job.Args == ""):
+	case event == "pre-push" && mayReadStdin:
 		return errors.New("it may read the pushed refs, and a program gets the changed files instead")
 	case job.Script != "" && job.Root != "":
 		return errors.New("it is a script with a root")
@@ -139,7 +140,8 @@ func (job lefthookJob) checkKeys(settings lefthookSettings, event, line string) 
 
 // differences returns notes on how h, which carries the job, is not quite the job.
 func (job lefthookJob) differences(h hook) (notes []string) {
-	if h.fix && !job.StageFixed && !strings.Contains(job.Run, "git ") && h.runsOn("pre-commit") {
+	wasStaged := job.StageFixed || strings.Contains(job.Run, "git ")
+	if h.fix && !wasStaged && h.runsOn("pre-commit") {
 		notes = append(notes, "airsl stages its fixes, and lefthook did not")
 	}
 	if h.fix && h.noFiles {
@@ -184,7 +186,9 @@ func commandOf(line, event string) (c command, err error) {
 		return c, errRebindsArguments
 	}
 	words, plain := s.plainWords()
-	if at := slices.Index(words, stand); at >= 0 && strings.Count(line, stand) == 1 && takesOptionsAnywhere(words[:at]) && areOptions(words[at+1:]) {
+	at := slices.Index(words, stand)
+	standsOnce := at >= 0 && strings.Count(line, stand) == 1
+	if standsOnce && takesOptionsAnywhere(words[:at]) && areOptions(words[at+1:]) {
 		words = slices.Delete(words, at, at+1)
 	}
 	if last := len(words) - 1; plain && words[last] == stand {

@@ -116,7 +116,8 @@ func (p project) lintStagedHook(dir string, folders []string, glob, line string)
 		return hook{}, err
 	}
 	for _, other := range folders {
-		if other != "." && other != dir && (dir == "" || strings.HasPrefix(other, dir+"/")) {
+		isBelow := dir == "" || strings.HasPrefix(other, dir+"/")
+		if other != "." && other != dir && isBelow {
 			h.filter.Exclude = append(h.filter.Exclude, "/"+literalGlob(other)+"/")
 		}
 	}

@@ -86,8 +86,9 @@ func (d *draft) report(w io.Writer) {
 func (d *draft) fateOfRest(s source) string {
 	var running, idle []string
 	for _, event := range hosts.Git.Events() {
-		if !slices.ContainsFunc(s.entries, func(e entry) bool { return e.err != nil && slices.Contains(e.events, event) }) &&
-			(event != "pre-commit" || !s.leavesAny(event)) {
+		isLeftThere := func(e entry) bool { return e.err != nil && slices.Contains(e.events, event) }
+		mayBeLeftThere := event == "pre-commit" && s.leavesAny(event) // An entry with unknown events is told of once.
+		if !slices.ContainsFunc(s.entries, isLeftThere) && !mayBeLeftThere {
 			continue
 		}
 		if d.isRunning(s.manager, event) {

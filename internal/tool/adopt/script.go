@@ -30,7 +30,8 @@ func (s script) plainWords() ([]string, bool) {
 	}
 	stmt := s.file.Stmts[0]
 	call, isCall := stmt.Cmd.(*syntax.CallExpr)
-	if !isCall || stmt.Negated || stmt.Background || len(stmt.Redirs) > 0 {
+	needsShell := stmt.Negated || stmt.Background || len(stmt.Redirs) > 0
+	if !isCall || needsShell {
 		return nil, false
 	}
 	var words []string
@@ -147,7 +148,10 @@ func (p project) grantScript(h *hook, s script) (said []string, err error) {
 				continue
 			}
 			name := node.Param.Value
-			if _, isSet := h.set[name]; !isSet && name != "" && name[0] >= 'A' && name[0] <= 'Z' && !slices.Contains(own, name) && !isOneOf(name, "PATH HOME PWD TMPDIR") {
+			_, isSet := h.set[name]
+			hasValue := isSet || slices.Contains(own, name) || isOneOf(name, "PATH HOME PWD TMPDIR")
+			looksInherited := name != "" && name[0] >= 'A' && name[0] <= 'Z'
+			if looksInherited && !hasValue {
 				h.env, own = append(h.env, name), append(own, name)
 			}
 		case *syntax.Redirect:
@@ -156,7 +160,8 @@ func (p project) grantScript(h *hook, s script) (said []string, err error) {
 			}
 		case *syntax.CallExpr:
 			words := wordsOf(node)
-			if len(words) == 0 || words[0] == "" || isBuiltin(words[0]) || slices.Contains(own, words[0]) {
+			isKnown := len(words) > 0 && words[0] != ""
+			if !isKnown || isBuiltin(words[0]) || slices.Contains(own, words[0]) {
 				continue
 			}
 			if err := p.grantProgram(h, words); err != nil {
