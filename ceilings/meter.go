@@ -154,7 +154,8 @@ func (m *Meter) Reserve(n int) *Breach {
 		n = math.MaxInt // the caller's arithmetic overflowed
 	}
 	if n < bytesPerReading {
-		if m.heap.unseen += int64(n); m.heap.unseen < bytesPerReading {
+		m.heap.unseen += int64(n)
+		if m.heap.unseen < bytesPerReading {
 			return nil
 		}
 	}

@@ -152,7 +152,9 @@ func (t *Trial) addFile(record *lua.Table) error {
 			file.Attributes = append(file.Attributes, attribute)
 		}
 	}
-	t.files, t.Contents, t.previous = append(t.files, file), append(t.Contents, content), append(t.previous, previous)
+	t.files = append(t.files, file)
+	t.Contents = append(t.Contents, content)
+	t.previous = append(t.previous, previous)
 	t.tracked = append(t.tracked, file.Path)
 	return nil
 }

@@ -45,7 +45,8 @@ func Fault(err error) Outcome { return Outcome{Ending: Faulted, Err: err} }
 
 // with returns o as it is once the script's problems count: any of them makes a deny.
 func (o Outcome) with(problems hostmods.Problems) Outcome {
-	if o.Problems = problems; problems == nil {
+	o.Problems = problems
+	if problems == nil {
 		return o
 	}
 	if o.Ending != Finished && o.Ending != Decided {

@@ -58,7 +58,8 @@ func (e Entry) parseArgs(args []string) (given []givenOption, others []string, _
 		case !known:
 			return nil, nil, fmt.Errorf("%s: %w", e.Name, term.Unknown("option", name, slices.Sorted(maps.Keys(options))))
 		case option.takesValue && !hasValue:
-			if i++; i == len(args) {
+			i++
+			if i == len(args) {
 				return nil, nil, fmt.Errorf("%s: %s needs a value", e.Name, name)
 			}
 			value = args[i]

@@ -43,7 +43,8 @@ func New(script source.File) *Bundle {
 func (b *Bundle) Read(relative string, _ disk.Meter) (source.File, error) {
 	text, ok := b.Modules[relative]
 	if !ok {
-		if text, ok = b.Files[relative]; !ok {
+		text, ok = b.Files[relative]
+		if !ok {
 			return source.File{}, fs.ErrNotExist
 		}
 	}

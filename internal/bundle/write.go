@@ -78,7 +78,8 @@ func quoted(text string) string {
 				out = fmt.Appendf(out, `\x%02x`, c)
 			}
 		}
-		if text = text[size:]; text != "" && (r == '\n' || len(out)-lineStart >= width) {
+		text = text[size:]
+		if text != "" && (r == '\n' || len(out)-lineStart >= width) {
 			out = append(out, "\\z\n"...)
 			lineStart = len(out)
 		}

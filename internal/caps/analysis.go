@@ -122,7 +122,8 @@ func (a *analysis) find(name string) lookup {
 		module, err := source.Offline("module "+name, func(meter disk.Meter) (source.Module, error) {
 			return source.Find(a.Modules, name, meter)
 		})
-		if found.err = err; err == nil {
+		found.err = err
+		if err == nil {
 			found.file = a.open(module)
 		}
 		a.found[name] = found
@@ -142,7 +143,8 @@ func (a *analysis) open(from source.Module) *file {
 		}
 	}
 	f := &file{Module: from}
-	a.files, a.byPath[from.Relative] = append(a.files, f), f
+	a.files = append(a.files, f)
+	a.byPath[from.Relative] = f
 	a.add(&f.environments, a.globals)
 	f.main = a.newFunction(f, tree, "")
 	a.enter(f.main)

@@ -55,7 +55,8 @@ func mergeCovered(calls map[entry][]use) {
 	byCleanPath := map[entry]entry{}
 	for _, e := range slices.SortedFunc(maps.Keys(calls), entry.compare) {
 		if (e.name == grants.Read.Flag() || e.name == grants.Write.Flag()) && isPlainPath(e.value) {
-			paths, byCleanPath[entry{e.rank, e.name, path.Clean(e.value)}] = append(paths, e), e
+			paths = append(paths, e)
+			byCleanPath[entry{e.rank, e.name, path.Clean(e.value)}] = e
 		}
 	}
 	for _, e := range paths {
@@ -110,7 +111,8 @@ func describeCalls(uses []use) []string {
 	})
 	calls := make([]string, len(uses))
 	for i, u := range uses {
-		if calls[i] = u.by + " as a value"; u.at.Line > 0 {
+		calls[i] = u.by + " as a value"
+		if u.at.Line > 0 {
 			calls[i] = u.by + " at " + u.at.String()
 		}
 	}

@@ -210,7 +210,8 @@ func (a *analysis) propagate() {
 			n.reach |= u.reach
 		}
 		for _, d := range n.doubts {
-			if n.reach |= reachUnsure; d.open {
+			n.reach |= reachUnsure
+			if d.open {
 				n.reach |= reachOpen
 			}
 		}

@@ -139,7 +139,8 @@ func (f hostFunc) paramNeeds(w *walker, param hostmods.Param, given values, site
 	case hostmods.ShapeList:
 		given = w.load(given, site.line, firstItem)
 	case hostmods.ShapeMap:
-		if given = w.namesIn(given); len(given) == 0 {
+		given = w.namesIn(given)
+		if len(given) == 0 {
 			return
 		}
 	}

@@ -285,7 +285,8 @@ func (w *walker) construct(e *syntax.Table, name string) values {
 			if _, isText := field.Value.(*syntax.String); isText && item == firstItem {
 				w.made[e].table.startsWithText = true
 			}
-			if item = laterItem; i == len(e.Fields)-1 && syntax.IsMultiple(field.Value) {
+			item = laterItem
+			if i == len(e.Fields)-1 && syntax.IsMultiple(field.Value) {
 				w.store(made, []key{laterItem}, values{untraced}, e.Line)
 			}
 		}

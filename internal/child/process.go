@@ -129,7 +129,8 @@ func (c *process) end() (result Result) {
 	c.wait(0)
 	result.ProcessorTime = time.Duration(c.usage.Utime.Nano() + c.usage.Stime.Nano())
 	result.OutOfMemory = c.tree.Close()
-	if result.Status = c.status.ExitStatus(); c.status.Signaled() {
+	result.Status = c.status.ExitStatus()
+	if c.status.Signaled() {
 		result.Signal = c.status.Signal()
 	} else if result.OutOfMemory { // the leader ended first, but its work was cut short
 		result.Status, result.Signal = -1, syscall.SIGKILL

@@ -124,7 +124,8 @@ func (r *blobReader) line(ctx context.Context) (string, error) {
 			return "", err
 		}
 		part, err := received.ReadString('\n')
-		if line += part; err == nil {
+		line += part
+		if err == nil {
 			return line[:len(line)-1], nil
 		}
 	}

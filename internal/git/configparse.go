@@ -50,7 +50,8 @@ func parseSection(text string) (section, rest string) {
 		case c == '\n', c == ']' && !quoted:
 			return string(name), text[i+1:]
 		case c == '"':
-			if quoted = !quoted; quoted {
+			quoted = !quoted
+			if quoted {
 				name = append(name, '.')
 			}
 		case c == '\\' && i+1 < len(text):

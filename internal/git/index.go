@@ -123,7 +123,8 @@ func (c *Checkout) Restage(ctx context.Context, index string, restagings []Resta
 			continue
 		}
 		change := Change{File: File{Path: r.Path, Kind: r.To.Kind}, Object: cmp.Or(r.To.Object, r.From.Object)}
-		made, changes = append(made, r), append(changes, change)
+		made = append(made, r)
+		changes = append(changes, change)
 		if entry.isAssumed && r.To.Kind != "" {
 			assumed = append(assumed, change)
 		}

@@ -108,7 +108,8 @@ func Message(text string, style Style) string {
 func remarksPrefix(text string) string {
 	var before, last string
 	for line := range strings.Lines(text) {
-		if line = strings.TrimRight(line, blanks); line == "" {
+		line = strings.TrimRight(line, blanks)
+		if line == "" {
 			continue
 		}
 		before, last = last, line

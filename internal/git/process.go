@@ -47,7 +47,8 @@ func failure(subcommand string, stderr *stderrHead) error {
 	if _, fatal, ok := strings.Cut(reason, "fatal: "); ok {
 		reason = fatal
 	}
-	if reason, _, _ = strings.Cut(reason, "\n"); reason == "" {
+	reason, _, _ = strings.Cut(reason, "\n")
+	if reason == "" {
 		return fmt.Errorf("git %s failed", subcommand)
 	}
 	return fmt.Errorf("git %s failed: %s", subcommand, reason)

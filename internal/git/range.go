@@ -124,12 +124,14 @@ func (c *Checkout) newRange(ctx context.Context, tips []Tip, known []string, kno
 		commit, isKnown := strings.CutPrefix(words[0], "-")
 		r.position[commit] = len(r.position)
 		if !isKnown {
-			r.commits, r.parents[commit] = append(r.commits, commit), words[1:]
+			r.commits = append(r.commits, commit)
+			r.parents[commit] = words[1:]
 		}
 	}
 	for _, tip := range tips {
 		if r.isNew(tip.Commit) && !r.isTip[tip.Commit] {
-			r.Tips, r.isTip[tip.Commit] = append(r.Tips, tip), true
+			r.Tips = append(r.Tips, tip)
+			r.isTip[tip.Commit] = true
 		}
 	}
 	slices.SortFunc(r.Tips, func(a, b Tip) int { return r.newestFirst(b.Commit, a.Commit) })
@@ -188,7 +190,8 @@ func (r *Range) walk(tip string) (own map[string]bool, bases []string) {
 			case r.isTip[parent] || !r.isNew(parent):
 				bases = append(bases, parent)
 			default:
-				own[parent], queue = true, append(queue, parent)
+				own[parent] = true
+				queue = append(queue, parent)
 			}
 		}
 	}

@@ -52,7 +52,8 @@ func (c *Client) Staged(ctx context.Context, listing Buffer) ([]string, error) {
 	paths := make([]string, len(c.staged))
 	for i, e := range c.staged {
 		lane := &c.lanes[i%len(c.lanes)]
-		paths[i], lane.share = e.path, append(lane.share, e)
+		paths[i] = e.path
+		lane.share = append(lane.share, e)
 	}
 	return paths, nil
 }

@@ -83,7 +83,8 @@ func unprotected(set grants.Set, path string, kind fs.FileMode, inWorkTree bool)
 	whole = whole && err == nil
 	for _, entry := range entries {
 		below, all := unprotected(set, paths.Join(path, entry.Name()), entry.Type(), inWorkTree)
-		places, whole = append(places, below...), whole && all
+		places = append(places, below...)
+		whole = whole && all
 	}
 	if whole {
 		return []string{path}, true

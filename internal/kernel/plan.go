@@ -106,7 +106,8 @@ func (p Plan) ownLayer() Layer {
 		layer.AnyPort = true
 	case set.Holds(grants.Net):
 		layer.Refused |= LocalSockets
-		if layer.AnyPort = set.All(grants.Net); !layer.AnyPort {
+		layer.AnyPort = set.All(grants.Net)
+		if !layer.AnyPort {
 			layer.Ports = append(slices.Concat(set.Ports(), p.facts.ProxyPorts), dnsPort)
 		}
 	default:

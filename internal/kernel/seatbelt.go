@@ -177,7 +177,8 @@ func (p *Profile) filters(kind string, places []string) (filters []string) {
 func (p *Profile) parameter(path string) string {
 	at := slices.Index(p.parameters, path)
 	if at < 0 {
-		at, p.parameters = len(p.parameters), append(p.parameters, path)
+		at = len(p.parameters)
+		p.parameters = append(p.parameters, path)
 	}
 	return `(param "` + parameterName(at) + `")`
 }

@@ -67,7 +67,8 @@ func Start(support Support, layer Layer, program Program) (pid, listener int, er
 	if layer.Refused&Watched == 0 || r.steps[filter].result <= 0 {
 		return pid, -1, err
 	}
-	if listener = r.steps[filter].result; err != nil {
+	listener = r.steps[filter].result
+	if err != nil {
 		unix.Close(listener)
 	}
 	return pid, listener, err

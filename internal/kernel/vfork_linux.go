@@ -44,7 +44,8 @@ type recipe struct {
 func (r *recipe) add(purpose string, number uintptr, args ...uintptr) int {
 	next := step{number: number}
 	copy(next.args[:], args)
-	r.steps, r.purposes = append(r.steps, next), append(r.purposes, purpose)
+	r.steps = append(r.steps, next)
+	r.purposes = append(r.purposes, purpose)
 	return len(r.steps) - 1
 }
 
@@ -81,7 +82,8 @@ func (r *recipe) run(flags uintptr) (pid int, err error) {
 			continue
 		}
 		reap(pid)
-		if err = syscall.Errno(-made.result); r.purposes[i] != "" {
+		err = syscall.Errno(-made.result)
+		if r.purposes[i] != "" {
 			err = fmt.Errorf("%s: %w", r.purposes[i], err)
 		}
 		return 0, err

@@ -72,7 +72,8 @@ func runEqual(r *running, i instruction) (opHandler, instruction) {
 	if closesUpvalues := jump.a() != 0; closesUpvalues || r.hookIsDue() {
 		return goLuaHandlers[opEqual](r, i)
 	}
-	if call.savedPC++; (left == right) == (i.a() != 0) {
+	call.savedPC++
+	if (left == right) == (i.a() != 0) {
 		call.savedPC += jump.jump()
 	}
 	return r.next()

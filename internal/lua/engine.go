@@ -69,7 +69,8 @@ func (e *Engine) Run(body func(t *Thread)) error {
 	start := t.checkpoint()
 	var failed *Error
 	_, stop := t.catch(func() {
-		if failed = t.protect(func() { body(t) }, t.recordTraceback); failed != nil {
+		failed = t.protect(func() { body(t) }, t.recordTraceback)
+		if failed != nil {
 			t.describe(failed)
 		}
 		t.flushCount()

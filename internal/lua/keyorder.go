@@ -74,7 +74,8 @@ func (o *keyOrder) all(t *Table) []Value {
 	merged, older := make([]Value, 0, len(o.sorted)+len(o.added)), o.sorted
 	for _, key := range o.added {
 		before, _ := slices.BinarySearchFunc(older, key, compareKeys)
-		merged, older = append(append(merged, older[:before]...), key), older[before:]
+		merged = append(append(merged, older[:before]...), key)
+		older = older[before:]
 	}
 	merged = slices.Compact(append(merged, older...))
 	if len(merged) > 2*len(t.hash) {

@@ -96,7 +96,8 @@ func (p *prototype) adopt(file string, realm *Realm) *prototype {
 	if len(p.constants) > maxConstants {
 		return p
 	}
-	p.source, p.constants = file, append(p.constants, Value{realm})
+	p.source = file
+	p.constants = append(p.constants, Value{realm})
 	for i := range p.prototypes {
 		if large := p.prototypes[i].adopt(file, realm); large != nil {
 			return large

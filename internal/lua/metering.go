@@ -31,7 +31,8 @@ func countHook(l *golua.State, _ golua.Debug) {
 // Charge counts n instructions' worth of work done in Go. It is cheap, and
 // halts the script at a ceiling.
 func (t *Thread) Charge(n int) {
-	if t.debt += n; t.debt >= hookInterval {
+	t.debt += n
+	if t.debt >= hookInterval {
 		t.Settle()
 	}
 }

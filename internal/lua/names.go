@@ -177,7 +177,8 @@ func (p *prototype) lastWrite(pc, register int) int {
 			joinAt = max(joinAt, target)
 		}
 		if i.writes(register) {
-			if found = at; at < joinAt {
+			found = at
+			if at < joinAt {
 				found = -1
 			}
 		}

@@ -90,13 +90,16 @@ func Trace(start, rest string, passed func(link string)) (string, error) {
 		// What can't be examined is taken as written. If it is a link after all,
 		// opening the result fails, because that follows no links.
 		info, err := os.Lstat(resolved)
-		if exists = err == nil; !exists {
+		exists = err == nil
+		if !exists {
 			continue
 		}
-		if isDir = info.IsDir(); info.Mode()&fs.ModeSymlink == 0 {
+		isDir = info.IsDir()
+		if info.Mode()&fs.ModeSymlink == 0 {
 			continue
 		}
-		if links++; links > maxLinks {
+		links++
+		if links > maxLinks {
 			return resolved, syscall.ELOOP
 		}
 		passed(resolved)

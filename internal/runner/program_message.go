@@ -27,7 +27,8 @@ func (r *round) runOnMessage(ctx context.Context, j *job, cmd child.Command, mes
 	if err := os.WriteFile(draft, text, 0o600); err != nil {
 		return err
 	}
-	cmd.Args[messageAt], cmd.Private = draft, append(cmd.Private, dir)
+	cmd.Args[messageAt] = draft
+	cmd.Private = append(cmd.Private, dir)
 	if err := r.runCommands(ctx, j, cmd, j.Plan()); err != nil || j.objects() {
 		return err
 	}

@@ -183,7 +183,8 @@ func (r *round) catchUp(ctx context.Context, write func(context.Context, ...snap
 
 func (r *round) newFixes(ctx context.Context) (fixes []snapshot.Fix, err error) {
 	var changed []*files.File
-	if changed, r.revision = r.files.ChangedSince(r.revision); len(changed) == 0 {
+	changed, r.revision = r.files.ChangedSince(r.revision)
+	if len(changed) == 0 {
 		return nil, nil
 	}
 	dir, err := r.files.NewFolder()

@@ -49,7 +49,8 @@ func (r *round) collect(ctx context.Context, j *job) error {
 	if len(forbidden) > 0 {
 		return r.refuseChanges(j, forbidden, isGiven)
 	}
-	if changed = append(changed, made...); len(changed) == 0 {
+	changed = append(changed, made...)
+	if len(changed) == 0 {
 		return nil
 	}
 

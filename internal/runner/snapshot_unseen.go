@@ -102,7 +102,8 @@ func (r *round) noteWorkTree(j *job) {
 	for _, f := range fixed {
 		differing = append(differing, f.Path)
 	}
-	if differing = slices.Compact(slices.Sorted(slices.Values(differing))); len(differing) > 0 {
+	differing = slices.Compact(slices.Sorted(slices.Values(differing)))
+	if len(differing) > 0 {
 		j.say("it ran in the work tree, which differs from what is being judged in " + listPaths(differing))
 	}
 }

@@ -65,7 +65,8 @@ func phrases(line string) (found []string) {
 		case (r == '\'' || r == '"') && strings.ContainsRune(" ($=", previous): // not an apostrophe
 			quote = r
 		case r == ' ' && previous != ' ' && !awaitsValue(line[start:i], line[i+1:]):
-			found, start = append(found, line[start:i]), i+1
+			found = append(found, line[start:i])
+			start = i + 1
 		}
 		previous = r
 	}

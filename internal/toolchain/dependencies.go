@@ -70,7 +70,8 @@ func Dependencies(root string, folders []string) (found []Dependency) {
 	hasWorkspace := false
 	for _, folder := range folders {
 		add := func(name string, placement Placement, mayBeCommitted bool) {
-			if name = path.Join(folder, name); paths.Resolves(filepath.Join(root, name)) {
+			name = path.Join(folder, name)
+			if paths.Resolves(filepath.Join(root, name)) {
 				found = append(found, Dependency{name, placement, mayBeCommitted})
 			}
 		}

@@ -53,7 +53,8 @@ func Pack(script source.Script, embeds []string, output string) (Result, error) 
 	if err := p.addModules(); err != nil {
 		return Result{}, err
 	}
-	if p.Text = p.String(); len(p.Text) > syntax.MaxSourceSize {
+	p.Text = p.String()
+	if len(p.Text) > syntax.MaxSourceSize {
 		return Result{}, tooLarge()
 	}
 	return p.Result, nil
@@ -179,7 +180,8 @@ func (p *packer) addFile(files disk.FS, name, realPath string) error {
 
 // count stops the walk as soon as the bundle is sure to be too large.
 func (p *packer) count(bytes int) error {
-	if p.size += bytes; p.size > syntax.MaxSourceSize {
+	p.size += bytes
+	if p.size > syntax.MaxSourceSize {
 		return tooLarge()
 	}
 	return nil

@@ -69,7 +69,8 @@ func (r Report) word(all ...grant) string {
 	var words []string
 	if r.Wording == Flags {
 		for _, g := range all {
-			if words = append(words, grants.FlagFor(g.key)); g.value != "" {
+			words = append(words, grants.FlagFor(g.key))
+			if g.value != "" {
 				words = append(words, r.show(g.value))
 			}
 		}

@@ -39,7 +39,8 @@ func (r Report) Lines(refusals []Refusal) []string {
 		return nil
 	}
 	r.home, _ = paths.Real(os.Getenv("HOME"))
-	if r.project = r.Dir; r.Dir != "" {
+	r.project = r.Dir
+	if r.Dir != "" {
 		r.project = cmp.Or(git.Enclosing(r.Dir).WorkTree, r.Dir)
 	}
 

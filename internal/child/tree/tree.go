@@ -192,7 +192,8 @@ func (t *Tree) lookLater(limit, used ceilings.Size) {
 		used := t.memoryInUse(limit)
 		t.mu.Lock()
 		t.forgetGone()
-		if t.outOfMemory = used > limit; !t.outOfMemory {
+		t.outOfMemory = used > limit
+		if !t.outOfMemory {
 			t.lookLater(limit, used)
 		}
 		t.mu.Unlock()

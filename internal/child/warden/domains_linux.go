@@ -75,7 +75,8 @@ func (d *domains) enter(c *call) error {
 	if err := unix.Getrlimit(kernel.MarkLimit, &own); err != nil {
 		return err
 	}
-	d.all, d.unmarked = append(d.all, next), own.Max
+	d.all = append(d.all, next)
+	d.unmarked = own.Max
 	mark := d.unmarked - uint64(len(d.all))
 	if err := unix.Prlimit(process, kernel.MarkLimit, &unix.Rlimit{Cur: mark, Max: mark}, nil); err != nil {
 		return err

@@ -69,7 +69,8 @@ func Start(charge Charge) (_ *Warden, pid int, err error) {
 		defer w.network.close()
 		var err error
 		pid, err = w.start()
-		if started <- err; err == nil {
+		started <- err
+		if err == nil {
 			<-begun
 			w.serve()
 		}

@@ -90,7 +90,8 @@ func Tables(each Decoder) Decoder {
 func Plain[T string | bool](into *T, want string) Decoder {
 	return func(value any) error {
 		var ok bool
-		if *into, ok = value.(T); !ok {
+		*into, ok = value.(T)
+		if !ok {
 			return errors.New("want " + want)
 		}
 		return nil

@@ -61,7 +61,8 @@ func cutFraction(text string, s step) (field string, ok bool) {
 		field = leading(text, digits)
 		return field, field != ""
 	}
-	if field = cutNumber(text, ".", len(text)); len(field) < len(".0") || field[0] != '.' {
+	field = cutNumber(text, ".", len(text))
+	if len(field) < len(".0") || field[0] != '.' {
 		return "", true
 	}
 	return field, true

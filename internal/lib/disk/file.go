@@ -82,7 +82,8 @@ func (f *File) Write(p []byte) (int, error) {
 	written := 0
 	for written < len(p) {
 		n, err := f.transfer(unix.Write, p[written:], unix.POLLOUT, false)
-		if written += n; err != nil {
+		written += n
+		if err != nil {
 			return written, err
 		}
 	}

@@ -41,7 +41,8 @@ func (f FS) readRest(file *File, start []byte) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		chunks, total = append(chunks, chunk), total+len(chunk)
+		chunks = append(chunks, chunk)
+		total = total + len(chunk)
 		if len(chunk) < chunkSize {
 			f.Meter.Reserve(total)
 			return unsafe.String(unsafe.SliceData(bytes.Join(chunks, nil)), total), nil

@@ -106,7 +106,8 @@ func (w walk) descend(prefix string, entries []fs.DirEntry) error {
 		if entry.IsDir() && w.enter(prefix+entry.Name()) {
 			resolved := paths.Join(w.root, prefix+entry.Name())
 			if w.Grants.Allows(w.readKind(), resolved) { // not procfs, below a grant on /
-				subfolders, positions = append(subfolders, subfolder{resolved: resolved}), append(positions, i)
+				subfolders = append(subfolders, subfolder{resolved: resolved})
+				positions = append(positions, i)
 			}
 		}
 	}
@@ -116,11 +117,13 @@ func (w walk) descend(prefix string, entries []fs.DirEntry) error {
 	next := 0
 	for i, entry := range entries {
 		path := prefix + entry.Name()
-		if w.visit(path); next == len(positions) || positions[next] != i {
+		w.visit(path)
+		if next == len(positions) || positions[next] != i {
 			continue
 		}
 		below, err := w.listing(&subfolders[next])
-		if next++; err != nil && !IsAbsent(err) { // what vanished meanwhile is no failure
+		next++
+		if err != nil && !IsAbsent(err) { // what vanished meanwhile is no failure
 			return describe(paths.Join(w.name, path), err)
 		}
 		if err := w.descend(path+"/", below); err != nil {

@@ -88,7 +88,8 @@ func measure(text string) expansion {
 		last := len(open) - 1
 		switch b := text[i]; {
 		case b == '{':
-			open, current = append(open, group{before: current}), expansion{count: 1}
+			open = append(open, group{before: current})
+			current = expansion{count: 1}
 		case b == ',' && last >= 0:
 			open[last].choices, current = open[last].choices.or(current), expansion{count: 1}
 		case b == '}' && last >= 0:

@@ -128,7 +128,8 @@ func (m *machine) follow(pc uint32, slots []int) bool {
 		case opConsume:
 			accepted := uint32(m.char) < utf8.RuneSelf && in.class.ascii.has(byte(m.char))
 			if m.char >= utf8.RuneSelf {
-				if m.work += m.wideCost; m.bytewise {
+				m.work += m.wideCost
+				if m.bytewise {
 					m.consumeByte(in, slots)
 					return false
 				}

@@ -137,11 +137,13 @@ func repeats(node *syntax.Regexp) (least, most int) {
 }
 
 func (t *needleFinder) extentOf(node *syntax.Regexp) (e extent) {
-	if t.effort++; t.effort > maxEffort {
+	t.effort++
+	if t.effort > maxEffort {
 		return extent{anyByte, unbounded}
 	}
 	if c, ok := t.leafClass(node); ok {
-		if e = (extent{c.bytes(), 1}); e.bytes != c.ascii {
+		e = (extent{c.bytes(), 1})
+		if e.bytes != c.ascii {
 			e.length = utf8.UTFMax
 		}
 		return e
@@ -168,7 +170,8 @@ func (t *needleFinder) required(node *syntax.Regexp, before extent) (best []need
 	nodes := sequence(nil, node)
 	nodes = nodes[:min(len(nodes), maxStarts+maxNeedleLen)]
 	for i, part := range nodes[:min(len(nodes), maxStarts)] {
-		if t.effort++; t.effort > maxEffort {
+		t.effort++
+		if t.effort > maxEffort {
 			break
 		}
 		// Starting inside a run of exact characters only makes a needle shorter.
@@ -190,7 +193,8 @@ func (t *needleFinder) required(node *syntax.Regexp, before extent) (best []need
 func (t *needleFinder) requiredOfEach(branches []*syntax.Regexp, before extent) (all []needle) {
 	for _, branch := range branches {
 		needles, _ := t.required(branch, before)
-		if all = append(all, needles...); needles == nil || len(all) > maxNeedles {
+		all = append(all, needles...)
+		if needles == nil || len(all) > maxNeedles {
 			return nil
 		}
 	}
@@ -221,7 +225,8 @@ func (t *needleFinder) grow(needles []needle, nodes []*syntax.Regexp) []needle {
 
 // growOne appends to grown the needles that n becomes when node follows it.
 func (t *needleFinder) growOne(grown []needle, n needle, node *syntax.Regexp) []needle {
-	if t.effort++; t.effort > maxEffort {
+	t.effort++
+	if t.effort > maxEffort {
 		return append(grown, ended([]needle{n})...)
 	}
 	least, most := repeats(node)

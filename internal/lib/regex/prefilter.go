@@ -101,7 +101,8 @@ func (s *scanner) advance(text string, pos int) {
 	} else {
 		s.hit = s.byPivot(text, pos)
 	}
-	if s.start = s.hit; s.hit > len(text) {
+	s.start = s.hit
+	if s.hit > len(text) {
 		return
 	}
 	if s.before.length < unbounded {

@@ -71,7 +71,8 @@ func (m *machine) load(t *translator, prog *syntax.Prog) {
 			in.op = opMatch
 		}
 	}
-	if m.bytewise = slices.ContainsFunc(t.predicates, func(p predicate) bool { return p.test == nil }); m.bytewise {
+	m.bytewise = slices.ContainsFunc(t.predicates, func(p predicate) bool { return p.test == nil })
+	if m.bytewise {
 		m.addDelays()
 	}
 	m.step++

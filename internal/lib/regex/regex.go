@@ -109,7 +109,8 @@ func (re *Regex) Matches(text string, groups bool, meter Meter) iter.Seq[Match] 
 		m := re.begin(text, groups)
 		for pos, lastEnd := 0, -1; pos <= len(text) && m.find(pos, re.filter, meter); {
 			start, end := m.match[0], m.match[1]
-			if pos = end; start == end {
+			pos = end
+			if start == end {
 				_, size := m.decode(text, pos)
 				pos += max(size, 1)
 			}
@@ -128,7 +129,8 @@ const skippedPerStep = 8
 
 func (re *Regex) begin(text string, groups bool) *machine {
 	m := &re.machine
-	if re.searched += len(text); re.filter == nil && re.searched >= prefilterAfter && !m.anchored {
+	re.searched += len(text)
+	if re.filter == nil && re.searched >= prefilterAfter && !m.anchored {
 		re.filter = newPrefilter(re.source, re.tree)
 	}
 	re.filter.reset()

@@ -37,7 +37,8 @@ func (re *Regex) Replace(text, with string, all bool, meter Meter, write func(st
 			}
 		}
 		re.machine.work += len(template)
-		if end = match[1]; !all {
+		end = match[1]
+		if !all {
 			break
 		}
 	}

@@ -243,7 +243,8 @@ func (t *translator) group(start int) error {
 	if len(t.names) > 1+maxGroups {
 		return t.errorAt(start, "more than %d groups", maxGroups)
 	}
-	if t.depth++; t.depth > maxNesting {
+	t.depth++
+	if t.depth > maxNesting {
 		return t.tooDeep(start)
 	}
 	if err := t.alternatives(); err != nil {

@@ -7,14 +7,16 @@ import (
 
 // bracketed reads the rest of a class in brackets, with its && -- ~~ operators.
 func (t *translator) bracketed(start int) (class, error) {
-	if t.depth++; t.depth > maxNesting {
+	t.depth++
+	if t.depth > maxNesting {
 		return class{}, t.tooDeep(start)
 	}
 	outerDepth := t.depth - 1
 	negate := t.more() && t.accept("^")
 	c, err := t.members(start, true)
 	for err == nil && !t.accept("]") {
-		if t.depth++; t.depth > maxNesting {
+		t.depth++
+		if t.depth > maxNesting {
 			return c, t.tooDeep(t.pos)
 		}
 		operator := t.pattern[t.pos]

@@ -49,7 +49,8 @@ func (t *translator) escape(start int) (c class, single rune, err error) {
 	case endOfText:
 		err = t.errorAt(start, "the pattern ends in a backslash")
 	case 'd', 's', 'w', 'D', 'S', 'W':
-		if c = perlClass(r | 0x20); !t.has(unicodeAware) {
+		c = perlClass(r | 0x20)
+		if !t.has(unicodeAware) {
 			c.tests = nil
 		}
 		if r < 'a' {

@@ -35,7 +35,8 @@ func (t *translator) repetitions(operand place) error {
 		if stacked > 0 {
 			t.enclose(operand, "(?:")
 		}
-		if t.out = append(t.out, byte(t.next())); t.lazy() {
+		t.out = append(t.out, byte(t.next()))
+		if t.lazy() {
 			t.write("?")
 		}
 	}

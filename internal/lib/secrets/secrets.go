@@ -82,7 +82,8 @@ func scanWide(text string, scan scanner) []Finding {
 	at, kept := -1, -1
 	widen := func(offset int) int {
 		for kept < offset {
-			if at++; text[at] != 0 {
+			at++
+			if text[at] != 0 {
 				kept++
 			}
 		}
@@ -152,7 +153,8 @@ func occurrences(text, part string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for at := 0; ; at += len(part) {
 			next := strings.Index(text[at:], part)
-			if at += next; next < 0 || !yield(at) {
+			at += next
+			if next < 0 || !yield(at) {
 				return
 			}
 		}

@@ -102,7 +102,8 @@ func parseShape(text string) (s shape) {
 		var f field
 		var spec string
 		f.literal, text, _ = strings.Cut(text, "<")
-		if spec, text, _ = strings.Cut(text, ">"); spec != "" {
+		spec, text, _ = strings.Cut(text, ">")
+		if spec != "" {
 			name, count, _ := strings.Cut(spec, " ")
 			least, most, isRange := strings.Cut(strings.TrimSuffix(count, "+"), "-")
 			f.class = classNamed(name)
@@ -156,7 +157,8 @@ func (s shape) match(text string) (length int, ok bool) {
 		}
 		length += len(f.literal)
 		n := f.class.span(text[length:min(len(text), length+f.max)])
-		if length += n; n < f.min {
+		length += n
+		if n < f.min {
 			return 0, false
 		}
 	}

@@ -56,7 +56,8 @@ func (l *lister) declaration(d *syntax.DeclClause, s scope) {
 		switch {
 		case a.Name == nil:
 			arg := l.evaluate(a.Value.Parts, unquoted, s)
-			argv, plain = append(argv, arg), plain && arg.text == "-r"
+			argv = append(argv, arg)
+			plain = plain && arg.text == "-r"
 			if name, _, assigns := strings.Cut(arg.text, "="); assigns {
 				s.assignments = append(s.assignments, Assignment{name, arg.after(len(name) + 1)})
 				l.forget(name)
@@ -114,7 +115,8 @@ func (l *lister) command(argv []word, s scope) outcome {
 		}
 		l.ranUnseenScript()
 	case "trap":
-		if args = (wrapper{}).operands(args); len(args) > 1 {
+		args = (wrapper{}).operands(args)
+		if len(args) > 1 {
 			l.script(args[0], syntax.LangBash, s)
 			l.state = before
 		}

@@ -33,7 +33,8 @@ func (l *lister) script(text word, language syntax.LangVariant, s scope) {
 		if err != nil && s.depth > 1 {
 			err = fmt.Errorf("in a nested script: %w", err)
 		}
-		if l.err = err; err == nil {
+		l.err = err
+		if err == nil {
 			l.state = l.statement(stmt, s).merged()
 		}
 		if l.err != nil {
@@ -168,7 +169,8 @@ func (l *lister) branches(clause *syntax.IfClause, s scope) {
 	for ; clause != nil; clause = clause.Else {
 		test := l.sequence(untaken, s, clause.Cond...)
 		end = merge(end, l.sequence(test.succeeded, s, clause.Then...).merged())
-		if untaken = test.failed.reached(likely); len(clause.Cond) == 0 { // else
+		untaken = test.failed.reached(likely)
+		if len(clause.Cond) == 0 { // else
 			untaken.reach = never
 		}
 	}
@@ -184,7 +186,8 @@ func (l *lister) cases(clause *syntax.CaseClause, s scope) {
 			l.within(pattern, s)
 		}
 		end = merge(end, l.sequence(from, s, item.Stmts...).merged())
-		if from = before; item.Op != syntax.Break { // It may fall through.
+		from = before
+		if item.Op != syntax.Break { // It may fall through.
 			from = end
 		}
 	}
@@ -219,7 +222,8 @@ func (l *lister) forLoop(clause *syntax.ForClause, s scope) {
 	s.copies *= len(items)
 	end := l.reached(never)
 	for _, item := range items {
-		if l.set(each.Name.Value, item, false); item.dynamic { // A glob stands for any number of names.
+		l.set(each.Name.Value, item, false)
+		if item.dynamic { // A glob stands for any number of names.
 			l.loop(clause.Do, s)
 		} else {
 			l.state = l.sequence(l.state, s, clause.Do...).merged()

@@ -42,7 +42,8 @@ func (l *lister) callFunction(f *function, args []word, s scope) outcome {
 func (l *lister) uncalledFunctions() {
 	for len(l.functions.all) > 0 { // A body may declare more.
 		f := l.functions.all[0]
-		if l.functions.all = l.functions.all[1:]; !f.called {
+		l.functions.all = l.functions.all[1:]
+		if !f.called {
 			l.dir = ""
 			l.callFunction(f, nil, f.declared)
 		}

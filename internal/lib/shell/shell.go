@@ -119,7 +119,8 @@ type scope struct {
 
 // spend reports whether there is room for more work.
 func (l *lister) spend(work int) bool {
-	if l.work += work; l.work > maxWork && l.err == nil {
+	l.work += work
+	if l.work > maxWork && l.err == nil {
 		l.err = errors.New("the text expands to too many words")
 	}
 	return l.err == nil
@@ -127,7 +128,8 @@ func (l *lister) spend(work int) bool {
 
 // enter goes one level deeper, and reports whether it may.
 func (l *lister) enter(s *scope) bool {
-	if s.depth++; s.depth > maxNesting+1 && l.err == nil { // The text itself is the first level.
+	s.depth++
+	if s.depth > maxNesting+1 && l.err == nil { // The text itself is the first level.
 		l.err = fmt.Errorf("commands are nested more than %d levels deep", maxNesting)
 	}
 	return l.err == nil

@@ -64,7 +64,8 @@ func (l *lister) wrapped(name string, args []word, s scope) {
 	options, argv := w.parse(args)
 	if w.skip == 1 && len(argv) > 0 { // Options may also follow the operand, as in ssh HOST -t.
 		later, rest := w.parse(argv[1:])
-		options, argv = append(options, later...), rest
+		options = append(options, later...)
+		argv = rest
 	} else {
 		argv = argv[min(w.skip, len(argv)):]
 	}

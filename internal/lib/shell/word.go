@@ -232,7 +232,8 @@ func unescape(text string, q quoting) string {
 	for i := 0; i < len(text); i++ {
 		mayEscape := text[i] == '\\' && i+1 < len(text)
 		if mayEscape && (q == unquoted || strings.IndexByte(string(q), text[i+1]) >= 0) {
-			if i++; text[i] == '\n' {
+			i++
+			if text[i] == '\n' {
 				continue
 			}
 		}
@@ -246,7 +247,8 @@ func unescapeC(text string) word {
 	var plain []byte
 	for rest := text; rest != ""; {
 		if rest[0] != '\\' {
-			plain, rest = append(plain, rest[0]), rest[1:]
+			plain = append(plain, rest[0])
+			rest = rest[1:]
 			continue
 		}
 		c, multibyte, tail, err := strconv.UnquoteChar(rest, '\'')

@@ -155,7 +155,8 @@ func (w *writer) logical(op syntax.Token, operands []syntax.Expr, write func(syn
 	separator := ""
 	for group := range slices.Chunk(operands, longChain) {
 		w.text(separator)
-		if separator = ""; len(operands) > longChain {
+		separator = ""
+		if len(operands) > longChain {
 			w.begin(Rest)
 			w.text("0,(")
 		}
@@ -191,6 +192,7 @@ func concatenated(e syntax.Expr) (operands []syntax.Expr) {
 		if !ok || chain.Op != syntax.Concat {
 			return append(operands, e)
 		}
-		operands, e = append(operands, chain.Left), chain.Right
+		operands = append(operands, chain.Left)
+		e = chain.Right
 	}
 }

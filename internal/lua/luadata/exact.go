@@ -85,7 +85,8 @@ func arithmetic(operate func(a, b float64) float64) lua.Func {
 // integer is likely an identifier, which rounding would turn into another.
 func operandNumber(c lua.Call, arg int) float64 {
 	if n, ok := asExact(c.Arg(arg)); ok {
-		if c.ChargeBytes(len(n.text)); isWhole(n.text) {
+		c.ChargeBytes(len(n.text))
+		if isWhole(n.text) {
 			c.Errorf("attempt to perform arithmetic on an exact integer, which is too long for a double; " +
 				"tonumber(n) rounds it, and tostring(n) keeps its digits")
 		}

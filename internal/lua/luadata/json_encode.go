@@ -166,7 +166,8 @@ func (e *jsonEncoder) object(table *lua.Table) error {
 		e.open[depth].name = k.name
 		e.separate(i)
 		e.string(k.name)
-		if e.out = append(e.out, ':'); e.pretty {
+		e.out = append(e.out, ':')
+		if e.pretty {
 			e.out = append(e.out, ' ')
 		}
 		if err := e.value(e.values[start+i]); err != nil {
@@ -193,7 +194,8 @@ func (e *jsonEncoder) separate(i int) {
 }
 
 func (e *jsonEncoder) end(bracket byte, members int) {
-	if e.open = e.open[:len(e.open)-1]; members > 0 {
+	e.open = e.open[:len(e.open)-1]
+	if members > 0 {
 		e.newLine()
 	}
 	e.out = append(e.out, bracket)

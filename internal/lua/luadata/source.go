@@ -65,7 +65,8 @@ func (p *pieces) fromUTF16(piece []byte) string {
 
 func (p *pieces) Read(to []byte) (int, error) {
 	if p.unread == "" {
-		if p.unread = p.next(); p.unread == "" {
+		p.unread = p.next()
+		if p.unread == "" {
 			return 0, io.EOF
 		}
 	}

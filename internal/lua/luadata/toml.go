@@ -212,7 +212,8 @@ func (d *tomlDecoder) value(node *unstable.Node, depth int) (v lua.Value, err er
 	}
 	items := d.items(0)
 	for child := node.Children(); err == nil && child.Next(); {
-		if v, err = d.value(child.Node(), depth+1); d.keep {
+		v, err = d.value(child.Node(), depth+1)
+		if d.keep {
 			items = append(items, v)
 		}
 	}

@@ -92,7 +92,8 @@ func (x *xmlChecker) text() error {
 		return errCutShort
 	}
 	if len(x.open) == 0 {
-		if x.skipSpace(); x.rest != "" && x.rest[0] != '<' {
+		x.skipSpace()
+		if x.rest != "" && x.rest[0] != '<' {
 			return errors.New("text stands outside the root element")
 		}
 		return nil
@@ -123,7 +124,8 @@ func (x *xmlChecker) startTag() error {
 			if len(x.open) == maxDepth {
 				return errors.New(tooDeep)
 			}
-			x.hasRoot, x.open = true, append(x.open, strings.Clone(name)) // or it would keep its whole piece alive
+			x.hasRoot = true
+			x.open = append(x.open, strings.Clone(name)) // or it would keep its whole piece alive
 			return nil
 		case !spaced || x.rest == "/":
 			return x.expected("a space, > or />")
@@ -143,10 +145,12 @@ func (x *xmlChecker) attribute() (name, value string, err error) {
 	if name, err = x.name(); err != nil {
 		return "", "", err
 	}
-	if x.skipSpace(); !x.skip("=") {
+	x.skipSpace()
+	if !x.skip("=") {
 		return "", "", x.expected("=")
 	}
-	if x.skipSpace(); !x.skip(`"`) && !x.skip("'") {
+	x.skipSpace()
+	if !x.skip(`"`) && !x.skip("'") {
 		return "", "", x.expected("a value in quotes")
 	}
 	value, _, closed := strings.Cut(x.rest, x.skipped)
@@ -210,7 +214,8 @@ func (x *xmlChecker) declaration() error {
 	for _, want := range [...]string{"version", "encoding", "standalone"} {
 		before := x.rest
 		if !x.skipSpace() || !strings.HasPrefix(x.rest, want) {
-			if x.rest = before; want == "version" {
+			x.rest = before
+			if want == "version" {
 				return x.expected("a version")
 			}
 			continue
@@ -228,7 +233,8 @@ func (x *xmlChecker) declaration() error {
 			x.isUTF8 = value == "utf-8" || value == "utf8"
 		}
 	}
-	if x.skipSpace(); !x.skip("?>") {
+	x.skipSpace()
+	if !x.skip("?>") {
 		return x.expected("?>")
 	}
 	return nil
@@ -249,7 +255,8 @@ func (x *xmlChecker) doctype() (err error) {
 			x.anyEntity = x.anyEntity || !inSubset // it names an outside DTD
 			err = x.through(x.skipped)
 		case x.skip("<!ENTITY"):
-			if x.skipSpace(); x.skip("%") {
+			x.skipSpace()
+			if x.skip("%") {
 				x.anyEntity = true
 			} else {
 				var name string

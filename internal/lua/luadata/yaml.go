@@ -66,7 +66,8 @@ func decodeYAMLStream(t *lua.Thread, text string) (documents []lua.Value, startL
 		if err != nil {
 			return nil, nil, err
 		}
-		documents, startLines = append(documents, v), append(startLines, document.Line)
+		documents = append(documents, v)
+		startLines = append(startLines, document.Line)
 	}
 }
 
@@ -185,9 +186,11 @@ func (d *yamlDecoder) mapping(node *yaml.Node, depth int) (lua.Value, error) {
 		case err != nil:
 			return lua.Nil, err
 		case key.Tag == "!!merge" && list != nil && isMarkedArray(list):
-			merged, mergeKey = append(merged, list.Items()...), key
+			merged = append(merged, list.Items()...)
+			mergeKey = key
 		case key.Tag == "!!merge":
-			merged, mergeKey = append(merged, v), key
+			merged = append(merged, v)
+			mergeKey = key
 		case !table.Field(name).IsNil():
 			return lua.Nil, yamlError(key, fmt.Sprintf("the key %.40q appears twice", name))
 		default:

@@ -72,7 +72,8 @@ type reservingReader struct {
 func (r *reservingReader) Read(p []byte) (int, error) {
 	const step, treeBytesPerByte = 32 << 10, 256 // at worst
 	n, err := r.text.Read(p)
-	if r.unreserved += n; r.unreserved >= step {
+	r.unreserved += n
+	if r.unreserved >= step {
 		r.thread.Reserve(step * treeBytesPerByte)
 		r.unreserved = 0
 	}
@@ -146,7 +147,8 @@ func (rules YAMLRules) checkKeys(mapping *yaml.Node) error {
 }
 
 func canMerge(value *yaml.Node) bool {
-	if value = unaliased(value); value.Kind != yaml.SequenceNode {
+	value = unaliased(value)
+	if value.Kind != yaml.SequenceNode {
 		return value.Kind == yaml.MappingNode
 	}
 	for _, item := range value.Content {

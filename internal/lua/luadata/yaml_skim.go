@@ -97,7 +97,8 @@ func (s *skimmer) advance() {
 
 // node reads what stands inside a collection that is indented by parent.
 func (s *skimmer) node(parent int) (sure bool) {
-	if s.depth++; s.depth > deepestSkimmed {
+	s.depth++
+	if s.depth > deepestSkimmed {
 		return false
 	}
 	if isListItem(s.line) {
@@ -134,7 +135,8 @@ func (s *skimmer) mapping(column int) bool {
 		if !sure || !keys.add(s, key) {
 			return false
 		}
-		if s.line = value; value != "" && value[0] != '#' {
+		s.line = value
+		if value != "" && value[0] != '#' {
 			sure = s.scalar(column)
 		} else if s.advance(); s.indent > column {
 			sure = s.node(column)

@@ -29,7 +29,8 @@ func endsLine(text string) bool {
 func (s *skimmer) plain(parent int) bool {
 	for {
 		after := s.line[unquotedLength(s.line, false):]
-		if s.advance(); after != "" || s.indent <= parent || s.afterComment {
+		s.advance()
+		if after != "" || s.indent <= parent || s.afterComment {
 			return endsLine(after)
 		}
 	}
@@ -74,7 +75,8 @@ func (s *skimmer) quoted(parent int) (after string, sure bool) {
 		if s.rest == "" {
 			return "", false
 		}
-		if s.indent, line, s.rest = cutLine(s.rest); line != "" && s.indent <= parent {
+		s.indent, line, s.rest = cutLine(s.rest)
+		if line != "" && s.indent <= parent {
 			return "", false
 		}
 	}
@@ -146,7 +148,8 @@ func (s *skimmer) flow(text string, depth int) (after string, sure bool) {
 		}
 		text, sure = s.flow(text, depth+1)
 		next, more := strings.CutPrefix(skipSpaces(text), ",")
-		if text = skipSpaces(next); !sure || !more && !strings.HasPrefix(text, closer) {
+		text = skipSpaces(next)
+		if !sure || !more && !strings.HasPrefix(text, closer) {
 			return "", false
 		}
 	}

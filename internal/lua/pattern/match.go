@@ -19,7 +19,8 @@ func (m *Matcher) match(items []item, i, depth int) int {
 		m.spend(itemWork)
 		switch it := &items[n]; it.op {
 		case opText:
-			if i = m.text(it.text, i); i == failed {
+			i = m.text(it.text, i)
+			if i == failed {
 				return failed
 			}
 		case opOne:
@@ -61,7 +62,8 @@ func (m *Matcher) match(items []item, i, depth int) int {
 			m.spans[it.capture].End = i
 			depth++
 		case opBalance:
-			if i = m.balance(it.text[0], it.text[1], i); i == failed {
+			i = m.balance(it.text[0], it.text[1], i)
+			if i == failed {
 				return failed
 			}
 		case opFrontier:
@@ -73,7 +75,8 @@ func (m *Matcher) match(items []item, i, depth int) int {
 				return failed
 			}
 			span := m.spans[it.capture]
-			if i = m.text(s[span.Start:span.End], i); i == failed {
+			i = m.text(s[span.Start:span.End], i)
+			if i == failed {
 				return failed
 			}
 		case opEnd:
@@ -145,7 +148,8 @@ func (m *Matcher) balance(opener, closer byte, start int) int {
 	for i := start + 1; i < len(s); i++ {
 		switch s[i] {
 		case closer:
-			if pending--; pending == 0 {
+			pending--
+			if pending == 0 {
 				m.work += i - start
 				return i + 1
 			}

@@ -113,7 +113,8 @@ func (m *Matcher) stretch(r *run, i int) int {
 }
 
 func (m *Matcher) spend(work int) {
-	if m.work += work; m.work >= reportEvery {
+	m.work += work
+	if m.work >= reportEvery {
 		work, m.work = m.work, 0
 		m.report(work)
 	}

@@ -120,7 +120,8 @@ var nextItem = lua.NewFunction("?", func(c lua.Call) int {
 		v = table.Item(i)
 	}
 	if v.IsNil() {
-		if v = c.Index(c.Args[0], key); v.IsNil() {
+		v = c.Index(c.Args[0], key)
+		if v.IsNil() {
 			return c.Return(lua.Nil)
 		}
 	}

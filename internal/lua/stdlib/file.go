@@ -42,7 +42,8 @@ func (f *file) Read(p []byte) (int, error) {
 }
 
 func (f *file) reader(t *lua.Thread) *bufio.Reader {
-	if f.user = t; f.buffer == nil {
+	f.user = t
+	if f.buffer == nil {
 		const size = 16 << 10
 		t.Reserve(size)
 		f.buffer = bufio.NewReaderSize(f, size)
@@ -60,7 +61,8 @@ func (f *file) unread() int64 {
 func (f *file) seek(offset int64, whence int) (int64, error) {
 	seeker, ok := f.source.(io.Seeker)
 	if !ok {
-		if seeker, ok = f.sink.(io.Seeker); !ok {
+		seeker, ok = f.sink.(io.Seeker)
+		if !ok {
 			return 0, syscall.ESPIPE
 		}
 	}

@@ -55,7 +55,8 @@ func convert(c lua.Call, out *lua.Buffer, format string, arg int) string {
 	const floatFlags = "-+ #0."
 	n := 0
 	for b := byteAt(format, n); b < 'A' && strings.IndexByte("-+ #0123456789.", b) >= 0; b = byteAt(format, n) {
-		if n++; n > maxModifiers {
+		n++
+		if n > maxModifiers {
 			c.Errorf("invalid format (too long)")
 		}
 	}

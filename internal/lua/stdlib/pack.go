@@ -58,11 +58,13 @@ func (l *layout) next(offset int) field {
 		if l.format != "" {
 			model = l.option()
 		}
-		if align = model.size; align == 0 || model.kind == fixedField {
+		align = model.size
+		if align == 0 || model.kind == fixedField {
 			l.ArgError(1, "invalid next option for option 'X'")
 		}
 	}
-	if align = min(align, l.maxAlign); align > 1 && f.kind != fixedField {
+	align = min(align, l.maxAlign)
+	if align > 1 && f.kind != fixedField {
 		if align&(align-1) != 0 {
 			l.ArgError(1, "format asks for alignment not power of 2")
 		}
@@ -140,7 +142,8 @@ func stringPacksize(c lua.Call) int {
 		if f.kind == countedField || f.kind == terminatedField {
 			c.ArgError(1, "variable-length format")
 		}
-		if total += f.padding + f.size; total > math.MaxInt32 {
+		total += f.padding + f.size
+		if total > math.MaxInt32 {
 			c.ArgError(1, "format result too large")
 		}
 	}
@@ -156,7 +159,8 @@ func stringPack(c lua.Call) int {
 			addRepeated(&out, 0, f.size)
 			continue
 		}
-		if arg++; arg > len(l.Args) {
+		arg++
+		if arg > len(l.Args) {
 			l.Args = append(l.Args, lua.Nil) // 5.4 calls a missing value nil here
 		}
 		l.pack(&out, f, arg)
@@ -230,7 +234,8 @@ func stringUnpack(c lua.Call) int {
 	for l.format != "" {
 		f := l.next(offset)
 		start := offset + f.padding
-		if offset = start + f.size; offset > len(data) {
+		offset = start + f.size
+		if offset > len(data) {
 			c.ArgError(2, "data string too short")
 		}
 		if f.kind > paddingField {

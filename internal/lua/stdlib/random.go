@@ -58,7 +58,8 @@ func (l *library) random(c lua.Call) int {
 	case 0:
 		return c.Return(lua.Number(float64(draw>>spareBits) / number.MaxInteger))
 	case 1:
-		if high = c.CheckInt(1); high == 0 {
+		high = c.CheckInt(1)
+		if high == 0 {
 			return c.Return(lua.Int(int64(draw) >> spareBits))
 		}
 	case 2:

@@ -24,7 +24,8 @@ func (f *file) read(c lua.Call, formats []lua.Value, firstArg int) ([]lua.Value,
 		if err != nil && !errors.Is(err, io.EOF) {
 			return nil, err
 		}
-		if results = append(results, v); v.IsNil() {
+		results = append(results, v)
+		if v.IsNil() {
 			break
 		}
 	}

@@ -167,7 +167,8 @@ func tableConcat(c lua.Call) int {
 	bytes := 0
 	for _, v := range items.span(first, last) {
 		text, isString := v.AsString()
-		if bytes += len(text) + len(separator); !isString {
+		bytes += len(text) + len(separator)
+		if !isString {
 			bytes += 8 // a guess at a number's length
 		}
 	}

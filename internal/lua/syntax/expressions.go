@@ -147,7 +147,8 @@ func (p *parser) functionLiteral(at At, isMethod bool) *Function {
 		if p.token != identifier && p.token != Ellipsis {
 			p.failNear("<name> or '...' expected")
 		}
-		if node.IsVararg = p.accept(Ellipsis); !node.IsVararg {
+		node.IsVararg = p.accept(Ellipsis)
+		if !node.IsVararg {
 			node.Params = append(node.Params, &Variable{Name: p.name()})
 		}
 	}

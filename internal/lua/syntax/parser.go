@@ -64,7 +64,8 @@ func (p *parser) open(source string) {
 }
 
 func (p *parser) next() {
-	if p.tokens++; p.tokens%tokensPerProgress == 0 && p.progress != nil {
+	p.tokens++
+	if p.tokens%tokensPerProgress == 0 && p.progress != nil {
 		p.progress(tokensPerProgress)
 	}
 	p.advance()
@@ -108,7 +109,8 @@ func (p *parser) name() string {
 }
 
 func (p *parser) descend() {
-	if p.nesting++; p.nesting > maxNesting {
+	p.nesting++
+	if p.nesting > maxNesting {
 		p.failNear(fmt.Sprintf("code is nested more than %d levels deep", maxNesting))
 	}
 }
@@ -117,7 +119,8 @@ func (p *parser) ascend() { p.nesting-- }
 
 // lengthen counts one more link in a chain of operators or suffixes.
 func (p *parser) lengthen(links *int) {
-	if *links++; *links > maxChain {
+	*links++
+	if *links > maxChain {
 		p.failNear(fmt.Sprintf("expression has more than %d parts", maxChain))
 	}
 }

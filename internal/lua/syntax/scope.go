@@ -44,7 +44,8 @@ func (p *parser) closeBlock() {
 	lost, first := "", place{offset: len(p.source)}
 	for name, jumps := range b.pending {
 		for _, jump := range jumps {
-			if jump.locals = b.firstLocal; b.outer != nil {
+			jump.locals = b.firstLocal
+			if b.outer != nil {
 				b.outer.await(name, jump)
 			} else if jump.at.offset < first.offset {
 				lost, first = name, jump.at
@@ -65,7 +66,8 @@ func (b *blockScope) await(label string, jump pendingGoto) {
 
 func (p *parser) declare(variables ...*Variable) {
 	f := p.function
-	if f.locals = append(f.locals, variables...); len(f.locals) > maxLocals {
+	f.locals = append(f.locals, variables...)
+	if len(f.locals) > maxLocals {
 		p.failNear(fmt.Sprintf("too many local variables (limit is %d)", maxLocals))
 	}
 }
@@ -95,7 +97,8 @@ func (p *parser) gotoStatement() Stmt {
 	node, at := &Goto{At: p.here()}, p.start
 	p.next()
 	name := p.name()
-	if node.Label = p.visibleLabel(name); node.Label == nil {
+	node.Label = p.visibleLabel(name)
+	if node.Label == nil {
 		p.function.block.await(name, pendingGoto{node, at, len(p.function.locals)})
 	}
 	return node
@@ -130,7 +133,9 @@ func (p *parser) labels() {
 		if b.labels == nil {
 			b.labels = map[string]*Label{}
 		}
-		b.labels[label.Name], b.node.Stmts, run = label, append(b.node.Stmts, label), append(run, label)
+		b.labels[label.Name] = label
+		b.node.Stmts = append(b.node.Stmts, label)
+		run = append(run, label)
 		for p.token == semicolon {
 			p.next()
 		}

@@ -94,7 +94,8 @@ func (p *parser) forStatement(at At) Stmt {
 	if p.accept(assign) {
 		node := &NumericFor{At: at, Var: first, Start: p.expr()}
 		p.expect(comma)
-		if node.Limit = p.expr(); p.accept(comma) {
+		node.Limit = p.expr()
+		if p.accept(comma) {
 			node.Step = p.expr()
 		}
 		node.Body = p.loopBody(kwFor, at, first)
@@ -194,7 +195,8 @@ func (p *parser) exprStatement(at At) Stmt {
 		start := p.start
 		target := p.suffixedExpr()
 		p.markAssigned(target, start)
-		if node.Targets = append(node.Targets, target); len(node.Targets) > maxNesting {
+		node.Targets = append(node.Targets, target)
+		if len(node.Targets) > maxNesting {
 			p.failNear("too many variables in assignment")
 		}
 	}

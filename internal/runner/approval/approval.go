@@ -61,7 +61,8 @@ func (a *Approvals) Project() resolve.Project { return a.project.forResolving(a.
 func (a *Approvals) Protectors(r *resolve.Resolver) (hooks []*resolve.Hook, err error) {
 	for _, j := range a.judges {
 		own, failure := j.protectors(r)
-		hooks, err = append(hooks, own...), errors.Join(err, failure)
+		hooks = append(hooks, own...)
+		err = errors.Join(err, failure)
 	}
 	return hooks, err
 }
@@ -77,7 +78,8 @@ func (a *Approvals) MayRewrite() bool {
 func (a *Approvals) Hooks(ctx context.Context, r *resolve.Resolver) (hooks []*resolve.Hook, err error) {
 	for _, j := range a.judges {
 		own, failure := j.hooks(ctx, r, a.subscriptions)
-		hooks, err = append(hooks, own...), errors.Join(err, failure)
+		hooks = append(hooks, own...)
+		err = errors.Join(err, failure)
 	}
 	if !a.event.FromAgent() {
 		return hooks, err

@@ -158,7 +158,8 @@ func (d *Draft) copyScript(p Project, h *resolve.Hook) error {
 		if err != nil {
 			return err
 		}
-		if size += len(text); size > maxCopied {
+		size += len(text)
+		if size > maxCopied {
 			return fmt.Errorf("a guard's files are copied, and these are larger than %d MiB", maxCopied>>20)
 		}
 		d.Copies[copyName(p.Relative(path))] = text

@@ -33,7 +33,8 @@ func (a *assembly) addIncluded(includers ...*file) error {
 			return err
 		}
 		for _, name := range more {
-			names, specs[name] = append(names, name), f.Spec
+			names = append(names, name)
+			specs[name] = f.Spec
 		}
 	}
 

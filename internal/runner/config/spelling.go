@@ -83,7 +83,8 @@ func splitList(glob, bare string) (parts []string) {
 			depth--
 		case depth > 0:
 		case strings.ContainsRune(",;|\n", c), unicode.IsSpace(c) && (endsGlob(left) || startsGlob(right)):
-			parts, start = append(parts, strings.TrimSpace(glob[start:i])), i+1
+			parts = append(parts, strings.TrimSpace(glob[start:i]))
+			start = i + 1
 		}
 	}
 	if parts == nil {

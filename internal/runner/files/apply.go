@@ -108,7 +108,8 @@ func (s *Set) apply(ctx context.Context) (outcome Outcome, err error) {
 			s.count(&outcome, r.file)
 		}
 	}
-	if outcome.Staged = len(restagings); outcome.Staged > 0 {
+	outcome.Staged = len(restagings)
+	if outcome.Staged > 0 {
 		s.refresh(ctx)
 		if len(s.Files)+len(s.Deleted) > 0 {
 			outcome.CommitsNothing, _ = s.checkout.CommitsNothing(ctx) // a git that can't tell can't commit either

@@ -33,7 +33,8 @@ func FromCommits(ctx context.Context, checkout *git.Checkout, commits *git.Range
 			at, isSeen := seen[keyOf(change)]
 			if !isSeen {
 				change = change.Clone() // or it would keep all of git's listing in memory
-				at, versions = len(versions), append(versions, change)
+				at = len(versions)
+				versions = append(versions, change)
 				seen[keyOf(change)] = at
 			}
 			positions[i] = append(positions[i], at)

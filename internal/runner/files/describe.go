@@ -32,7 +32,8 @@ func (s *Set) Summarize(ctx context.Context, fixes []Fix, counted int) []Summary
 		if at, seen := position[fix.file]; seen {
 			whole[at].after = fix.after
 		} else {
-			position[fix.file], whole = len(whole), append(whole, fix)
+			position[fix.file] = len(whole)
+			whole = append(whole, fix)
 		}
 	}
 	counts := s.countLines(ctx, whole[:min(len(whole), counted)])

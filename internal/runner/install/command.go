@@ -60,7 +60,8 @@ func sources(subscriptions []approval.Subscription) string {
 		}
 	}
 	slices.Sort(names)
-	if names = slices.Compact(names); names == nil || slices.Equal(names, []string{config.DefaultName}) {
+	names = slices.Compact(names)
+	if names == nil || slices.Equal(names, []string{config.DefaultName}) {
 		return ""
 	}
 	return approval.SourcesVariable + "=" + approval.FormatSources(names) + " "

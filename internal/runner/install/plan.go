@@ -120,7 +120,8 @@ func (pl *plan) wire(record approval.Record) error {
 		var want wiring
 		for _, sub := range subscriptions {
 			if sub.Event == (config.Event{Host: hosts.Git, Name: event}) {
-				want.callsAirsl, want.replaces = true, append(want.replaces, sub.Replaces...)
+				want.callsAirsl = true
+				want.replaces = append(want.replaces, sub.Replaces...)
 			}
 		}
 		if err := pl.wireGit(event, want); err != nil {

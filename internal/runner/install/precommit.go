@@ -90,7 +90,8 @@ func (w wiring) displaces(hook []byte) bool {
 	configs := precommit.ConfigNames()
 	if _, rest, namesOne := strings.Cut(string(hook), "--config="); namesOne {
 		name := rest[:max(strings.IndexAny(rest, " )\n"), 0)]
-		if name = filepath.Clean(strings.Trim(name, `"'`)); !slices.Contains(configs, name) {
+		name = filepath.Clean(strings.Trim(name, `"'`))
+		if !slices.Contains(configs, name) {
 			configs = []string{name}
 		}
 	}

@@ -114,7 +114,8 @@ func (s settings) add(doc *jsonedit.Document, h handler, tag string) error {
 	// Go down as far as the file does, and write the rest of the way.
 	names, parent, depth := []string{"hooks", h.event}, doc.Root(), 0
 	for ; depth < len(names) && parent.Member(names[depth]) != nil; depth++ {
-		if parent = parent.Member(names[depth]); byte(parent.Kind()) != "{["[depth] {
+		parent = parent.Member(names[depth])
+		if byte(parent.Kind()) != "{["[depth] {
 			return fmt.Errorf("%q must be %s", strings.Join(names[:depth+1], "."), [...]string{"an object", "a list"}[depth])
 		}
 	}

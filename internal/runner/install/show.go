@@ -60,7 +60,8 @@ func printFolded(w io.Writer, style lipgloss.Style, text string) {
 // show prints a line for each change that a user would notice, and returns how many there are.
 func (pl *plan) show(w io.Writer, mode Mode) (shown int) {
 	line := func(verb, object string) {
-		if shown++; mode == Apply {
+		shown++
+		if mode == Apply {
 			verb += "d"
 		} else {
 			verb = "would " + verb

@@ -128,7 +128,8 @@ func (r *Report) flush(more string) {
 	for ; r.printed < len(r.results) && r.finished[r.results[r.printed]]; r.printed++ {
 		r.describe(&text, r.results[r.printed])
 	}
-	if text.WriteString(more + r.live.draw()); text.Len() > 0 {
+	text.WriteString(more + r.live.draw())
+	if text.Len() > 0 {
 		_, _ = io.WriteString(r.out, text.String()) // the exit code still tells
 	}
 }

@@ -96,7 +96,8 @@ func (r *Resolver) ResolveAmong(base string, entry config.Hook, mayRun func(path
 	default:
 		held, err = r.resolveScript(h, held)
 	}
-	if h.Fault = cmp.Or(targetsErr, checkFolder(h.Folder), err); h.Fault == nil {
+	h.Fault = cmp.Or(targetsErr, checkFolder(h.Folder), err)
+	if h.Fault == nil {
 		h.Fault = r.resolvePolicy(h, held)
 	}
 	return h

@@ -82,7 +82,8 @@ func (m *mirroring) build(folder string) error {
 
 func (m *mirroring) add(name string, stamp disk.Stamp) error {
 	const manyLinks = 10 * manyFiles
-	if m.count++; m.count == manyLinks {
+	m.count++
+	if m.count == manyLinks {
 		m.Progress("Linking the installed packages into the snapshot. This is needed again only after an install.")
 	}
 	real, mirrored := paths.Join(m.WorkTree, name), paths.Join(m.mirrors(), name)

@@ -181,7 +181,8 @@ func (l *ledger) convert(conversion string) {
 func difference(from, to []git.Entry) (removed, added []git.Entry) {
 	for _, entry := range to {
 		for len(from) > 0 && from[0].Path < entry.Path {
-			removed, from = append(removed, from[0]), from[1:]
+			removed = append(removed, from[0])
+			from = from[1:]
 		}
 		switch {
 		case len(from) > 0 && from[0] == entry:

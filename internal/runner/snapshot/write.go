@@ -57,7 +57,8 @@ func (s *Snapshot) writeFiles(ctx context.Context) error {
 	for _, name := range stale {
 		from := s.sourceOf(name)
 		if from.object != "" {
-			blobs, objects = append(blobs, name), append(objects, from.object)
+			blobs = append(blobs, name)
+			objects = append(objects, from.object)
 		} else if err := cmp.Or(ctx.Err(), place(root, name, from)); err != nil {
 			return err
 		} else if !from.isInput {

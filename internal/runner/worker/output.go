@@ -16,7 +16,8 @@ func (o *Output) Write(p []byte) (int, error) {
 	o.total += int64(len(p))
 	fits := min(len(p), maxOutput-len(o.head))
 	o.head = append(o.head, p[:fits]...)
-	if o.tail = append(o.tail, p[max(fits, len(p)-maxOutput):]...); len(o.tail) > 2*maxOutput {
+	o.tail = append(o.tail, p[max(fits, len(p)-maxOutput):]...)
+	if len(o.tail) > 2*maxOutput {
 		o.tail = o.tail[:copy(o.tail, o.tail[len(o.tail)-maxOutput:])]
 	}
 	return len(p), nil

@@ -180,7 +180,8 @@ func (p *Process) readAhead(batch Batch, first int, size int64) (a answer, err e
 		} else if err != nil {
 			break // the script may never want that one
 		}
-		a.Sizes, p.contents = append(a.Sizes, len(longer)-len(p.contents)), longer
+		a.Sizes = append(a.Sizes, len(longer)-len(p.contents))
+		p.contents = longer
 	}
 	a.Text = unsafe.String(unsafe.SliceData(p.contents), len(p.contents)) // it is sent before the next query
 	return a, nil

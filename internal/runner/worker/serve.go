@@ -137,7 +137,8 @@ func (t *task) Read(file int, piece hostmods.Piece) (string, error) {
 }
 
 func (t *task) hold(position int, content string) {
-	if t.held += int64(len(content)); t.held > t.room {
+	t.held += int64(len(content))
+	if t.held > t.room {
 		clear(t.contents)
 		t.held = int64(len(content))
 	}

@@ -128,7 +128,8 @@ func (d *draft) carried() (hooks []hook) {
 			needsName := slices.ContainsFunc(e.events, s.leavesAny)
 			twin := slices.IndexFunc(hooks, func(other hook) bool { return h.doesSameAs(other) && (!needsName || other.name == h.name) })
 			if twin < 0 {
-				twin, hooks = len(hooks), append(hooks, h.namedApartFrom(hooks))
+				twin = len(hooks)
+				hooks = append(hooks, h.namedApartFrom(hooks))
 			}
 			names[i] = hooks[twin].shownName()
 		}

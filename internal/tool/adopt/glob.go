@@ -101,7 +101,8 @@ func (style globStyle) asRegex(glob string) string {
 		case token == "?":
 			token = inName
 		case token == "{":
-			token, closers = "(?:", append(closers, ")")
+			token = "(?:"
+			closers = append(closers, ")")
 		case strings.HasSuffix(token, "(") && token[0] != '\\' && style == micromatch:
 			token, closers = "(?:", append(closers, ")"+strings.Trim(token, "@("))
 		case last >= 0 && (token == "," || token == "|"):

@@ -71,7 +71,8 @@ func (p project) carryLefthook(settings lefthookSettings, event string, whole le
 		if mayBeChanged := strings.Contains(extensions, event) && strings.Contains(extensions, e.id); mayBeChanged {
 			err = errors.New("a file under extends may change it")
 		}
-		if e.err = err; err == nil {
+		e.err = err
+		if err == nil {
 			e.hook, e.notes = h, job.differences(h)
 		}
 		e.isOff = errors.Is(err, errSwitchedOff)

@@ -134,7 +134,8 @@ func lintStagedWords(line string) (words []string, _ error) {
 			continue
 		}
 		if !inWord {
-			words, inWord = append(words, ""), true
+			words = append(words, "")
+			inWord = true
 		}
 		switch {
 		case openQuote == 0 && (c == '"' || c == '\''):

@@ -152,7 +152,8 @@ func (p project) grantScript(h *hook, s script) (said []string, err error) {
 			hasValue := isSet || slices.Contains(own, name) || isOneOf(name, "PATH HOME PWD TMPDIR")
 			looksInherited := name != "" && name[0] >= 'A' && name[0] <= 'Z'
 			if looksInherited && !hasValue {
-				h.env, own = append(h.env, name), append(own, name)
+				h.env = append(h.env, name)
+				own = append(own, name)
 			}
 		case *syntax.Redirect:
 			if target, _ := literal(node.Word); isOneOf(node.Op.String(), "> >> >| &> &>>") && !strings.HasPrefix(target, "/dev/") {

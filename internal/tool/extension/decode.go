@@ -36,7 +36,8 @@ func (d *decoder) root() tomlfile.Decoder {
 
 func text(into *string) tomlfile.Decoder {
 	return func(value any) error {
-		if *into, _ = value.(string); *into == "" {
+		*into, _ = value.(string)
+		if *into == "" {
 			return errors.New("want a string that is not empty")
 		}
 		return nil
@@ -123,7 +124,8 @@ func (d *decoder) module(request Request, value any) error {
 func (d *decoder) requests(request Request, value any) error {
 	items, ok := value.([]any)
 	for i := 0; ok && i < len(items); i++ {
-		if request.Value, ok = items[i].(string); !ok {
+		request.Value, ok = items[i].(string)
+		if !ok {
 			break
 		}
 		var err error

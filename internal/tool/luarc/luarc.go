@@ -43,7 +43,8 @@ func AddLibrary(settings, folder string) (string, error) {
 	})
 	addition := member(name, folder)
 	if len(libraries) > 0 {
-		if parent, addition = libraries[0], jsonedit.Quote(folder); len(libraries) > 1 || parent.Kind() != '[' {
+		parent, addition = libraries[0], jsonedit.Quote(folder)
+		if len(libraries) > 1 || parent.Kind() != '[' {
 			return "", errors.New("it sets " + librarySetting + " twice, or not to a list")
 		}
 		for _, item := range parent.Children() {
@@ -61,7 +62,8 @@ func AddLibrary(settings, folder string) (string, error) {
 func visit(object *jsonedit.Node, prefix string, found func(setting string, n *jsonedit.Node)) {
 	for _, child := range object.Children() {
 		setting := prefix + child.Name()
-		if found(setting, child); child.Kind() == '{' {
+		found(setting, child)
+		if child.Kind() == '{' {
 			visit(child, setting+".", found)
 		}
 	}

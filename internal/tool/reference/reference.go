@@ -96,7 +96,8 @@ func (known *records) newIn(module *hostmods.Module) (found []*hostmods.Type) {
 			return
 		}
 		if t.Shape == hostmods.ShapeRecord && t.Name != "" {
-			*known, found = append(*known, t.Name), append(found, t)
+			*known = append(*known, t.Name)
+			found = append(found, t)
 		}
 		visit(t.Elem)
 		for _, field := range t.Fields {

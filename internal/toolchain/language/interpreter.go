@@ -175,7 +175,8 @@ func ask(ctx context.Context, program string, args []string) (path string, v ver
 		return "", nil, err
 	}
 	path, versionText, _ := strings.Cut(string(output), "\n")
-	if v = versionOf(versionText); !filepath.IsAbs(path) || len(v) < 2 {
+	v = versionOf(versionText)
+	if !filepath.IsAbs(path) || len(v) < 2 {
 		return "", nil, fmt.Errorf("%s is no interpreter", program)
 	}
 	path, err = paths.Real(path)

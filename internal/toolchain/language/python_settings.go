@@ -105,7 +105,8 @@ func pipFiles() []string {
 	users := []string{home() + "/.pip/pip.conf", configHome() + "/pip/pip.conf"}
 	if runtime.GOOS == "darwin" {
 		const library = "/Library/Application Support/pip/pip.conf"
-		files, users = append(files, library), append(users, home()+library)
+		files = append(files, library)
+		users = append(users, home()+library)
 	}
 	if paths.IsFile(chosen) {
 		return append(files, chosen)
