@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // A Checkout is a work tree as the hook runner works on it. Its git processes are not
@@ -22,12 +23,27 @@ type Checkout struct {
 	Repo Repo
 
 	git direct
+	// These give git's listings of its configuration and of the refs, which are asked for once.
+	configListing, refListing func() (string, error)
 }
 
 // OpenCheckout returns the Checkout of a repository. The caller must close it.
 func OpenCheckout(repo Repo) *Checkout {
 	git := direct{dir: cmp.Or(repo.WorkTree, repo.GitDir)}
-	return &Checkout{Client: NewClient(git, nil), Repo: repo, git: git}
+	once := func(args ...string) func() (string, error) {
+		return sync.OnceValues(func() (string, error) { return git.output(context.Background(), "", args...) })
+	}
+	return &Checkout{
+		Client: NewClient(git, nil), Repo: repo, git: git,
+		configListing: once("config", "--list", "-z"),
+		refListing:    once("for-each-ref", "--format=%(objectname) %(refname) %(symref)"),
+	}
+}
+
+// PrepareReplica starts to ask git what Settings and Replicate will need, so that the caller can do other work meanwhile.
+func (c *Checkout) PrepareReplica() {
+	go c.configListing() //nolint:errcheck // whoever waits for it gets the error
+	go c.refListing()    //nolint:errcheck // likewise
 }
 
 // Root returns the top of the work tree.

@@ -17,7 +17,7 @@ const ParametersVariable = "GIT_CONFIG_PARAMETERS"
 // InsistOnHooks returns a value for ParametersVariable under which this repository runs its hooks, whatever
 // other variables say. Other repositories are left as they are. The value names files, which it writes in dir.
 func (c *Checkout) InsistOnHooks(ctx context.Context, dir string) (string, error) {
-	settings, err := c.Settings(ctx)
+	settings, err := c.Settings()
 	if err != nil {
 		return "", err
 	}

@@ -72,7 +72,7 @@ func (r *Replica) copyFiles(dir string, names []string) {
 
 // copyRefs asks git for the refs, which it may keep in any format, and sets HEAD.
 func (r *Replica) copyRefs(ctx context.Context, c *Checkout, commit string) error {
-	listing, err := c.git.output(ctx, "", "for-each-ref", "--format=%(objectname) %(refname) %(symref)")
+	listing, err := c.refListing()
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package git
 
 import (
 	"cmp"
-	"context"
 	"os"
 	"slices"
 	"strings"
@@ -17,8 +16,8 @@ type Settings []Setting
 type Setting struct{ Key, Value string }
 
 // Settings asks git for its configuration.
-func (c *Checkout) Settings(ctx context.Context) (Settings, error) {
-	listing, err := c.git.output(ctx, "", "config", "--list", "-z")
+func (c *Checkout) Settings() (Settings, error) {
+	listing, err := c.configListing()
 	var settings Settings
 	for _, record := range splitNUL(listing) {
 		settings = append(settings, parseSetting(record))

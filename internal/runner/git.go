@@ -50,6 +50,10 @@ func Git(ctx context.Context, req Request, stdin *os.File, out io.Writer) (passe
 	workers := &pool{dir: space.Root}
 	defer workers.close(ctx)
 	workers.warm(pending(jobs))
+	mayNeedSnapshot := func(j *job) bool { return j.IsProgram() && j.GetsFiles(req.Event) }
+	if space.checkout != nil && slices.ContainsFunc(pending(jobs), mayNeedSnapshot) {
+		space.checkout.PrepareReplica()
+	}
 	in := input{host: hosts.Host{Name: hosts.Git, Event: req.Event.Name, Project: space.Root}, choice: req.Choice}
 	if in.stdin, err = readGitInput(req, stdin); err != nil {
 		return false, err

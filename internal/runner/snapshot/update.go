@@ -120,7 +120,7 @@ func (s *Snapshot) list(ctx context.Context, content Content) (listed listing, e
 	if s.Checkout == nil {
 		return listed, nil
 	}
-	settings, err := s.Checkout.Settings(ctx)
+	settings, err := s.Checkout.Settings()
 	if err != nil {
 		return listed, err
 	}
