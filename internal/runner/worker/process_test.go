@@ -119,6 +119,7 @@ func FuzzWorkerMessages(f *testing.F) {
 		for _, part := range append(slices.Clip(result.Verdict.Beside), result.Verdict) {
 			_ = part.Decision.String()
 		}
-		_ = hosts.Merge(result.Verdict, result.Verdict).Check(func(string) error { return nil })
+		agent := hosts.ExchangeWith(hosts.Host{Name: hosts.Claude, Event: "PreToolUse"}, nil, nil, nil)
+		agent.Answer(hosts.Merge(result.Verdict, result.Verdict))
 	})
 }
