@@ -19,7 +19,7 @@ type replyFlags struct {
 
 // reply answers the host: with the script's verdict, or else as the flags say for a failure.
 func (f replyFlags) reply(exchange *hosts.Exchange, outcome launcher.Outcome) hosts.Reply {
-	if outcome.Ending == launcher.Finished || outcome.Ending == launcher.Decided {
+	if outcome.RanToItsEnd() {
 		return exchange.Answer(outcome.Verdict)
 	}
 	message := diagnostic(outcome.Err)

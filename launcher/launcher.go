@@ -115,7 +115,7 @@ func (l Launch) within(meter *ceilings.Meter, body func(*run) Outcome) (outcome 
 func (r *run) step(body func(t *lua.Thread)) Outcome {
 	outcome := outcomeOf(r.engine.Run(body)).with(r.session.Problems)
 	r.session.Problems = nil
-	if outcome.Ending == Finished || outcome.Ending == Decided {
+	if outcome.RanToItsEnd() {
 		if err := r.Exchange.CheckOutput(outcome.Verdict); err != nil {
 			return outcomeOf(hostmods.Blame("the answer of "+r.Script.Path, err))
 		}

@@ -43,17 +43,21 @@ type Outcome struct {
 // Fault returns the outcome of a run that could not start.
 func Fault(err error) Outcome { return Outcome{Ending: Faulted, Err: err} }
 
+// RanToItsEnd reports whether the script finished or decided, so that its Verdict counts.
+func (o Outcome) RanToItsEnd() bool { return o.Ending == Finished || o.Ending == Decided }
+
 // with returns o as it is once the script's problems count: any of them makes a deny.
 func (o Outcome) with(problems hostmods.Problems) Outcome {
 	o.Problems = problems
 	if problems == nil {
 		return o
 	}
-	if o.Ending != Finished && o.Ending != Decided {
+	if !o.RanToItsEnd() {
 		o.Err = errors.Join(problems, o.Err)
 		return o
 	}
-	o.Ending, o.Verdict, o.Err = Decided, hosts.Merge(hosts.Verdict{Decision: hosts.Deny, Text: problems.Error()}, o.Verdict), problems
+	o.Ending, o.Err = Decided, problems
+	o.Verdict = hosts.Merge(hosts.Verdict{Decision: hosts.Deny, Text: problems.Error()}, o.Verdict)
 	return o
 }
 

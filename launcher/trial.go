@@ -58,7 +58,7 @@ func (s stage) tryer(test Launch, policy preset.Policy) tryer {
 
 		given := slices.Clone(trial.Contents)
 		outcome := hook.supervise((*run).script)
-		if outcome.Ending != Finished && outcome.Ending != Decided {
+		if !outcome.RanToItsEnd() {
 			result.Err = outcome.Err
 		}
 		if outcome.Ending == Finished || outcome.Verdict.Decision == hosts.Exit {

@@ -57,7 +57,7 @@ func (w *scriptRunner) Run(job worker.Job, task worker.Task) (result worker.Resu
 		outcome = l.Run()
 	}
 	failure := outcome.Err
-	if outcome.Ending == Finished || outcome.Ending == Decided {
+	if outcome.RanToItsEnd() {
 		result.Verdict, failure = l.Exchange.Verdict(outcome.Verdict, []byte(output.String()))
 	}
 	if job.Builtin != "" && outcome.Problems != nil { // a check reports a file that is too large for it as a problem

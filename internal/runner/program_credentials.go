@@ -20,7 +20,8 @@ func (r *round) withholdCredentials(ctx context.Context, j *job, cmd *child.Comm
 	if cmd.Grants.All(grants.Read) {
 		return nil
 	}
-	withheld, configs := slices.DeleteFunc(r.privateFiles(j), j.isGranted), slices.DeleteFunc(r.Repo.CredentialFiles(), j.isGranted)
+	withheld := slices.DeleteFunc(r.privateFiles(j), j.isGranted)
+	configs := slices.DeleteFunc(r.Repo.CredentialFiles(), j.isGranted)
 	cmd.Grants = cmd.Grants.Withhold(slices.Concat(withheld, configs))
 	if len(configs) == 0 || r.checkout == nil {
 		return nil

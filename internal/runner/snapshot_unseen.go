@@ -29,7 +29,8 @@ func (r *round) compareWorkTree(ctx context.Context) git.Unseen {
 		return git.Unseen{Ignored: unseen.Ignored}
 	}
 	isConfig := func(name string) bool { return path.Base(name) == config.DefaultName } // which airsl reads in the work tree
-	unseen.Edited, unseen.Untracked = slices.DeleteFunc(unseen.Edited, isConfig), slices.DeleteFunc(unseen.Untracked, isConfig)
+	unseen.Edited = slices.DeleteFunc(unseen.Edited, isConfig)
+	unseen.Untracked = slices.DeleteFunc(unseen.Untracked, isConfig)
 	return unseen
 }
 

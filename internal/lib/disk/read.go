@@ -42,7 +42,7 @@ func (f FS) readRest(file *File, start []byte) (string, error) {
 			return "", err
 		}
 		chunks = append(chunks, chunk)
-		total = total + len(chunk)
+		total += len(chunk)
 		if len(chunk) < chunkSize {
 			f.Meter.Reserve(total)
 			return unsafe.String(unsafe.SliceData(bytes.Join(chunks, nil)), total), nil

@@ -142,7 +142,7 @@ func (t *needleFinder) extentOf(node *syntax.Regexp) (e extent) {
 		return extent{anyByte, unbounded}
 	}
 	if c, ok := t.leafClass(node); ok {
-		e = (extent{c.bytes(), 1})
+		e = extent{c.bytes(), 1}
 		if e.bytes != c.ascii {
 			e.length = utf8.UTFMax
 		}

@@ -115,7 +115,7 @@ func (l *lister) command(argv []word, s scope) outcome {
 		}
 		l.ranUnseenScript()
 	case "trap":
-		args = (wrapper{}).operands(args)
+		args = wrapper{}.operands(args)
 		if len(args) > 1 {
 			l.script(args[0], syntax.LangBash, s)
 			l.state = before

@@ -65,7 +65,8 @@ func New(out io.Writer, results []*Result) *Report {
 	columns, _, _ := term.Size(out)
 	widestAligned := columns - len(indent+"  no files ")
 	for _, result := range results {
-		r.width, r.finished[result] = max(r.width, min(lipgloss.Width(term.Line(result.Title)), widestAligned)), result.Status != Pending
+		r.width = max(r.width, min(lipgloss.Width(term.Line(result.Title)), widestAligned))
+		r.finished[result] = result.Status != Pending
 	}
 	r.live = startLive(r)
 	r.flush("")
