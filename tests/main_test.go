@@ -1,4 +1,18 @@
-// Package tests drives the built binary as a user would.
+// Package tests drives the built binary as a user would. A file's name starts with its subject:
+//
+//	harness              what the tests share: a scratch repository, and a world for the sandbox
+//	testscripts          the runner of testdata/AREA/*.txtar, where most commands are tested
+//	hook, snapshot       git's events: their files, their fixes, and where programs run
+//	precommit, store     pre-commit's configs, and what is installed for them
+//	pulled               what a pull can and can't do to installed hooks
+//	init, install, clean those commands
+//	hosts                the payloads and replies of git and each agent
+//	catalogue, guards    the built-in checks and guards
+//	sandbox, toolchain   what the kernel keeps a program from, and real tools under it
+//	lua                  the language, its modules and its ceilings
+//	docs, terminal       the manual's transcripts, and what a terminal gets
+//
+// A file with "peer" in its name holds airsl against another tool.
 package tests
 
 import (
