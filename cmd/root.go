@@ -16,6 +16,7 @@ import (
 	"airsl/doctor/verify"
 	"airsl/internal/lua"
 	"airsl/internal/paths"
+	"airsl/internal/runner"
 	"airsl/internal/runner/applet"
 	"airsl/internal/runner/worker"
 	"airsl/internal/term"
@@ -75,6 +76,9 @@ func Main() int {
 	}
 	if len(os.Args) > 1 && os.Args[1] == applet.Flag {
 		return app.runApplet(os.Args[2:])
+	}
+	if len(os.Args) == 4 && os.Args[1] == runner.FailureFlag {
+		return app.redactFailure(os.Args[2], os.Args[3])
 	}
 	args := withCommand(os.Args[1:])
 	err := app.execute(args)

@@ -17,6 +17,8 @@ type agent struct {
 	// exitCodeLabel comes before the exit code in a shell tool's output.
 	exitCodeLabel string
 	matcher       matcherStyle
+	// sideDoor is the event on which airsl can get at the output of a tool that failed.
+	sideDoor string
 
 	// needsAnswer says that an empty stdout is a failure.
 	needsAnswer bool

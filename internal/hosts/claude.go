@@ -3,9 +3,9 @@ package hosts
 import "time"
 
 // Context added on a stop event would keep the agent going, so inform tells the user there.
-// The output of a tool that failed can't be replaced.
+// No answer replaces the output of a tool that failed.
 var claude = agent{
-	name: Claude, projectVariable: "CLAUDE_PROJECT_DIR", matcher: namesOrRegex,
+	name: Claude, projectVariable: "CLAUDE_PROJECT_DIR", matcher: namesOrRegex, sideDoor: "SessionStart",
 	settings: Settings{
 		File: ".claude/settings.local.json", TeamFile: ".claude/settings.json", FromMainWorktree: true, TimeoutUnit: time.Second,
 	},

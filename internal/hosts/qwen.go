@@ -6,7 +6,7 @@ const qwenRedact form = specific + `"updatedToolOutput":{"llmContent":$value}}}`
 
 // Qwen Code has Claude Code's events and Gemini's tools. After a tool, it does not tell the model the reason of a block.
 var qwen = agent{
-	name: Qwen, projectVariable: "QWEN_PROJECT_DIR", matcher: anyRegex, answersOnStderr: true,
+	name: Qwen, projectVariable: "QWEN_PROJECT_DIR", matcher: anyRegex, answersOnStderr: true, sideDoor: "PostToolBatch",
 	settings: Settings{
 		File: ".qwen/settings.json", TimeoutUnit: time.Millisecond, // It takes a timeout of 1000 or more for milliseconds.
 		Limits: []string{
@@ -18,6 +18,7 @@ var qwen = agent{
 		{event: "PermissionRequest", kind: BeforeTool, byName: true, deny: requestDeny, ask: silence, allow: requestAllow, inform: systemMessage},
 		{event: "PostToolUse", kind: AfterTool, deny: addContext, redact: qwenRedact, inform: addContext},
 		{event: "PostToolUseFailure", kind: AfterTool, failed: true, deny: addContext, inform: addContext},
+		{event: "PostToolBatch", kind: Other, deny: block, inform: systemMessage},
 		{event: "UserPromptSubmit", kind: Prompt, deny: block, inform: addContext},
 		{event: "Stop", kind: Stop, deny: block, inform: systemMessage},
 		{event: "SubagentStop", kind: Stop, byName: true, deny: block, inform: systemMessage},
@@ -25,7 +26,7 @@ var qwen = agent{
 	},
 	notices: []string{
 		"FileChanged", "InstructionsLoaded", "MessageDisplay", "Notification", "PermissionDenied", "PostCompact",
-		"PostToolBatch", "SessionDelete", "SessionEnd", "StopFailure", "SubagentStart", "TodoCompleted",
+		"SessionDelete", "SessionEnd", "StopFailure", "SubagentStart", "TodoCompleted",
 	},
 	tools: []tool{
 		{name: "run_shell_command", aliases: "Bash Shell", action: Shell, folder: "directory"},

@@ -57,6 +57,8 @@ func overrules(lead, weaker Decision) bool {
 	return false
 }
 
+const notRedacted = "A hook wanted to hide part of this output, and could not. Do not use or repeat it."
+
 // sayable returns v, or a deny if v would guard something and the host has no form for it.
 func (s speaker) sayable(v Verdict) Verdict {
 	switch {
@@ -65,7 +67,7 @@ func (s speaker) sayable(v Verdict) Verdict {
 	case v.Decision == Rewrite && s.rewrite == "":
 		return Verdict{Decision: Deny, Text: "A hook wants this input in place of the one given: " + v.Text}
 	case v.Decision == Redact && !s.canRedact():
-		return Verdict{Decision: Deny, Text: "A hook wanted to hide part of this output, and could not. Do not use or repeat it."}
+		return Verdict{Decision: Deny, Text: notRedacted}
 	}
 	return v
 }

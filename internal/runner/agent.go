@@ -37,9 +37,9 @@ func Agent(ctx context.Context, req Request, x *hosts.Exchange, failsClosed bool
 	ctx, cancel := context.WithTimeoutCause(ctx, wait, fmt.Errorf("the hooks took longer than %s in all", wait))
 	defer cancel()
 
-	call := &agentCall{Request: req, source: src, space: openWorkspace(src.resolver), workers: &pool{dir: src.resolver.Root}, failsClosed: failsClosed}
-	defer call.space.close()
-	defer call.workers.close(ctx)
+	call := newAgentCall(req, src)
+	call.failsClosed = failsClosed
+	defer call.close(ctx)
 	return call.answer(ctx, x).reply(x, failsClosed)
 }
 
@@ -50,6 +50,15 @@ type agentCall struct {
 	space       workspace
 	workers     *pool
 	failsClosed bool
+}
+
+func newAgentCall(req Request, src source) *agentCall {
+	return &agentCall{Request: req, source: src, space: openWorkspace(src.resolver), workers: &pool{dir: src.resolver.Root}}
+}
+
+func (c *agentCall) close(ctx context.Context) {
+	c.workers.close(ctx)
+	c.space.close()
 }
 
 // answer answers by the deadline. Looking at a checkout can't be interrupted, and a pull can

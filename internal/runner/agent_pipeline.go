@@ -29,6 +29,7 @@ type pipeline struct {
 // runOthers runs the hooks that are no protectors, and returns the whole answer.
 func (p *pipeline) runOthers(ctx context.Context, protectors []*resolve.Hook) answer {
 	p.noteStart(ctx)
+	p.redactFailures(ctx)
 	others, err := p.source.Hooks(ctx, p.source.resolver)
 	if ctx.Err() == nil {
 		p.tellOfError(&p.said, errors.Join(err, p.checkOnly(slices.Concat(protectors, others))))

@@ -44,9 +44,8 @@ func Try(ctx context.Context, command string) ([]Ruling, error) {
 		return nil, err
 	}
 
-	call := &agentCall{Request: Request{Event: event}, space: openWorkspace(resolver), workers: &pool{dir: project.Root}}
-	defer call.space.close()
-	defer call.workers.close(ctx)
+	call := newAgentCall(Request{Event: event}, source{resolver: resolver})
+	defer call.close(ctx)
 	payload, _ := json.Marshal(map[string]any{ // Strings can always be encoded.
 		"hook_event_name": event.Name, "session_id": "airsl try", "cwd": started,
 		"tool_name": "Bash", "tool_input": map[string]string{"command": command},

@@ -19,6 +19,9 @@ type step struct {
 	input any
 }
 
+// A batch, as a step's input, makes several calls at once. Only the OpenAI Chat wire carries one.
+type batch []step
+
 // A model answers each request that offers tools with the next step, and then says that it is done.
 type model struct {
 	steps []step
@@ -131,9 +134,17 @@ func openAIResponses(s step, id string) []object {
 
 func openAIChat(s step, id string) []object {
 	delta, reason := object{"role": "assistant", "content": "done"}, "stop"
+	steps, _ := s.input.(batch)
 	if s.tool != "" {
-		call := object{"index": 0, "id": id, "type": "function", "function": object{"name": s.tool, "arguments": encode(s.input)}}
-		delta, reason = object{"role": "assistant", "tool_calls": []object{call}}, "tool_calls"
+		steps = batch{s}
+	}
+	var calls []object
+	for i, s := range steps {
+		function := object{"name": s.tool, "arguments": encode(s.input)}
+		calls = append(calls, object{"index": i, "id": fmt.Sprint(id, "_", i), "type": "function", "function": function})
+	}
+	if calls != nil {
+		delta, reason = object{"role": "assistant", "tool_calls": calls}, "tool_calls"
 	}
 	chunk := func(delta object, reason any) object {
 		return object{

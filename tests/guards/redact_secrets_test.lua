@@ -24,6 +24,7 @@ return {
       local got = run(listing, nil, command)
       assert(got.reason == want, command .. ": " .. got.reason)
     end
+    assert(run("Output: " .. listing, nil, "env").reason == "Output: " .. want)
     assert(run(listing, nil, "env A=1 cat notes").verdict == "pass")
   end,
 

@@ -10,6 +10,7 @@ local redaction = {}
 -- In a list of variables the name is enough, since the value is the one in use.
 local LISTS_VARIABLES = [[(?:^|[\s;&|(])(?:(?:env|set|export|export -p|declare -[px])\s*(?:$|[;&|)\n]|2>)|printenv\b|inspect\s|compose\s.*config\b)]]
 local SECRET_VARIABLE = '^(%s*"?[%l -]*[%u%d_]+[=:] ?"?)(.-)("?,?\r?)$'
+local LABEL = "^(Output[^:=]*: )(.*)" -- Some agents put one before the first line.
 local SECRET_NAMES = [[(?:SECRET[A-Z_]*|TOKEN|PASSWORD|PASSWD|PASSPHRASE|_PASS|_PWD|_KEY|APIKEY|_AUTH)[=:]\s?"?$]]
 local NO_SECRET = [[^(?:|true|false|null|\d{1,5}|[/~$].*|.*\[redacted.*)$]]
 
@@ -39,9 +40,10 @@ end
 ---@return string
 local function without_secret_variables(listing, options)
   return (listing:gsub("[^\n]+", function(line)
-    local name, value, after = line:match(SECRET_VARIABLE)
+    local label, rest = line:match(LABEL)
+    local name, value, after = (rest or line):match(SECRET_VARIABLE)
     local is_secret = name and regex.is_match(SECRET_NAMES, name) and not name:find("PUBLIC") and not regex.is_match(NO_SECRET, value)
-    if is_secret and not is_allowed(value, options) then return name .. "[redacted: a secret variable]" .. after end
+    if is_secret and not is_allowed(value, options) then return (label or "") .. name .. "[redacted: a secret variable]" .. after end
   end))
 end
 

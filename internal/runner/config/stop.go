@@ -79,10 +79,11 @@ func (h Hook) judgesTheCommit() bool {
 }
 
 // Errands returns the agents' events on which airsl has work of its own, even if no hook runs on them. It
-// notes how a session starts, to know later what it changed, and gives git's hooks back to a shell that has none.
+// notes how a session starts, to know later what it changed, gives git's hooks back to a shell that has none,
+// and takes the output of a failed command to the redactors.
 func (c Config) Errands() (events []Event) {
-	add := func(agent hosts.Name, kind hosts.Kind) {
-		for _, name := range agent.EventsOf(kind) {
+	add := func(agent hosts.Name, names ...string) {
+		for _, name := range names {
 			if event := (Event{agent, name}); !slices.Contains(events, event) {
 				events = append(events, event)
 			}
@@ -93,13 +94,16 @@ func (c Config) Errands() (events []Event) {
 		for _, event := range h.On {
 			hasGitHooks = hasGitHooks || event.Host == hosts.Git
 			if event.EndsTurn() && h.GetsFiles(event) {
-				add(event.Host, hosts.SessionStart)
+				add(event.Host, event.Host.EventsOf(hosts.SessionStart)...)
+			}
+			if door := event.Host.SideDoor(); door != "" && event.Name == event.Host.FailureEvent() && h.Redacts(event) {
+				add(event.Host, door)
 			}
 		}
 	}
 	for _, agent := range c.Agents {
 		if hasGitHooks && agent.SkipsGitHooks() {
-			add(agent, hosts.BeforeTool)
+			add(agent, agent.EventsOf(hosts.BeforeTool)...)
 		}
 	}
 	return events
