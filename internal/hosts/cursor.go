@@ -4,7 +4,6 @@ import "time"
 
 const (
 	cursorDeny     form = `{"agent_message":$value,"permission":"deny","user_message":$value}`
-	cursorAsk      form = `{"agent_message":$value,"permission":"ask","user_message":$value}`
 	cursorAllow    form = `{"permission":"allow"}`
 	cursorRewrite  form = `{"permission":"allow","updated_input":$value}`
 	cursorRedact   form = `{"updated_mcp_tool_output":{"content":[{"text":$value,"type":"text"}]}}`
@@ -13,8 +12,8 @@ const (
 	cursorFollowUp form = `{"followup_message":$value}`
 )
 
-// Cursor accepts "ask" on preToolUse, but does not enforce it. Where it asks for a
-// permission, an answer without one does not fit its schema, and blocks the action.
+// Cursor heeds only "deny". It accepts "ask", but may then run the action unasked, and its own prompts still follow
+// "allow". Where it wants a permission, an answer without one does not fit its schema, and blocks the action.
 var cursor = agent{
 	name: Cursor, projectVariable: "CURSOR_PROJECT_DIR", matcher: anyRegex, needsAnswer: true,
 	settings: Settings{
@@ -25,8 +24,8 @@ var cursor = agent{
 	},
 	events: []contract{
 		{event: "preToolUse", kind: BeforeTool, deny: cursorDeny, allow: cursorAllow, pass: cursorAllow, rewrite: cursorRewrite},
-		{event: "beforeShellExecution", kind: BeforeTool, byName: true, tool: "Shell", matchesCommand: true, deny: cursorDeny, ask: cursorAsk, allow: cursorAllow, pass: cursorAllow},
-		{event: "beforeMCPExecution", kind: BeforeTool, byName: true, deny: cursorDeny, ask: cursorAsk, allow: cursorAllow, pass: cursorAllow},
+		{event: "beforeShellExecution", kind: BeforeTool, byName: true, tool: "Shell", matchesCommand: true, deny: cursorDeny, allow: cursorAllow, pass: cursorAllow},
+		{event: "beforeMCPExecution", kind: BeforeTool, byName: true, deny: cursorDeny, allow: cursorAllow, pass: cursorAllow},
 		{event: "beforeReadFile", kind: BeforeTool, byName: true, tool: "Read", deny: cursorRefuse, allow: cursorAllow, pass: cursorAllow},
 		{event: "beforeTabFileRead", kind: BeforeTool, byName: true, tool: "TabRead", deny: cursorRefuse, allow: cursorAllow, pass: cursorAllow},
 		{event: "postToolUse", kind: AfterTool, deny: cursorContext, redact: cursorRedact, redactable: "MCP:", inform: cursorContext},

@@ -64,7 +64,7 @@ func TestAnswers(t *testing.T) {
 		{Cursor, "preToolUse", Ask, `0 {"agent_message":"{}","permission":"deny","user_message":"{}"}`},
 		{Cursor, "preToolUse", Rewrite, `0 {"permission":"allow","updated_input":{}}`},
 		{Cursor, "preToolUse", Inform, `0 {"permission":"allow"}|{}`},
-		{Cursor, "beforeShellExecution", Ask, `0 {"agent_message":"{}","permission":"ask","user_message":"{}"}`},
+		{Cursor, "beforeShellExecution", Ask, `0 {"agent_message":"{}","permission":"deny","user_message":"{}"}`},
 		{Cursor, "beforeSubmitPrompt", Deny, `0 {"continue":false,"user_message":"{}"}`},
 		{Cursor, "stop", Deny, `0 {"followup_message":"{}"}`},
 		{Cursor, "sessionStart", Inform, `0 {"additional_context":"{}"}`},
