@@ -23,7 +23,7 @@ func LoadConfig(name string) (Config, error) {
 	}
 	var config Config
 	fields := config.Spec.TopLevel()
-	for _, key := range []string{"agents", "hook", "include", "override", "stage_fixes"} {
+	for _, key := range []string{"agents", "check_on_stop", "hook", "include", "override", "stage_fixes"} {
 		fields[key] = tomlfile.Ignore
 	}
 	if err := file.Decode(tomlfile.Table(fields)); err != nil {
