@@ -2,9 +2,7 @@ package git
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -110,30 +108,17 @@ func (r *Replica) copyRefs(ctx context.Context, c *Checkout, commit string) erro
 	return err
 }
 
-// Write makes the git folder dir, which must not exist, with a copy of an index.
-// git is also to ignore the paths in excluded.
-func (r *Replica) Write(dir, index string, excluded []string) error {
+// Content returns what the replica holds in the git folder dir, but for its index: files by their
+// paths, and the folders that git needs even when empty. git is also to ignore the paths in excluded.
+func (r *Replica) Content(dir string, excluded []string) (files map[string]string, folders []string) {
 	personal := append(slices.Clip(r.personal),
 		Setting{"core.excludesfile", filepath.Join(dir, userIgnore)},
 		Setting{"core.attributesfile", filepath.Join(dir, userAttributes)},
 	)
-	var errs []error
-	write := func(name, text string) {
-		path := filepath.Join(dir, name)
-		errs = append(errs, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644))
-	}
-	for name, text := range r.files {
-		write(name, text)
-	}
-	write(userConfig, personal.text())
-	write("info/exclude", r.files["info/exclude"]+"\n"+patternsFor(excluded))
-	for _, folder := range [...]string{"refs/heads", "refs/tags", "objects/pack"} {
-		errs = append(errs, os.MkdirAll(filepath.Join(dir, folder), 0o755))
-	}
-	if err := CopyIndex(index, filepath.Join(dir, "index")); !errors.Is(err, fs.ErrNotExist) {
-		errs = append(errs, err)
-	}
-	return errors.Join(errs...)
+	files = maps.Clone(r.files)
+	files[userConfig] = personal.text()
+	files["info/exclude"] += "\n" + patternsFor(excluded)
+	return files, []string{"refs/heads", "refs/tags", "objects/pack"}
 }
 
 // patternsFor returns the lines of an ignore file that match those paths.

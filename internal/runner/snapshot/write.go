@@ -274,18 +274,3 @@ func (s *Snapshot) awaitClock() error {
 	}
 	return nil
 }
-
-// writeGitFolder makes the programs' git folder anew, so that nothing which one of them left there lasts.
-func (s *Snapshot) writeGitFolder() error {
-	if err := disk.RemoveScratch(s.gitDir()); err != nil || s.replica == nil {
-		return err
-	}
-	// A rule for a folder does not match a link that stands in for it.
-	excluded := slices.Clone(s.dependencies)
-	for name, from := range s.loan.files {
-		if from.target != "" {
-			excluded = append(excluded, name)
-		}
-	}
-	return s.replica.Write(s.gitDir(), s.index(), excluded)
-}
