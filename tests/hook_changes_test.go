@@ -174,3 +174,41 @@ func TestNewFilesDoNotAddUpToAGitFolder(t *testing.T) {
 		t.Errorf("git takes it for a repository:\n%s", report)
 	}
 }
+
+// swapsFoldersAndFiles has a generator that makes a file and a link of two folders, and a folder of a file.
+func swapsFoldersAndFiles(t *testing.T) repo {
+	t.Helper()
+	r := newCommittedRepo(t, map[string]string{
+		"shrunk/deep/a": "1\n", "shrunk/b": "2\n", "linked/a": "3\n", "grown": "4\n",
+		"airsl.toml": generator("rm -r shrunk linked grown; echo new > shrunk; ln -s shrunk linked; mkdir -p grown/deep; echo new > grown/deep/a") +
+			"[[hook]]\non = \"git:pre-commit\"\nrun = [\"cmp\", \"linked\", \"grown/deep/a\"]\npass_files = false\n",
+	})
+	r.stage("trigger", "")
+	return r
+}
+
+func TestAFileTakesAFoldersPlaceAndTheReverse(t *testing.T) {
+	t.Parallel()
+	for _, args := range [][]string{nil, {"--all-files"}} {
+		r := swapsFoldersAndFiles(t)
+		if got := r.hooks(args...); strings.Contains(got.stdout+got.stderr, "Left") || strings.Contains(got.stdout+got.stderr, "FAIL") {
+			t.Errorf("with %q:\n%s%s", args, got.stdout, got.stderr)
+		}
+		r.sh("grep -q new shrunk; test -L linked; cmp linked grown/deep/a")
+		r.must("airsl", "undo")
+		r.wantStatus("A  trigger\n")
+	}
+}
+
+func TestAFolderOrFileWithTheUsersWorkDoesNotGiveWay(t *testing.T) {
+	t.Parallel()
+	r := swapsFoldersAndFiles(t)
+	r.sh("echo mine | tee shrunk/deep/untracked grown")
+	report := r.passes()
+	for _, want := range []string{"shrunk as it is: a folder with other files", "grown/deep/a as it is: a file has the name of its folder"} {
+		if !strings.Contains(report, want) {
+			t.Errorf("the report lacks %q:\n%s", want, report)
+		}
+	}
+	r.sh("grep -q mine grown; cmp grown shrunk/deep/untracked")
+}

@@ -150,8 +150,11 @@ func (c *Copy) CheckOutBelow(ctx context.Context, dir string, paths []string) er
 	return err
 }
 
-// Stage makes the index hold what the copy has at those paths, or lacks.
-func (c *Copy) Stage(ctx context.Context, paths []string) error {
+// Stage makes the index hold what the copy has at those paths, and lack the removed ones, which may now lie behind a link.
+func (c *Copy) Stage(ctx context.Context, paths, removed []string) error {
+	if _, err := c.withPaths(ctx, removed, "update-index", "--force-remove"); err != nil {
+		return err
+	}
 	_, err := c.withPaths(ctx, paths, "update-index", "--add", "--remove", "--replace", "--ignore-skip-worktree-entries")
 	return err
 }

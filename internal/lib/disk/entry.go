@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -18,6 +19,9 @@ import (
 var (
 	ErrNotAnEntry = errors.New("it is neither a regular file nor a link")
 	ErrChanged    = errors.New("it has changed")
+
+	errFullFolder = errors.New("a folder with other files has its name")
+	errNoFolder   = errors.New("a file has the name of its folder")
 )
 
 // An Entry is what a path holds, as far as git can record it: a regular file, a symbolic link,
@@ -41,7 +45,7 @@ func (e Entry) IsExecutable() bool { return !e.IsLink() && e.Mode&unix.S_IXUSR !
 func (e Entry) Reader() io.Reader { return io.NewSectionReader(e.Content, 0, e.Content.Size()) }
 
 // WithEntry calls use with the entry at a real path, which it may read until it returns.
-// Nothing is at a path that leads through a link or a file, and its stamp is zero.
+// As for git, a folder is nothing, and so is a path that leads through a link or a file. The stamp of nothing is zero.
 func WithEntry(name string, use func(Entry, Stamp) error) error {
 	file, err := OpenExact(name)
 	if err == nil {
@@ -68,18 +72,18 @@ func WithEntry(name string, use func(Entry, Stamp) error) error {
 	return use(Entry{fs.ModeSymlink | fs.ModePerm, io.NewSectionReader(bytes.NewReader(target), 0, int64(size))}, stamp)
 }
 
-// exactStamp returns the zero Stamp if nothing is at the path, or only behind a link.
+// exactStamp returns the zero Stamp if nothing is at the path but a folder, or only behind a link.
 func exactStamp(name string) (Stamp, error) {
 	info, err := statReal(name)
-	if IsAbsent(err) {
-		return Stamp{}, nil
+	if stamp := stampOf(&info.sys); !IsAbsent(err) && stamp.Type() != unix.S_IFDIR {
+		return stamp, err
 	}
-	return stampOf(&info.sys), err
+	return Stamp{}, nil
 }
 
 // Swap puts next at a real path, and makes the folders above it. It returns ErrChanged unless
 // the path still has the stamp seen. A file keeps its owner, its extended attributes and its
-// other names. If Swap fails, the path holds what it did.
+// other names. A folder gives way if it holds no file. If Swap fails, the path holds what it did.
 func Swap(name string, seen Stamp, next Entry) error {
 	unchanged := func() error {
 		if now, err := exactStamp(name); err != nil || now != seen {
@@ -96,6 +100,9 @@ func Swap(name string, seen Stamp, next Entry) error {
 	if err := makeExactFolder(path.Dir(name)); err != nil {
 		return err
 	}
+	if err := removeIfOnlyFolders(name); err != nil {
+		return err
+	}
 	switch wasFile := seen.Type() == unix.S_IFREG; {
 	case next.IsLink():
 		return putLink(name, next)
@@ -109,13 +116,35 @@ func Swap(name string, seen Stamp, next Entry) error {
 
 // makeExactFolder makes a folder and those above it, through no link.
 func makeExactFolder(name string) error {
-	if _, err := statReal(name); !errors.Is(err, unix.ENOENT) {
+	switch info, err := statReal(name); {
+	case err == nil && stampOf(&info.sys).Type() != unix.S_IFDIR:
+		return errNoFolder
+	case !IsAbsent(err):
 		return err
 	}
 	if err := makeExactFolder(path.Dir(name)); err != nil {
 		return err
 	}
 	return inParent(name, func(dir int, base string) error { return unix.Mkdirat(dir, base, folderPerm) })
+}
+
+// removeIfOnlyFolders removes the folder at a path, if there is one, and fails if any file is below it.
+func removeIfOnlyFolders(name string) error {
+	if info, err := statReal(name); err != nil || stampOf(&info.sys).Type() != unix.S_IFDIR {
+		return nil
+	}
+	var folders []string
+	err := filepath.WalkDir(name, func(below string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			return errFullFolder
+		}
+		folders = append(folders, below)
+		return err
+	})
+	for i := len(folders) - 1; i >= 0 && err == nil; i-- {
+		err = inParent(folders[i], func(dir int, base string) error { return unix.Unlinkat(dir, base, unix.AT_REMOVEDIR) })
+	}
+	return err
 }
 
 func putLink(name string, link Entry) error {

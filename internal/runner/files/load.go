@@ -72,6 +72,9 @@ func (s *Set) examine(f *File) error {
 		return &os.PathError{Op: "examine", Path: f.Path, Err: err}
 	}
 	f.stamp, f.listed = stamp, version{}
+	if stamp.Type() == unix.S_IFDIR { // as disk.WithEntry has it
+		f.stamp = disk.Stamp{}
+	}
 	switch entryType := stamp.Type(); {
 	case entryType == unix.S_IFREG:
 		f.listed.kind = kindOfFile(stamp.Mode&unix.S_IXUSR != 0)

@@ -107,7 +107,7 @@ func (s *Set) readChange(h Handover, f *File) (next *version, err error) {
 		next = &version{kind: kindOf(left), size: left.Content.Size(), content: content}
 		return err
 	})
-	if errors.Is(err, disk.ErrNotAnEntry) { // to git, a folder or a pipe is no file
+	if errors.Is(err, disk.ErrNotAnEntry) { // to git, a pipe is no file
 		return &version{}, nil
 	}
 	return next, err

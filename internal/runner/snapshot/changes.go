@@ -131,18 +131,22 @@ func (s *Snapshot) Apply(ctx context.Context, fixes ...Fix) error {
 }
 
 func (s *Snapshot) apply(ctx context.Context, fixes []Fix) error {
-	var staged []string
+	s.layOver(fixes)
+	var staged, removed []string
 	for _, fix := range fixes {
-		if fix.IsStaged {
+		switch {
+		case !fix.IsStaged:
+		case s.layout.files[fix.Path] == nil:
+			removed = append(removed, fix.Path)
+		default:
 			staged = append(staged, fix.Path)
 		}
 	}
-	s.layOver(fixes)
 	if err := s.writeFiles(ctx); err != nil {
 		return err
 	}
 	if s.copy != nil {
-		if err := s.copy.Stage(ctx, staged); err != nil {
+		if err := s.copy.Stage(ctx, staged, removed); err != nil {
 			return err
 		}
 	}
