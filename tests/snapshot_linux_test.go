@@ -7,17 +7,20 @@ import (
 	"testing"
 )
 
-// startSecretProject has a made-up key in .env, and in each of git's config files.
+// logins are untracked settings of tools.
+const logins = ".npmrc .pypirc .bundle/config deploy/prod.tfvars deploy/NuGet.Config"
+
+// startSecretProject has a made-up key in .env, in the logins, and in each of git's config files.
 func (w *world) startSecretProject(config string) {
-	w.startProject(map[string]string{"airsl.toml": config, ".gitignore": ".env\n", "a.txt": "a\n", "tracked.pem": "public\n"})
-	w.shell("work/app", `mkdir deploy; echo `+madeUpKey+` | tee .env deploy/prod.key; echo notes >notes.txt
+	w.startProject(map[string]string{"airsl.toml": config, ".gitignore": ".env\n/.npmrc\n", "a.txt": "a\n", "tracked.pem": "public\n", "web/.npmrc": "fund=false\n"})
+	w.shell("work/app", `mkdir deploy .bundle; echo `+madeUpKey+` | tee .env deploy/prod.key `+logins+`; echo notes >notes.txt
 		git config --global github.token `+madeUpKey+`
 		git remote add origin https://me:`+madeUpKey+`@example.com/app.git; git config app.colour blue
 		`+w.airsl+` install`)
 }
 
 // readEverything prints all that a program in the project can get of its credentials.
-const readEverything = `cat .env deploy/prod.key ~/.gitconfig .git/config $REAL/.env $REAL/.git/config; git config --list; git remote -v`
+const readEverything = `cat .env deploy/prod.key ` + logins + ` ~/.gitconfig .git/config $REAL/.env $REAL/.git/config; git config --list; git remote -v`
 
 func TestAFormatterCanPasteNoCredential(t *testing.T) {
 	needKernel(t, withLandlock)
@@ -45,11 +48,11 @@ func TestAProgramInTheWorkTreeReadsNoCredentialWithoutAGrant(t *testing.T) {
 			run = ["sh", "-c", '%s; exit 1']
 			set = { REAL = "." }
 			%s` + "\n"
-		w.startSecretProject(fmt.Sprintf(hook, "plain", readEverything+"; cat notes.txt tracked.pem; ls; git log --format=%s; git status -s", "") +
+		w.startSecretProject(fmt.Sprintf(hook, "plain", readEverything+"; cat notes.txt tracked.pem web/.npmrc; ls; git log --format=%s; git status -s", "") +
 			fmt.Sprintf(hook, "granted", "wc -c .env", `read = ".env"`))
 		for _, launcher := range []string{"", w.probe() + " listening"} {
 			report := w.shell("work/app", launcher+" "+w.airsl+" hook git:post-merge || true")
-			for _, want := range []string{"notes\n", "public\n", "deploy\n", "start\n", "?? notes.txt", "user.name=Test", "app.colour=blue", "https://example.com/app.git", fmt.Sprint(len(madeUpKey)+1, " .env")} {
+			for _, want := range []string{"notes\n", "public\n", "fund=false\n", "deploy\n", "start\n", "?? notes.txt", "user.name=Test", "app.colour=blue", "https://example.com/app.git", fmt.Sprint(len(madeUpKey)+1, " .env")} {
 				if !strings.Contains(report, want) || strings.Contains(report, madeUpKey) {
 					t.Fatalf("under %q, want %q and no key:\n%s", launcher, want, report)
 				}

@@ -22,7 +22,7 @@ func InFolder(dir string) []string {
 		case err != nil || file == dir:
 		case entry.IsDir() && isPassedOver(file):
 			return fs.SkipDir
-		case isNamedSo(strings.ToLower(entry.Name()), entry.IsDir()):
+		case isNamedSo(strings.ToLower(entry.Name()), entry.IsDir()) || !entry.IsDir() && mayHoldLogin(strings.ToLower(file)):
 			if real, _ := paths.Real(file); paths.Within(real, dir) && real != dir {
 				found = append(found, real)
 			}
@@ -43,7 +43,7 @@ func InFolder(dir string) []string {
 func AreAt(file string) bool {
 	names := strings.Split(strings.ToLower(file), "/")
 	isInFolder := slices.ContainsFunc(names[:len(names)-1], func(name string) bool { return isNamedSo(name, true) })
-	return isInFolder || isNamedSo(names[len(names)-1], false)
+	return isInFolder || isNamedSo(names[len(names)-1], false) || mayHoldLogin("/"+strings.ToLower(file))
 }
 
 // isPassedOver reports whether a folder is git's, holds packages, or holds samples for tests.
@@ -78,6 +78,24 @@ func isNamedSo(name string, isFolder bool) bool {
 	}
 	isAccount := strings.HasPrefix(name, "service-account") || strings.HasPrefix(name, "service_account")
 	return strings.HasPrefix(name, ".env.") || isAccount && extension == ".json"
+}
+
+// loginSettings are how the paths of settings end in which tools keep a token or a password. Projects often commit
+// them without one, so protect-files lets an agent read them. One that is left out of git is left out for its login.
+var loginSettings = [...]string{
+	"/.npmrc", "/.yarnrc", "/.yarnrc.yml", "/.bunfig.toml", "/bunfig.toml", "/.pypirc", "/pip.conf", "/auth.toml", "/auth.json",
+	"/.cargo/credentials", "/credentials.toml", "/.bundle/config", "/.gem/credentials", "/nuget.config",
+	"/gradle.properties", "/local.properties", "/key.properties", "/keystore.properties", "/.m2/settings.xml", "/.mvn/settings.xml",
+	"/.docker/config.json", "/.dockercfg", "/kubeconfig", ".kubeconfig",
+	"/.terraformrc", ".tfvars", ".tfvars.json", ".tfstate.backup", "/.vault-token", "/.vault_pass", "/.vault_password",
+	"/.my.cnf", "/.s3cfg", "/.boto", "/rclone.conf", "/.htpasswd", "/.sentryclirc", "/sentry.properties", "/.secrets",
+	"/.mcp.json", "/mcp.json", "/settings.local.json", "/local.settings.json", "/mise.local.toml", "/.mise.local.toml",
+	"/config/database.yml", "/local_settings.py", "/wp-config.php", "/appsettings.development.json", "/appsettings.local.json",
+}
+
+// mayHoldLogin takes a path in lower case.
+func mayHoldLogin(file string) bool {
+	return slices.ContainsFunc(loginSettings[:], func(ending string) bool { return strings.HasSuffix(file, ending) })
 }
 
 func isCertificate(stem string) bool {
