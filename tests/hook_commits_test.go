@@ -209,3 +209,33 @@ func TestAThousandTagsArePushedInLittleMemory(t *testing.T) {
 		t.Errorf("exit %d, with %d MB in one process:\n%s%s", got.code, peak/1e6, got.stdout, got.stderr)
 	}
 }
+
+func TestAProgramRunsOnceForEachPushedCommitAndItsOutputIsBounded(t *testing.T) {
+	t.Parallel()
+	const tags, commits = 1000, 20
+	log := scratch(t, nil)
+	r := newCommittedRepo(t, map[string]string{"airsl.toml": fmt.Sprintf(`[[hook]]
+		on = "git:pre-push"
+		run = ["sh", "-c", 'cat number >>$0/runs; yes "on $(cat number)" | head -c 40000; test $(cat number) -lt 10', %[1]q]
+		verbose = true
+		write = %[1]q`, log)})
+	var history strings.Builder
+	for commit := range commits {
+		fmt.Fprintf(&history, "commit refs/heads/releases\nmark :%d\ncommitter A <a@example.com> %[1]d +0000\ndata 0\n", commit+1)
+		fmt.Fprintf(&history, "M 644 inline number\ndata <<END\n%d\nEND\n", commit)
+	}
+	for tag := range tags {
+		fmt.Fprintf(&history, "tag v%d\nfrom :%d\ntagger A <a@example.com> 1 +0000\ndata 0\n", tag, tag%commits+1)
+	}
+	r.feed(history.String(), "git", "fast-import", "--quiet")
+	pushed := r.git("for-each-ref", "--format=%(refname) %(objectname) %(refname) "+strings.Repeat("0", 40), "refs/tags")
+
+	got := r.feed(pushed, "airsl", "hook", "git:pre-push", "--config", "airsl.toml", "origin", "nowhere")
+	report := r.wantRefusal(got, "on 10\n")
+	if runs := strings.Count(readFile(t, log, "runs"), "\n"); runs != commits {
+		t.Errorf("it ran %d times", runs)
+	}
+	if others := strings.Count(report, "it also fails on"); others != commits-11 || strings.Contains(report, "on 11\n") {
+		t.Errorf("the report has %d bytes, and names %d more refs", len(report), others)
+	}
+}

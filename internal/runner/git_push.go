@@ -65,9 +65,19 @@ func (e *executor) runOnTip(ctx context.Context, jobs []*job, tip files.Tip, wit
 	}
 }
 
-// addRun takes into j what came of its hook on one ref.
+// enoughOutput is how much a hook may print on the refs of a push before the rest is left out.
+const enoughOutput = 64 << 10
+
+// addRun takes into j what came of its hook on one ref. The first failure is always shown in full.
 func (j *job) addRun(run *job, ref string) {
-	if run.result.Output != "" || run.objects() {
+	isFirstFailure := run.failed() && !j.failed()
+	switch {
+	case len(j.result.Output) > enoughOutput && !isFirstFailure:
+		run.result.Output = ""
+		if run.failed() {
+			j.say("it also fails on " + term.Quote(ref))
+		}
+	case run.result.Output != "" || run.objects():
 		j.say("on " + term.Quote(ref) + ":")
 	}
 	result := worker.Result{Verdict: run.verdict, FoundProblems: run.foundProblems, Output: run.result.Output}
