@@ -54,6 +54,7 @@ func (c *DoctorCmd) Run(app *App) error {
 		return err
 	}
 	report := describePolicy(policy, script)
+	report.Warnings = append(report.Warnings, install.Bypasses()...)
 	cfg, err := c.hooks()
 	if err != nil {
 		return err

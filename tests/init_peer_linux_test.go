@@ -154,3 +154,26 @@ func TestInitFindsToolsUnderPlugAndPlay(t *testing.T) {
 		})
 	}
 }
+
+func TestAToolThatTakesGitsHooksAwayIsNoticedAndInstallMendsIt(t *testing.T) {
+	t.Parallel()
+	husky := need.ProgramIn(t, "AIRSL_TEST_NODE_TOOLS", "husky")
+	for _, takeAway := range []string{
+		husky,
+		husky + "; airsl install; echo {} >package.json; " + husky + " init; sed -i s/npm.test/true/ .husky/pre-commit",
+		"git config core.hooksPath .githooks",
+		"mkdir ~/hooks; git config --global core.hooksPath ~/hooks",
+		"echo true >.git/hooks/pre-commit",
+		"chmod -x .git/hooks/pre-commit",
+	} {
+		r := newCommittedRepo(t, map[string]string{"airsl.toml": "[[hook]]\nuse = \"check-json\"\n"})
+		r.stage("a.json", "{")
+		r.sh("airsl install; " + takeAway)
+		r.refuses("airsl install --check", "run airsl install")
+		r.shows("airsl doctor", "the installed hooks do not run")
+		r.refuses("airsl install; airsl install --check; git commit -m one", "FAIL   check-json")
+		if report := r.must("airsl", "doctor").stdout; strings.Contains(report, "do not run") {
+			t.Errorf("after %q and an install:\n%s", takeAway, report)
+		}
+	}
+}
