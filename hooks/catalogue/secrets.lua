@@ -2,7 +2,7 @@ local options = arg[1] and require("lib.options")({ allow = {}, rule = {} }) or 
 local find = airsstack.secrets.find
 
 -- Tests are full of random values that open nothing.
-local TESTS = "**/{{test,tests,Tests,*.Tests,testdata,spec,e2e,fixtures,__tests__,__mocks__,__fixtures__,__snapshots__,cassettes}/**,"
+local TESTS = "**/{{test,tests,Tests,*.Tests,testdata,spec,e2e,regress,testsuite,fixtures,__tests__,__mocks__,__fixtures__,__snapshots__,cassettes}/**,"
   .. "test_*.py,*{_test,_spec,.test,.spec,Test,Tests}.*}"
 
 ---@param text string

@@ -228,7 +228,9 @@ func bareValue(text string, name span, l link) span {
 	case strings.Contains(l.text, " "):
 		whole = strings.TrimSuffix(whole, ",")
 	}
-	if isCode(whole) || strings.HasSuffix(whole, ":") {
+	// In a sentence, the next word may be a long one of another language.
+	isProse := strings.Trim(l.text, blanks) == "" && !startsLine(text, name) && classesIn(whole) == lower
+	if isProse || isCode(whole) || strings.HasSuffix(whole, ":") {
 		return span{l.end, l.end}
 	}
 	return span{l.end, l.end + len(whole)}

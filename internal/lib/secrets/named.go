@@ -99,7 +99,7 @@ func isRandomValue(value string) bool {
 // isReference recognizes what stands for a value or describes one: a variable, a template, a path or a pattern.
 func isReference(value string) bool {
 	switch {
-	case containsAny(value, "...", "***", "a-z", "A-Z", "0-9", `\d`, `\w`, `\s`, `\x`, `\u`, `\U`, `\n`, "%s", "%d") && !isDense(value):
+	case containsAny(value, "...", "***", "a-z", "A-Z", "0-9", `\d`, `\w`, `\s`, `\x`, `\u`, `\U`, `\n`, `\033`, "%s", "%d") && !isDense(value):
 		return true
 	case containsAny(value, "${", "$(", "#{", "%(", "%{", "{{", "{$", "<%") && (!isDense(value) || strings.ContainsAny(value[len(value)-1:], "})")):
 		return true

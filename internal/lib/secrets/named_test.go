@@ -173,6 +173,9 @@ func TestEncodedCredentials(t *testing.T) {
 
 // harmless are regexes, as in issued, for lines that look like a secret under its name.
 const harmless = `
+curl --pinnedpubkey 'sha256//\w{43}='
+tmux send-keys "printf '\\\\033kbad\\\\302name\\\\033\\\\\\\\'" Enter
+<value>Uzyskaj token uwierzytelniania</value>
 password = "correct-horse-battery-staple"
 SECRET_KEY=change-me-in-production-2024
 API_KEY=(your_api_key_here|<\w{20}>|\$\{\w{20}\}|\$API_KEY_V2|%\w{20}%|\{\{ \w{20} \}\})

@@ -54,7 +54,7 @@ func isProtected(value string) bool {
 	isSealed := strings.HasPrefix(value, "Ag") && len(value) >= shortestSealed // by Sealed Secrets
 	return isSealed || hasAnyPrefix(strings.ReplaceAll(value, "$$", "$"),
 		"$1$", "$2a$", "$2b$", "$2y$", "$5$", "$6$", "$y$", "$P$", "$apr1$", "$argon2", "$scrypt", "$pbkdf2", "$ANSIBLE_VAULT",
-		"pbkdf2", "argon2", "bcrypt", "scrypt", "sha1$", "md5$", "sha1:", "sha256:", "sha512:", "sha1-", "sha256-", "sha384-", "sha512-",
+		"pbkdf2", "argon2", "bcrypt", "scrypt", "sha1$", "md5$", "sha1:", "sha256:", "sha256/", "sha512:", "sha1-", "sha256-", "sha384-", "sha512-",
 		"SCRAM-SHA", "{bcrypt}", "{SHA", "{SSHA", "{cipher}", "ENC[", "ENC(", "encrypted:", "vault:v", "AQICAH", "U2FsdGVkX1")
 }
 
