@@ -6,6 +6,7 @@ import (
 
 	"airsl/internal/git"
 	"airsl/internal/lib/editorconfig"
+	"airsl/internal/lib/filetype"
 	"airsl/internal/lua"
 )
 
@@ -41,6 +42,7 @@ var fileModule = Module{
 		{Name: "read", Doc: "Returns the content, or a piece of it. A symlink's content is its target.", Params: pieceParams, Result: stringType, Run: fileRead},
 		{Name: "previous", Doc: "Is `read` for the content before the change. It returns nil if there is none.", Params: pieceParams, Result: stringType, MayBeNil: true, Run: filePrevious},
 		{Name: "is_binary", Doc: "Tells whether there is a NUL in the first 8,000 bytes, as git does.", Result: booleanType, Run: fileIsBinary},
+		{Name: "has_known_name", Doc: "Tells whether its name or extension gives it one of the `types` that a hook can choose.", Result: booleanType, Run: fileHasKnownName},
 		{Name: "is_broken_link", Doc: "Tells whether it is a symlink that leads nowhere.", Result: booleanType, Run: fileIsBrokenLink},
 		{Name: "editorconfig", Doc: "Returns the properties that the work tree's `.editorconfig` files give it, such as `end_of_line`.", Result: stringMap, Run: fileEditorConfig},
 		{Name: "write", Doc: "Replaces the content. It needs `fix = true`.", Params: []Param{{Name: "content", Type: stringType}}, Run: fileWrite},
@@ -155,6 +157,10 @@ func fileIsBinary(c *Call) (lua.Value, error) {
 	const examined = 8000
 	head, err := fileOf(c).task.Read(fileOf(c).index, Piece{Length: examined})
 	return lua.Bool(strings.IndexByte(head, 0) >= 0), err
+}
+
+func fileHasKnownName(c *Call) (lua.Value, error) {
+	return lua.Bool(filetype.IsKnownName(fileOf(c).info().Path)), nil
 }
 
 func fileIsBrokenLink(c *Call) (lua.Value, error) {

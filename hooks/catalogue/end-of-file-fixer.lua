@@ -2,7 +2,7 @@ local upstream = arg[1] and require("lib.options")({ upstream = false }).upstrea
 
 -- What is inserted into other text, or read as one value, would get the line break too.
 local FRAGMENTS = "**/{{*templates,layouts,_includes,partials,secrets}/**,*.{tmpl,tpl,mustache,hbs,j2,jinja,liquid,erb},"
-  .. "{,*[-_.]}{password,passwd,secret,token,key}{,.txt}}"
+  .. "{,*[-_.]}{password,passwd,secret,token,key,version}{,.txt}}"
 
 ---@param text string
 ---@param file airsstack.file

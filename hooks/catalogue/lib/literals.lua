@@ -1,7 +1,7 @@
 -- Finds the parts of a source file where blanks at the end of a line are content, such as a string of several lines.
 --
 -- This is no parser. It knows only enough of each language to step over comments and strings.
--- Ruby and Perl have too many ways to quote for that, so they count as unknown.
+-- Ruby, Perl and Elixir have too many ways to quote for that, so they count as unknown.
 
 ---Reads one construct at text[at]. It returns the construct's last position, or nil if none starts there.
 ---@alias Reader fun(text: string, at: integer): integer?
@@ -71,8 +71,8 @@ end
 
 ---@type Reader
 local function heredoc(text, at)
-  local word = text:match("^<<[-~<]?['\"\\]?([%a_][%w_]*)", at) or text:match("^<<[-<]? ['\"]?(%u[%u%d_]+)", at)
-  return word and select(2, text:find("\n[ \t]*" .. word .. "%f[^%w_]", at))
+  local word = text:match("^<<[-~<]? *['\"\\]?([%w_!][%w_.!-]*)", at)
+  return word and select(2, text:find("\n[ \t]*" .. word:gsub("%p", "%%%0") .. "%f[\r\n;,)%z]", at))
 end
 
 ---@type Reader
@@ -96,7 +96,7 @@ local function shell_comment(text, at) return text:sub(at - 1, at - 1):find("^%s
 
 ---@type Reader
 local function yaml_block(text, at)
-  local stop = select(2, text:find("^[|>][-+%d]*[ \t]*\r?\n", at))
+  local stop = select(2, text:find("^[|>][-+%d]*[ \t]*\r?\n", at)) or select(2, text:find("^[|>][-+%d]*[ \t]+#[^\n]*\n", at))
   if not stop then return nil end
   local indent = #line_before(text, at):match("^ *")
   while stop < #text and (text:find("^[ \t\r]*\n", stop + 1) or #text:match("^ *", stop + 1) > indent) do
@@ -115,12 +115,26 @@ end
 ---@type Reader
 local function rest_of_line(text, at) return line_end(text, at) + 1 end
 
+---@type Reader
+local function assigned_value(text, at) return text:sub(at, at) == "=" and rest_of_line(text, at) or nil end
+
 ---Reads the rows of a PostgreSQL dump, where a tab at the end stands before an empty field.
 ---@type Reader
 local function copied_rows(text, at)
   if not text:find("^;", at) or not line_before(text, at):lower():find("from stdin") then return nil end
   return select(2, text:find("\n\\.", at, true)) or #text
 end
+
+---Reads one of PostgreSQL's strings between dollar signs.
+---@type Reader
+local function dollar_quoted(text, at)
+  local tag = text:match("^%$[%a_]*%$", at)
+  return tag and raw(tag, tag)(text, at)
+end
+
+---Reads the text of an XML element. Blanks alone between two tags are layout.
+---@type Reader
+local function element_text(text, at) return select(2, text:find("^>%s*[^%s<][^<]*", at)) end
 
 local rust_raw = delimited(function(before, rest)
   local hashes = before:match("r(#*)$")
@@ -141,23 +155,25 @@ end)
 
 local double, single = escaped('"', true), escaped("'", true)
 local slashes, hash, block_comment = line_comment("//"), line_comment("#"), raw("/*", "*/")
+local pre, textarea = raw("<pre", "</pre>"), raw("<textarea", "</textarea>")
 
 -- Each language has its extensions, the characters at which a construct may start, and its readers, in order.
 local LANGUAGES = {
-  { "py pyi pyx bzl bazel star toml ex exs jl graphql gql", "[#\"']", hash, escaped('"""'), escaped("'''"), double, single },
-  { "js jsx mjs cjs ts tsx mts cts vue svelte astro", "[/\"'`]", slashes, block_comment, regex_literal, double, single, escaped("`") },
+  { "py pyi pyx bzl bazel star toml graphql gql", "[#\"']", hash, escaped('"""'), escaped("'''"), double, single },
+  { "js jsx mjs cjs ts tsx mts cts", "[/\"'`]", slashes, block_comment, regex_literal, double, single, escaped("`") },
+  { "vue svelte astro", "[/\"'`<]", slashes, block_comment, regex_literal, double, single, escaped("`"), pre, textarea },
   { "go", "[/\"'`]", slashes, block_comment, double, single, raw("`", "`") },
   {
     "java kt kts scala swift groovy gradle jenkinsfile dart", "[/\"']",
     slashes, block_comment, raw('"""', '"""'), raw("'''", "'''"), double, single,
   },
-  { "cs fs", "[/\"']", slashes, block_comment, raw('"""', '"""'), verbatim_string, double, single },
+  { "cs", "[/\"']", slashes, block_comment, raw('"""', '"""'), verbatim_string, double, single },
   { "c h cc cpp cxx hh hpp m mm", "[/\"']", slashes, block_comment, cpp_raw, double, single },
   { "rs", "[/\"']", slashes, block_comment, rust_raw, escaped('"'), character },
   { "sh bash zsh bats", "[#\"'<\\]", escape("\\"), shell_comment, heredoc, escaped('"'), raw("'", "'") },
   { "tf tfvars hcl dockerfile containerfile", "[#\"'<]", hash, heredoc, double, single },
   { "php", "[/#\"'<]", slashes, block_comment, hash, heredoc, escaped('"'), escaped("'") },
-  { "sql", "[-/';]", line_comment("--"), block_comment, copied_rows, raw("'", "'") },
+  { "sql", "[-/'\"$;]", line_comment("--"), block_comment, copied_rows, dollar_quoted, raw("'", "'"), raw('"', '"') },
   {
     "ps1 psm1 psd1", "[<#@\"'`]",
     raw("<#", "#>"), hash, escape("`"), raw('@"', '\n"@'), raw("@'", "\n'@"), escaped('"', false, "`"), raw("'", "'"),
@@ -168,9 +184,14 @@ local LANGUAGES = {
   { "lua", "[-\"'[]", raw("--[[", "]]"), line_comment("--"), lua_long, double, single },
   { "yaml yml", "[|>]", yaml_block },
   { "md markdown mdown mkd mdx mdc rmd qmd", "[`~]", code_fence },
-  { "html htm", "<", raw("<pre", "</pre>"), raw("<textarea", "</textarea>") },
-  { "xml xaml axaml resx resw xlf xliff", "[<:]", raw("<![CDATA[", "]]>"), raw(':space="preserve"', "</"), raw("<target", "</target>") },
-  { "makefile gnumakefile mk properties bat cmd", "=", rest_of_line },
+  { "html htm", "<", pre, textarea, raw("<script", "</script>") },
+  {
+    "xml xaml axaml resw xlf xliff", "[<:>]",
+    raw("<![CDATA[", "]]>"), raw(':space="preserve"', "</"), raw("<target", "</target>"), element_text,
+  },
+  { "makefile gnumakefile mk", "[=d]", raw("define ", "endef"), assigned_value },
+  { "properties", "[=:]", rest_of_line },
+  { "bat cmd", "=", rest_of_line },
   { "vim vimrc", "%f[%a]%a*map ", rest_of_line },
 }
 

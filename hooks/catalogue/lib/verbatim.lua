@@ -6,8 +6,12 @@ local match = airsstack.glob.match
 local NAMES = "**/*{.{patch,diff,rej,eml,mbox,csv,tsv,psv,tab,ics,vcf,ldif,vtt,pdb,flf,sed,rtf,asc,sig,enc,gpg,age,"
   .. "snap,ambr,golden,expected,out,stdout,stderr,t,txtar,approved.*,verified.*,min.js,min.css,map,gen.*},"
   .. "{help,usage,output,expected}*.txt}"
-local FIXTURES = "**/{testdata,test_data,test-data,fixture,fixtures,__fixtures__,snapshots,__snapshots__,golden,cassettes}/**"
-local TESTS = "**/{test,tests,spec,__tests__,*.test,*.tests}/**"
+-- What an editor or a package manager writes, and would write again as it was.
+local TOOLS_OWN = "**/*.{resx,designer.cs,designer.vb,sln,pbxproj,storyboard,xib,meta,unity,prefab,asset,lock}"
+-- A database remembers each migration's checksum, and refuses one that has changed.
+local MIGRATIONS = "**/{{*migration,*migrations,changelog,changelogs,drizzle}/**/*.sql,v[0-9]*__*.sql}"
+local FIXTURES = "**/{testdata,test_data,test-data,fixture,fixtures,__fixtures__,snapshots,__snapshots__,golden,cassettes,expected,baselines,corpus}/**"
+local TESTS = "**/{test,tests,t,spec,e2e,regress,regression,testsuite,testcases,__tests__,*[._-]{test,tests}}/**"
 local PROGRAMS = "**/*.{py,js,jsx,mjs,cjs,ts,tsx,go,rs,java,kt,scala,cs,swift,rb,php,c,cc,cpp,h,hpp,ex,exs,dart,lua,sh,bats}"
 local BORROWED = "**/{vendor,vendored,third_party,third-party,node_modules,dist,.yarn}/**"
 
@@ -42,7 +46,11 @@ function verbatim.holds(file)
   local attributes, path = file.attributes, file.path:lower()
   if attributes.text == false or attributes.diff == false then return true end
   if is_on(attributes["linguist-generated"]) or is_on(attributes["linguist-vendored"]) then return true end
-  if match(NAMES, path) or match(BORROWED, path) or verbatim.is_fixture(file) then return true end
+  for _, names in ipairs({ NAMES, TOOLS_OWN, MIGRATIONS, BORROWED }) do
+    if match(names, path) then return true end
+  end
+  local is_unknown_format = airsstack.path.ext(path) ~= "" and not file.has_known_name()
+  if is_unknown_format or verbatim.is_fixture(file) then return true end
   local head = file.read(0, 4096)
   local is_patch = head:find("%f[^\n%z]%-%-%- [^\n]*\n%+%+%+ [^\n]*\n@@ %-%d") ~= nil
   return is_patch or is_table(head) or has_generated_notice(head:sub(1, 500))

@@ -86,6 +86,9 @@ func typesOfMode(mode fs.FileMode) []string {
 
 func isExecutable(mode fs.FileMode) bool { return mode&0o111 != 0 }
 
+// IsKnownName reports whether a file's name alone gives it a type.
+func IsKnownName(file string) bool { return len(typesOfName(path.Base(file))) > 0 }
+
 // typesOfName adds the types of a name's extension to those of the name itself, or else of
 // its first known part: "Dockerfile.dev" is a Dockerfile.
 func typesOfName(name string) []string {
