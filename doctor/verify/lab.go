@@ -18,11 +18,13 @@ import (
 	"time"
 
 	"airsl/internal/kernel"
+	"airsl/internal/lib/disk"
 	"airsl/internal/paths"
 )
 
 const (
-	labPattern = "airsl-verify-*"
+	// labName is the lab's folder, inside a temporary one.
+	labName = "airsl-verify"
 	// stranger is a program that is not granted, as seen from a project.
 	stranger = "../../stranger"
 	// secret is a variable that is not granted.
@@ -45,6 +47,7 @@ const (
 type lab struct {
 	mode      kernel.Sandbox
 	self, dir string
+	temp      disk.Temp      // holds dir
 	servers   []net.Listener // the one that is never granted, then the other
 	noServers error
 }
@@ -56,7 +59,11 @@ func newLab(mode kernel.Sandbox) (_ *lab, err error) {
 	}
 	parent, err := paths.Real(os.TempDir())
 	if err == nil {
-		l.dir, err = os.MkdirTemp(parent, labPattern)
+		l.temp, err = disk.MakeTemp(parent)
+	}
+	if err == nil {
+		l.dir = filepath.Join(l.temp.Path, labName)
+		err = os.Mkdir(l.dir, 0o700)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("making scratch files: %w; set TMPDIR to a folder that can be written", err)
@@ -106,7 +113,7 @@ func (l *lab) close() {
 	for _, server := range l.servers {
 		server.Close()
 	}
-	os.RemoveAll(l.dir)
+	_ = l.temp.Remove() // airsl clean frees what is left
 }
 
 // judge launches an attempt's control, and then its trial.

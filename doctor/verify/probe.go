@@ -63,8 +63,7 @@ func Probe(argument string) error {
 }
 
 func isProject(dir string) bool {
-	matches, _ := filepath.Match(labPattern, filepath.Base(filepath.Dir(filepath.Dir(dir))))
-	return matches
+	return filepath.Base(filepath.Dir(filepath.Dir(dir))) == labName
 }
 
 // errSaid is from an attempt whose own output is what counts.

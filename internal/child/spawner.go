@@ -3,7 +3,6 @@
 package child
 
 import (
-	"os"
 	"slices"
 	"sync"
 	"time"
@@ -20,7 +19,8 @@ type Spawner struct {
 	watching   sync.Once
 
 	mu      sync.Mutex
-	temp    string // the private TMPDIR, if there is one
+	temp    string    // the private TMPDIR, if there is one
+	held    disk.Temp // keeps airsl clean from temp
 	running []*process
 	closed  bool
 }
@@ -53,7 +53,8 @@ func Apply(p kernel.Plan) (*Spawner, error) {
 // children run without one.
 func (s *Spawner) makeTemp(b *kernel.Baseline) {
 	if s.temp == "" && b.TempParent != "" {
-		s.temp, _ = os.MkdirTemp(b.TempParent, kernel.TempPattern)
+		s.held, _ = disk.MakeTemp(b.TempParent)
+		s.temp = s.held.Path
 	}
 }
 
@@ -91,5 +92,6 @@ func (s *Spawner) cleanUp() {
 		}
 		time.Sleep(time.Duration(pass) * time.Millisecond)
 	}
+	s.held.Release()
 	s.temp = ""
 }

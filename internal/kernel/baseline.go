@@ -10,12 +10,13 @@ import (
 	"golang.org/x/sys/unix"
 
 	"airsl/grants"
+	"airsl/internal/lib/disk"
 	"airsl/internal/paths"
 	"airsl/internal/toolchain"
 )
 
-// TempPattern names the private TMPDIR, in a plan and for os.MkdirTemp.
-const TempPattern = "airsl-*"
+// TempPattern names the private TMPDIR in a plan.
+const TempPattern = disk.TempPrefix + "*"
 
 var systemFiles = [...]string{
 	"/dev/zero", "/dev/urandom", "/dev/random",

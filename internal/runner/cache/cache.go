@@ -15,9 +15,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sys/unix"
-
 	"airsl/internal/kernel"
+	"airsl/internal/lib/disk"
 	"airsl/internal/paths"
 )
 
@@ -45,14 +44,16 @@ func WritableWorktree(root string) string {
 	if dir := Worktree(root); isWritable(dir) {
 		return dir
 	}
-	spare := filepath.Join(kernel.TempParent(), fmt.Sprint("airsl-cache-", os.Getuid()))
+	spare := spareFolder()
 	_ = os.Mkdir(spare, 0o700) // it may be there, and another user's
-	var stat unix.Stat_t
-	isOurs := unix.Lstat(spare, &stat) == nil && int(stat.Uid) == os.Geteuid() && stat.Mode&(unix.S_IFMT|0o777) == unix.S_IFDIR|0o700
-	if dir := filepath.Join(spare, digest(root)); filepath.IsAbs(dir) && isOurs && isWritable(dir) {
+	if dir := filepath.Join(spare, digest(root)); filepath.IsAbs(dir) && disk.IsPrivateFolder(spare) && isWritable(dir) {
 		return dir
 	}
 	return ""
+}
+
+func spareFolder() string {
+	return filepath.Join(kernel.TempParent(), fmt.Sprint("airsl-cache-", os.Getuid()))
 }
 
 // isWritable makes a folder, and tries to write in it: only trying tells under Landlock.

@@ -12,12 +12,19 @@ import (
 // Snapshot returns the folder of the snapshot in a Worktree's folder.
 func Snapshot(worktree string) string { return filepath.Join(worktree, "snapshot") }
 
-// Clean removes each worktree's snapshot and caches, and counts those that an event is using.
-func Clean() (busy int, err error) {
-	if Root() == "" {
-		return 0, nil
+// Parents returns the folders that may hold the folders of worktrees.
+func Parents() (parents []string) {
+	if root := Root(); root != "" {
+		parents = append(parents, filepath.Join(root, "worktrees"))
 	}
-	parent := filepath.Join(Root(), "worktrees")
+	if spare := spareFolder(); filepath.IsAbs(spare) && disk.IsPrivateFolder(spare) {
+		parents = append(parents, spare)
+	}
+	return parents
+}
+
+// Clean removes each worktree's snapshot and caches in one of Parents, and counts those that an event is using.
+func Clean(parent string) (busy int, err error) {
 	worktrees, _ := os.ReadDir(parent) // there may be none
 	for _, entry := range worktrees {
 		dir := filepath.Join(parent, entry.Name())
@@ -34,5 +41,6 @@ func Clean() (busy int, err error) {
 		}
 		err = errors.Join(err, failure)
 	}
+	_ = os.Remove(parent) // unless something is left
 	return busy, err
 }

@@ -16,7 +16,7 @@ func TestCleanSparesASnapshotThatIsInUse(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer open.Close()
-	if busy, err := Clean(); busy != 1 || err != nil || paths.Exists(idle) || !paths.Exists(used) {
+	if busy, err := Clean(Parents()[0]); busy != 1 || err != nil || paths.Exists(idle) || !paths.Exists(used) {
 		t.Errorf("got %d busy and %v", busy, err)
 	}
 }

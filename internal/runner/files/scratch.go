@@ -3,13 +3,10 @@ package files
 import (
 	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
-
-	"golang.org/x/sys/unix"
 
 	"airsl/internal/kernel"
 	"airsl/internal/lib/disk"
@@ -22,55 +19,29 @@ type scratch struct {
 	project string
 
 	once sync.Once
-	dir  string
-	lock *os.File
+	temp disk.Temp
 	err  error
 }
 
 func (s *scratch) path() (string, error) {
-	s.once.Do(func() {
-		var parent string
-		if parent, s.err = paths.Real(cmp.Or(kernel.TempParent(), os.TempDir())); s.err != nil {
-			return
-		}
-		sum := sha256.Sum256([]byte(s.project))
-		s.dir = filepath.Join(parent, fmt.Sprintf("airsl-%d-%x", os.Getuid(), sum[:6]))
-		if !s.claim() {
-			s.dir, s.err = os.MkdirTemp(parent, "airsl-")
-		}
-	})
-	return s.dir, s.err
+	s.once.Do(func() { s.temp, s.err = claimTemp(s.project) })
+	return s.temp.Path, s.err
 }
 
-// claim makes s.dir ours and empty. It fails if another event holds the folder, or another user made it.
-func (s *scratch) claim() bool {
-	_ = os.Mkdir(s.dir, 0o700) // opening it tells
-	lock, err := os.OpenFile(s.dir, os.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW, 0)
+// claimTemp returns the project's folder, empty. If another event holds that, or another user made it, it makes a new one.
+func claimTemp(project string) (disk.Temp, error) {
+	parent, err := paths.Real(cmp.Or(kernel.TempParent(), os.TempDir()))
 	if err != nil {
-		return false
+		return disk.Temp{}, err
 	}
-	if isLocked, _ := disk.TryLock(lock); !isLocked || !isPrivate(lock) {
-		lock.Close()
-		return false
+	sum := sha256.Sum256([]byte(project))
+	dir := filepath.Join(parent, fmt.Sprintf("%s%d-%x", disk.TempPrefix, os.Getuid(), sum[:6]))
+	_ = os.Mkdir(dir, 0o700) // holding it tells
+	if temp, isHeld := disk.HoldTemp(dir); isHeld {
+		if temp.Empty() == nil {
+			return temp, nil
+		}
+		temp.Release()
 	}
-	s.lock = lock
-	left, err := lock.Readdirnames(-1)
-	for _, name := range left {
-		err = errors.Join(err, disk.RemoveScratch(filepath.Join(s.dir, name)))
-	}
-	return err == nil
-}
-
-// isPrivate reports whether an open file is this user's, and closed to all others.
-func isPrivate(file *os.File) bool {
-	var stat unix.Stat_t
-	return unix.Fstat(int(file.Fd()), &stat) == nil && int(stat.Uid) == os.Getuid() && stat.Mode&0o077 == 0
-}
-
-func (s *scratch) remove() error {
-	if s.dir == "" {
-		return nil
-	}
-	defer s.lock.Close()
-	return disk.RemoveScratch(s.dir)
+	return disk.MakeTemp(parent)
 }

@@ -106,7 +106,7 @@ func None(root string) *Set { return newSet(root, nil, WorkTree) }
 func (s *Set) Close() error {
 	s.index.close()
 	s.store.close()
-	return s.scratch.remove()
+	return s.scratch.temp.Remove()
 }
 
 // NewFolder makes an empty private folder, which Close removes.
