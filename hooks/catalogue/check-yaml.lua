@@ -17,6 +17,8 @@ require("lib.syntax")(function(file, read)
   local problem = airsstack.yaml.check(text, rules)
   if not problem or options.upstream then return problem end
   if text:find("{[{%%]") and airsstack.glob.match(TEMPLATES, file.path) then return nil end
+  local may_repeat_keys = airsstack.path.basename(file.path) == ".cirrus.yml" -- for a matrix, or several tasks
+  if may_repeat_keys then return airsstack.yaml.check(text, { syntax_only = true }) end
   if not problem.message:find("^a second") then return problem end
   if airsstack.glob.match(STREAMS, file.path) then return airsstack.yaml.check(text, { multiple_documents = true, any_tag = true }) end
   problem.message = problem.message .. '; args = ["--allow-multiple-documents"] allows it'

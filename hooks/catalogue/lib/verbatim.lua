@@ -13,7 +13,7 @@ local MIGRATIONS = "**/{{*migration,*migrations,changelog,changelogs,drizzle}/**
 local FIXTURES = "**/{testdata,test_data,test-data,fixture,fixtures,__fixtures__,snapshots,__snapshots__,golden,cassettes,expected,baselines,corpus}/**"
 local TESTS = "**/{test,tests,t,spec,e2e,regress,regression,testsuite,testcases,__tests__,*[._-]{test,tests}}/**"
 local PROGRAMS = "**/*.{py,js,jsx,mjs,cjs,ts,tsx,go,rs,java,kt,scala,cs,swift,rb,php,c,cc,cpp,h,hpp,ex,exs,dart,lua,sh,bats}"
-local BORROWED = "**/{vendor,vendored,third_party,third-party,node_modules,dist,.yarn}/**"
+local BORROWED = "**/{vendor,vendored,deps,third_party,third-party,node_modules,dist,.yarn}/**"
 
 local has_generated_notice = airsstack.regex.compile([[(?i)@generated|do not edit|auto-?generated]]).is_match
 

@@ -95,7 +95,7 @@ const (
 	// plainKeys say that a key is one for looking things up, or one that clients get.
 	plainKeys = " primary foreign partition sort row range map lookup index unique group item object entry node record" +
 		" list query form field column property resource message translation asset file blob image project issue product" +
-		" cache idempotency site shortcut host gpg pgp search instrumentation websocket dedup lock state store routing event "
+		" cache idempotency site shortcut host gpg pgp recv search instrumentation websocket dedup lock state store routing event "
 	// keyVariants may follow "key". After any other word, as in keyCode, it is not a key that is named.
 	keyVariants = " base value string str data bytes hex b64 material phrase prod production live staging dev test" +
 		" old new current previous primary secondary backup fallback fallbacks v1 v2 v3 "

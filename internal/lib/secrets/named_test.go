@@ -173,6 +173,7 @@ func TestEncodedCredentials(t *testing.T) {
 
 // harmless are regexes, as in issued, for lines that look like a secret under its name.
 const harmless = `
+apt-key adv --recv-keys [0-9A-F]{16}
 curl --pinnedpubkey 'sha256//\w{43}='
 tmux send-keys "printf '\\\\033kbad\\\\302name\\\\033\\\\\\\\'" Enter
 <value>Uzyskaj token uwierzytelniania</value>

@@ -60,7 +60,8 @@ func (d *draft) pickForShell() {
 			isChecked = isChecked || p.says(file, "shellcheck")
 		case !p.isShellScript(file):
 		case samples == "":
-			hasScripts, isChecked = true, isChecked || p.says(file, "# shellcheck ")
+			// Borrowed scripts, such as gradlew and config.guess, bring their own directives.
+			hasScripts, isChecked = true, isChecked || strings.HasSuffix(file, ".sh") && p.says(file, "# shellcheck ")
 		case !slices.Contains(check.filter.Exclude, samples+"/"):
 			check.filter.Exclude = append(check.filter.Exclude, samples+"/")
 		}

@@ -45,7 +45,7 @@ func (p project) first(names ...string) string {
 // What is there says little about the project.
 func sampleFolderOf(file string) string {
 	for folder := range strings.SplitSeq(path.Dir(file), "/") {
-		if isOneOf(folder, "test tests testdata fixtures __fixtures__ __tests__ examples templates vendor third_party node_modules") {
+		if isOneOf(folder, "test tests testdata fixtures __fixtures__ __tests__ examples templates vendor deps third_party node_modules") {
 			return folder
 		}
 	}
