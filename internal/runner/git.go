@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"airsl/internal/hosts"
+	"airsl/internal/runner/config"
 	"airsl/internal/runner/files"
 	"airsl/internal/runner/report"
 	"airsl/internal/runner/resolve"
@@ -34,6 +35,9 @@ func Git(ctx context.Context, req Request, stdin *os.File, out io.Writer) (passe
 	}
 	if len(hooks) == 0 && req.isMade() { // A run by hand must not pass only because there was nothing to run.
 		return false, fmt.Errorf("no hook is installed for %s here\n  run airsl install, or name the config file with --config", req.Event)
+	}
+	if len(hooks) == 0 && req.Event == config.Manual() {
+		fmt.Fprintln(out, "No hook runs on manual.")
 	}
 	if len(hooks) == 0 {
 		return true, nil

@@ -69,7 +69,10 @@ func checkScript(path string) error {
 
 // Warnings lists what is allowed in a hook, but is likely a mistake.
 func (h Hook) Warnings() (warnings []string) {
-	if h.Kind == Unavailable {
+	switch {
+	case h.Obstacle == ErrNotFetched.Error():
+		warnings = append(warnings, "its repository has not been fetched yet, so its command and files can't be shown")
+	case h.Kind == Unavailable:
 		warnings = append(warnings, "it fails whenever it should run: "+strings.ReplaceAll(h.Obstacle, "\n ", ";"))
 	}
 	if len(h.On) == 0 && !h.FollowsPreCommit() {
