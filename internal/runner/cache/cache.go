@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -61,8 +62,8 @@ func isWritable(folder string) bool {
 	if folder == "" || os.MkdirAll(folder, 0o700) != nil {
 		return false
 	}
-	probe, err := os.MkdirTemp(folder, "")
-	return err == nil && os.Remove(probe) == nil
+	probe, err := os.CreateTemp(folder, "") // an empty file takes no block, and so is quick to remove
+	return err == nil && errors.Join(probe.Close(), os.Remove(probe.Name())) == nil
 }
 
 // Folder returns the cache, in a Worktree's folder, of the hook with that title. Identity is all
