@@ -1,6 +1,7 @@
 package grants
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"reflect"
@@ -9,10 +10,21 @@ import (
 	"airsl/internal/format/wire"
 )
 
+func encoded(t *testing.T, resolved Resolved) string {
+	t.Helper()
+	var stream bytes.Buffer
+	if err := wire.NewConn(nil, &stream).Send(&resolved); err != nil {
+		t.Fatal(err)
+	}
+	return stream.String()
+}
+
 func overTheWire(t *testing.T, set Set) Set {
 	t.Helper()
 	var received Resolved
-	if err := wire.Unmarshal(wire.Marshal(new(set.Resolved())), &received); err != nil {
+	var stream bytes.Buffer
+	conn := wire.NewConn(&stream, &stream)
+	if err := errors.Join(conn.Send(new(set.Resolved())), conn.Receive(&received)); err != nil {
 		t.Fatal(err)
 	}
 	return received.Set()
@@ -48,7 +60,7 @@ func TestAResolvedSetLooksNothingUpAgain(t *testing.T) {
 		t.Fatal(err)
 	}
 	received := overTheWire(t, sent)
-	if got, want := received.Resolved(), sent.Resolved(); wire.Marshal(&got) != wire.Marshal(&want) {
+	if got, want := received.Resolved(), sent.Resolved(); encoded(t, got) != encoded(t, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	if got, want := received.Programs(), []Program{{"late", ""}, {"tool", root + "/bin/tool"}}; !reflect.DeepEqual(got, want) {

@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"testing"
 
@@ -16,7 +18,9 @@ func TestFactsGiveTheSamePlanInAnotherProcess(t *testing.T) {
 	location := toolchain.Location{Dir: dir + "/repo", Checkout: dir + "/repo"}
 	sent := NewSurveyor(location, git.At(location.Dir)).Survey(set)
 	var received Facts
-	if err := wire.Unmarshal(wire.Marshal(&sent), &received); err != nil {
+	var stream bytes.Buffer
+	conn := wire.NewConn(&stream, &stream)
+	if err := errors.Join(conn.Send(&sent), conn.Receive(&received)); err != nil {
 		t.Fatal(err)
 	}
 	here, there := NewPlan(set, Auto, current, sent), NewPlan(set, Auto, current, received)
