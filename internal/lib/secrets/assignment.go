@@ -17,6 +17,9 @@ const (
 // valuesOf returns the literal values that the name is given.
 func valuesOf(text string, name span) []span {
 	text = text[:min(len(text), name.end+reach+longestValue)]
+	if isBeforeShortWord(text[name.end:]) {
+		return nil
+	}
 	at := name.end + closingLength(text[name.end:])
 	if field := valueField(text, name, at); field > 0 {
 		at = field + closingLength(text[field:])
@@ -41,6 +44,14 @@ func valuesOf(text string, name span) []span {
 		values = append(values, literalsIn(text, l)...)
 	}
 	return values
+}
+
+// isBeforeShortWord reports whether a sentence goes on with a word that is neither a secret nor leads to one.
+// That is so after most names in comments and prose.
+func isBeforeShortWord(rest string) bool {
+	rest, hasSpace := strings.CutPrefix(rest, " ")
+	length := letter.span(rest)
+	return hasSpace && length > 0 && length < shortestSecret && strings.HasPrefix(rest[length:], " ") && !isListed(fillers, rest[:length])
 }
 
 // runOf returns how many bytes at the start of text are among chars.
@@ -70,7 +81,7 @@ func valueField(text string, name span, at int) int {
 		switch {
 		case rest[i] == '}', rest[i] == ')', word == "-", word == "name", word == "Name", strings.HasPrefix(rest[i:], "/>"):
 			return 0
-		case isListed(" value Value default Default defaultValue ParameterValue ", word), word == "string" && i > 0 && rest[i-1] == '<':
+		case isValueField(word), word == "string" && i > 0 && rest[i-1] == '<':
 			return at + i + len(word)
 		case strings.HasPrefix(rest[i:], `">`) && !strings.Contains(rest[:i], "<"): // the element's content
 			return at + i
@@ -78,6 +89,14 @@ func valueField(text string, name span, at int) int {
 		i += max(len(word), 1)
 	}
 	return 0
+}
+
+func isValueField(word string) bool {
+	switch word {
+	case "value", "Value", "default", "Default", "defaultValue", "ParameterValue":
+		return true
+	}
+	return false
 }
 
 // annotationLength measures a type that stands between a name and its equals sign, as in `KEY: Optional[str] = `.
