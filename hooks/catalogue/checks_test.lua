@@ -91,6 +91,7 @@ return {
       { "end-of-file-fixer", "a.yaml", "a: |+\n  b\n\n" },
       { "end-of-file-fixer", "a.yml", "a: |\n  b\nc: d", "a: |\n  b\nc: d\n" },
       { "end-of-file-fixer", "db/password.txt", "a" },
+      { "end-of-file-fixer", "views/icon.blade.php", "a" },
       { "end-of-file-fixer", "VERSION", "1.0" },
       { "end-of-file-fixer", "templates/subject.html", "a" },
       { "fix-byte-order-marker", "keep/a", "\u{FEFF}a" },

@@ -1,7 +1,8 @@
 local upstream = arg[1] and require("lib.options")({ upstream = false }).upstream
 
 -- What is inserted into other text, or read as one value, would get the line break too.
-local FRAGMENTS = "**/{{*templates,layouts,_includes,partials,secrets}/**,*.{tmpl,tpl,mustache,hbs,j2,jinja,liquid,erb},"
+local FRAGMENTS = "**/{{*templates,layouts,_includes,partials,secrets}/**,"
+  .. "*.{tmpl,tpl,mustache,hbs,j2,jinja,jinja2,liquid,erb,ejs,njk,twig,phtml,blade.php},"
   .. "{,*[-_.]}{password,passwd,secret,token,key,version}{,.txt}}"
 
 ---@param text string
