@@ -1,5 +1,10 @@
 // Package grants decides whether a path, program, variable or host is allowed,
 // narrows that authority, and words the refusal.
+//
+//   - A Request is authority as a user wrote it, and Resolve makes a Set of it.
+//   - A subject is what a script or program asks to reach, and its Kind says how.
+//   - A layer holds a Scope for each Kind. A Set allows what all of its layers do.
+//   - A Denial says which layer refused a subject, and what would grant it.
 package grants
 
 import (

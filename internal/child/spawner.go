@@ -1,5 +1,9 @@
 // Package child starts, watches and ends programs: their environment, their
 // streams, and the kernel rules that each runs under.
+//
+// A Spawner starts each Command, either to run to its end or as a Server. Below this package,
+// warden answers a child's system calls, tree keeps hold of what it starts, proxy carries its
+// connections, and refusal explains what it was refused.
 package child
 
 import (

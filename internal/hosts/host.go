@@ -1,5 +1,10 @@
 // Package hosts speaks to the programs that start hooks: git and the coding agents.
 // It turns their payloads into one kind of Event, and a Verdict into the reply that each expects.
+//
+//   - An agent is the table of one coding agent, in a file of its name.
+//   - A contract is one event in that table: what it means, and the answers that the agent takes to it.
+//   - A form is the JSON of one such answer.
+//   - An Exchange is one run's talk with its host: it reads the Event, and makes the Reply.
 package hosts
 
 import (
