@@ -19,7 +19,7 @@ require("lib.syntax")(function(file, read)
   local problem = json.check(read)
   if not problem then return nil end
   local ran, remaining = pcall(json.check, read, { non_finite = true, comments = not upstream })
-  if not ran then return problem end -- the file is too large for a second look
+  if not ran then return problem end -- the file is too large to parse twice
   if remaining or upstream or may_have_comments(file) then return remaining end
   problem = json.check(read, { non_finite = true })
   if problem then problem.message = "JSON allows no comment, and no comma after the last member" end

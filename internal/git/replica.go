@@ -37,14 +37,14 @@ const (
 	userAttributes = "user/attributes"
 )
 
-// ObjectStores returns the folders that hold the repository's objects.
-func (r Repo) ObjectStores() []string {
+// objectStores returns the folders that hold the repository's objects.
+func (r Repo) objectStores() []string {
 	return append([]string{filepath.Join(r.CommonDir, "objects")}, r.alternates()...)
 }
 
 // Replicate describes the repository with a commit checked out, or with no commit, as it stands.
 func (c *Checkout) Replicate(ctx context.Context, settings Settings, commit string) (*Replica, error) {
-	r := &Replica{Objects: c.Repo.ObjectStores(), files: map[string]string{}, personal: settings.personal()}
+	r := &Replica{Objects: c.Repo.objectStores(), files: map[string]string{}, personal: settings.personal()}
 	version := "0"
 	if settings.last("extensions.objectformat") != "" {
 		version = "1"

@@ -48,12 +48,14 @@ func (e *executor) runOnTip(ctx context.Context, jobs []*job, tip files.Tip, wit
 				continue
 			}
 			run.skipIfIdle(e.Event)
-			runs[j], round = run, append(round, run)
+			runs[j] = run
+			round = append(round, run)
 		case withScripts:
 			round = append(round, j)
 		}
 	}
-	if round = pending(round); len(round) == 0 {
+	round = pending(round)
+	if len(round) == 0 {
 		return
 	}
 	e.files.Turn(tip)

@@ -94,7 +94,8 @@ func group(jobs []*job) (steps []*step) {
 	slices.SortStableFunc(jobs, func(a, b *job) int { return rank(a) - rank(b) })
 	for i, j := range jobs {
 		mayJoin := i > 0 && j.SharesWith(jobs[i-1].Hook)
-		awaitsVerdict := mayJoin && (jobs[i-1].FailFast && !j.isTrial() || j.prerequisites != nil)
+		followsFailFast := mayJoin && jobs[i-1].FailFast && !j.isTrial()
+		awaitsVerdict := followsFailFast || j.prerequisites != nil
 		if !mayJoin || awaitsVerdict {
 			steps = append(steps, &step{})
 		}

@@ -221,8 +221,9 @@ func IsBetween(file, one, other Entry) bool {
 		got, err := ofFile.ReadByte()
 		a, errA := ofOne.ReadByte()
 		b, errB := ofOther.ReadByte()
-		isKnown := errA == nil && got == a || errB == nil && got == b
-		if err != nil || !isKnown {
+		isOnes := errA == nil && got == a
+		isOthers := errB == nil && got == b
+		if err != nil || !isOnes && !isOthers {
 			return false
 		}
 	}

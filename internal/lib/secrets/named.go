@@ -37,13 +37,17 @@ func judgeValue(text string, nameAt, valueAt span) (Finding, bool) {
 		return Finding{}, false
 	}
 	isPublishedKey := n.holdsAny([]string{"apikey"}) && isBrowserConfig(text, valueAt)
-	isSecret := len(value) >= kind.shortest && isRandomValue(value) && !isPublishedKey && !isBadgeToken(text, nameAt)
+	fitsTheKind := len(value) >= kind.shortest && isRandomValue(value)
+	isSecret := fitsTheKind && !isPublishedKey && !isBadgeToken(text, nameAt)
 	return Finding{What: kind.what, Start: valueAt.start, End: valueAt.end, IsGuess: true}, isSecret
 }
 
 // withoutGrouping joins the four groups of four letters in which Google shows an app's password.
 func withoutGrouping(value string) string {
-	if len(value) == len("abcd efgh ijkl mnop") && value[4] == ' ' && value[9] == ' ' && value[14] == ' ' {
+	if len(value) != len("abcd efgh ijkl mnop") {
+		return value
+	}
+	if value[4] == ' ' && value[9] == ' ' && value[14] == ' ' {
 		return strings.ReplaceAll(value, " ", "")
 	}
 	return value
@@ -53,7 +57,8 @@ func withoutGrouping(value string) string {
 func isIdentity(value string) bool {
 	const uuidLength, commitLength, longestSecretKey = 36, 40, 128
 	isHex := classesIn(value)&^(hex|dash) == 0
-	return isHex && (len(value) == uuidLength || len(value) == commitLength) || len(value) > longestSecretKey
+	hasAnIDsLength := len(value) == uuidLength || len(value) == commitLength
+	return isHex && hasAnIDsLength || len(value) > longestSecretKey
 }
 
 // isData reports whether a name is itself encoded data, which has a stem by chance.
@@ -67,7 +72,9 @@ func formatFor(n name, value string) (*format, bool) {
 	for i := range index.named {
 		f := &index.named[i]
 		rest, hasPrefix := strings.CutPrefix(value, f.prefix)
-		if length, fits := f.shape.match(rest); hasPrefix && fits && length == len(rest) && n.holdsAny(f.names) {
+		length, fits := f.shape.match(rest)
+		fitsWhole := hasPrefix && fits && length == len(rest)
+		if fitsWhole && n.holdsAny(f.names) {
 			return f, !isIdentifier(value)
 		}
 	}
@@ -87,7 +94,10 @@ func mayBeSecret(value string) bool {
 
 // isRandomValue reports whether a value of no known format is a secret, given that its name says so.
 func isRandomValue(value string) bool {
-	if !isNoise(value) || !looksRandom(value) || isReference(value) || isProtected(value) || isPublished(value) {
+	if !isNoise(value) || !looksRandom(value) {
+		return false
+	}
+	if isReference(value) || isProtected(value) || isPublished(value) {
 		return false
 	}
 	if plain, ok := decodedText(value); ok {
@@ -107,7 +117,8 @@ func isReference(value string) bool {
 		return true
 	}
 	first, last := value[0], value[len(value)-1]
-	isEnclosed := first == '<' && last == '>' || first == '{' && last == '}' || first == '[' && last == ']'
+	bracket := strings.IndexByte("<{[", first)
+	isEnclosed := bracket >= 0 && last == ">}]"[bracket]
 	isJoined := first == last && strings.IndexByte("%+,.", first) >= 0 // %NAME%, or code between two strings
 	isVariable := first == '$' && (upper|digit|dash).span(value[1:]) == len(value)-1
 	return isEnclosed || isJoined || isVariable
@@ -127,7 +138,8 @@ func hasStructure(value string) bool {
 			count++
 		}
 	}
-	return count >= 3 && count*6 >= len(value) || count > 0 && callsMethod(value)
+	hasMany := count >= 3 && count*6 >= len(value)
+	return hasMany || count > 0 && callsMethod(value)
 }
 
 // callsMethod looks for the likes of `.push(` and `.name)`.
@@ -136,7 +148,8 @@ func callsMethod(value string) bool {
 	for at := range occurrences(value, ".") {
 		method := letter.span(value[at+1:])
 		rest := value[at+1+method:]
-		if method >= shortestMethod && isWord(value[at+1:at+1+shortestMethod]) && rest != "" && strings.IndexByte("()[],", rest[0]) >= 0 {
+		endsAtBracket := rest != "" && strings.IndexByte("()[],", rest[0]) >= 0
+		if endsAtBracket && method >= shortestMethod && isWord(value[at+1:at+1+shortestMethod]) {
 			return true
 		}
 	}
@@ -151,7 +164,10 @@ func isPath(value string) bool {
 		return false
 	}
 	isPlainName := classesIn(folder[1:])&^(lower|dash|dot) == 0 && letter.has(folder[0])
-	return isPlainName && (isRooted || len(folder) >= 4 && !isNoise(folder))
+	if !isPlainName {
+		return false
+	}
+	return isRooted || len(folder) >= 4 && !isNoise(folder)
 }
 
 // isVersion recognizes the likes of v1.2.0-20240101-5e0a1bc and ^2.1.0-rc1.

@@ -48,13 +48,14 @@ func isRealPassword(user, password, host string) bool {
 	const shortest, shortestStrong = 6, 12
 	seen := classesIn(password)
 	word := strings.ToLower(strings.TrimRight(password, "0123456789!"))
+	isOfOneClass := seen&digit == 0 && (seen&upper == 0 || seen&lower == 0)
 	switch {
 	case len(password)-2*strings.Count(password, "%") < shortest, password == user, isVariable(password), namesItselfFake(password),
 		entropy(password) < 2, isCounting(password), word == "x-oauth-basic", strings.HasPrefix(word, "pserver:"):
 		return false
 	case classesIn(word)&digit == 0 && containsAny(word, "pass", "pwd", "secret", "token", "key", "test", "change", "your"):
 		return false
-	case seen&digit == 0 && (seen&upper == 0 || seen&lower == 0) && len(password) < shortestStrong, isPhrase(password):
+	case isOfOneClass && len(password) < shortestStrong, isPhrase(password):
 		return false
 	case isLocalOrMadeUp(host):
 		// Settings for development are full of weak passwords that protect nothing.

@@ -40,6 +40,9 @@ func (f Filter) Selects() bool {
 	return len(f.Files)+len(f.Types.All)+len(f.Types.Any) > 0 || f.FilesRegex != ""
 }
 
+// LeavesOut reports whether the filter names files to leave out.
+func (f Filter) LeavesOut() bool { return len(f.Exclude)+len(f.Types.None) > 0 || f.ExcludeRegex != "" }
+
 type matcher func(path string) bool
 
 // A Test reports whether a slash path is chosen. Its error says that a regex took too long to tell.

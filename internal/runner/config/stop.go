@@ -26,11 +26,10 @@ func (h Hook) GetsFiles(event Event) bool {
 // IsAboutFiles reports whether the hook's entry shows that it works on files.
 func (h Hook) IsAboutFiles() bool {
 	isCataloguesCheck := h.Kind.FromCatalogue() && !h.ForAgents
-	return isCataloguesCheck || h.FollowsPreCommit() || h.Fix || h.Filter.Selects() || h.Filter.LeavesOut() || h.OnStop == AlsoOnStop
+	isForCommits := h.FollowsPreCommit() || h.OnStop == AlsoOnStop
+	hasFileKeys := h.Fix || h.Filter.Selects() || h.Filter.LeavesOut()
+	return isCataloguesCheck || isForCommits || hasFileKeys
 }
-
-// LeavesOut reports whether the filter names files to leave out.
-func (f Filter) LeavesOut() bool { return len(f.Exclude)+len(f.Types.None) > 0 || f.ExcludeRegex != "" }
 
 // OnStop says whether a hook of git's pre-commit also checks each turn of an agent.
 type OnStop uint8
@@ -63,7 +62,8 @@ func (c *Config) addStopEvents(byDefault OnStop) {
 	stops, _ := expand([]string{anyAgent + string(hosts.Stop)}, c.Agents) // The kind exists.
 	for i := range c.Hooks {
 		h := &c.Hooks[i]
-		isWanted := h.OnStop == AlsoOnStop || h.OnStop == AsTheConfigSays && byDefault == AlsoOnStop && !h.judgesTheCommit()
+		isWantedByDefault := byDefault == AlsoOnStop && !h.judgesTheCommit()
+		isWanted := h.OnStop == AlsoOnStop || h.OnStop == AsTheConfigSays && isWantedByDefault
 		h.OnStop = AsTheConfigSays
 		if isWanted && h.RunsOn(Event{hosts.Git, "pre-commit"}) {
 			h.OnStop = AlsoOnStop

@@ -51,7 +51,7 @@ func isPassedOver(dir string) bool {
 	name := filepath.Base(dir)
 	isCache := paths.Exists(dir + "/CACHEDIR.TAG")
 	isPackages := toolchain.IsDependencyFolder(dir) && name != ".terraform" // which has a copy of the state
-	return name == ".git" || name == "testdata" || name == "fixtures" || isCache || isPackages
+	return slices.Contains([]string{".git", "testdata", "fixtures"}, name) || isCache || isPackages
 }
 
 // isNamedSo reports whether the catalogue's protect-files takes a name in lower case for that of credentials.
@@ -100,5 +100,6 @@ func mayHoldLogin(file string) bool {
 
 func isCertificate(stem string) bool {
 	isUsual := slices.Contains([]string{"cert", "fullchain", "chain", "ca", "cacert"}, stem)
-	return isUsual || strings.HasPrefix(stem, "ca-") || strings.HasSuffix(stem, "-cert") || strings.Contains(stem, "public")
+	saysSo := strings.HasPrefix(stem, "ca-") || strings.HasSuffix(stem, "-cert") || strings.Contains(stem, "public")
+	return isUsual || saysSo
 }

@@ -21,7 +21,8 @@ func (s *Set) Load(ctx context.Context, files []*File) error {
 	var fresh []*File
 	for _, f := range files {
 		if !f.isLoaded {
-			f.isLoaded, fresh = true, append(fresh, f)
+			f.isLoaded = true
+			fresh = append(fresh, f)
 		}
 	}
 	if s.Origin == WorkTree {

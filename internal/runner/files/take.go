@@ -215,7 +215,8 @@ func (s *Set) submoduleAround(name string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for strings.Contains(name, "/") {
-		if name = path.Dir(name); s.tracked[name].Kind == git.Submodule {
+		name = path.Dir(name)
+		if s.tracked[name].Kind == git.Submodule {
 			return name
 		}
 	}

@@ -29,7 +29,8 @@ func (s *Snapshot) Changes(ctx context.Context) (changes Changes, err error) {
 	if err != nil {
 		return changes, fmt.Errorf("can't look for changes in the snapshot: %w", err)
 	}
-	s.isScanned, s.suspects = true, append(s.suspects, touched...)
+	s.isScanned = true
+	s.suspects = append(s.suspects, touched...)
 	slices.Sort(touched)
 	var judged, others []string
 	for _, name := range touched {
@@ -114,7 +115,8 @@ func (s *Snapshot) Restore(ctx context.Context, fixes ...Fix) error {
 		if err != nil {
 			return err
 		}
-		s.suspects, s.indexIsBehind = append(s.suspects, touched...), len(touched) > 0
+		s.suspects = append(s.suspects, touched...)
+		s.indexIsBehind = len(touched) > 0
 	}
 	s.suspects = slices.AppendSeq(s.suspects, maps.Keys(s.loan.files))
 	s.isScanned = false

@@ -68,7 +68,8 @@ func keepOnly(dir string, files map[string]string, folders map[string]bool) (kep
 		}
 		text, isWanted := files[name]
 		isPlain := kindOf(stamp) == git.Regular && stamp.Mode&unix.S_IRUSR != 0 && !stamp.HasOtherNames()
-		return isWanted && isPlain && stamp.Size == int64(len(text)) && paths.ReadText(dir+"/"+name) == text
+		mayHoldIt := isWanted && isPlain && stamp.Size == int64(len(text))
+		return mayHoldIt && paths.ReadText(dir+"/"+name) == text
 	}
 	if top, err := disk.StampOf(dir); err != nil || !isRight(".", top) {
 		return nil, disk.RemoveScratch(dir)
@@ -76,7 +77,8 @@ func keepOnly(dir string, files map[string]string, folders map[string]bool) (kep
 	kept = map[string]bool{".": true}
 	var errs []error
 	walkErr := walk(dir, func(name string, stamp disk.Stamp) bool {
-		if kept[name] = isRight(name, stamp); !kept[name] {
+		kept[name] = isRight(name, stamp)
+		if !kept[name] {
 			errs = append(errs, disk.RemoveScratch(dir+"/"+name))
 		}
 		return kept[name]
