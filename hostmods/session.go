@@ -37,8 +37,8 @@ type Session struct {
 	Policy grants.Set
 	// Task is nil unless "airsl hook" or a test runs the script.
 	Task Task
-	// Try serves test.run. It is nil outside "airsl test".
-	Try func(t *lua.Thread, trial *Trial) (TrialResult, error)
+	// RunTest serves test.run. It is nil outside "airsl test".
+	RunTest func(t *lua.Thread, testRun *TestRun) (TestResult, error)
 	// Protection serves path.protected. The survey reads files that the kernel layer hides, so it comes first.
 	Protection *protected.Files
 	// StatePlace serves hook.state.

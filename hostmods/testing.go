@@ -23,7 +23,7 @@ var testModule = Module{
 			{Name: "script", Type: stringType, Doc: "from the test's folder"},
 			{Name: "event", Type: madeUpEventType, Optional: true},
 		},
-		Result: trialResultType, Run: testRun,
+		Result: testResultType, Run: testRun,
 	}},
 }
 
@@ -48,7 +48,7 @@ var madeUpEventType = &Type{Shape: ShapeRecord, Name: "TestEvent", Fields: []Par
 	{Name: "tracked", Type: stringList, Optional: true, Doc: "what `git.tracked` returns besides the files"},
 }}
 
-var trialResultType = &Type{Shape: ShapeRecord, Name: "TestResult", Fields: []Param{
+var testResultType = &Type{Shape: ShapeRecord, Name: "TestResult", Fields: []Param{
 	{Name: "verdict", Type: stringType, Doc: "`pass`, `error`, or the name of the `hook` function that ended it; problems give `deny`"},
 	{Name: "reason", Type: stringType, Doc: "the verdict's text, or the error"},
 	{Name: "code", Type: integerType, Doc: "the code given to `hook.exit`"},
@@ -59,15 +59,15 @@ var trialResultType = &Type{Shape: ShapeRecord, Name: "TestResult", Fields: []Pa
 }}
 
 func testRun(c *Call) (lua.Value, error) {
-	if c.Session.Try == nil || !c.Grants().Is(c.Session.Policy) {
+	if c.Session.RunTest == nil || !c.Grants().Is(c.Session.Policy) {
 		return lua.Nil, errors.New("only a test file can run a hook; start it with airsl test")
 	}
-	trial, err := newTrial(c, c.Table(2))
+	run, err := newTestRun(c, c.Table(2))
 	if err != nil {
 		return lua.Nil, err
 	}
-	before := slices.Clone(trial.Contents)
-	result, err := c.Session.Try(c.Thread, trial)
+	before := slices.Clone(run.Contents)
+	result, err := c.Session.RunTest(c.Thread, run)
 	if err != nil {
 		return lua.Nil, err
 	}
@@ -88,9 +88,9 @@ func testRun(c *Call) (lua.Value, error) {
 		}
 		problems.Append(record.Value())
 	}
-	for i, content := range trial.Contents {
+	for i, content := range run.Contents {
 		if content != before[i] {
-			changed[trial.files[i].Path] = lua.String(content)
+			changed[run.files[i].Path] = lua.String(content)
 		}
 	}
 	return tableFields{
@@ -100,8 +100,8 @@ func testRun(c *Call) (lua.Value, error) {
 	}.value(), nil
 }
 
-func newTrial(c *Call, event *lua.Table) (*Trial, error) {
-	t := &Trial{
+func newTestRun(c *Call, event *lua.Table) (*TestRun, error) {
+	t := &TestRun{
 		Script: c.String(1), Args: texts(event.Field("args")), Stdin: text(event.Field("stdin")),
 		tracked: texts(event.Field("tracked")), branch: text(event.Field("branch")),
 		fix: event.Field("fix").Truthy(), merging: event.Field("merging").Truthy(),
@@ -129,7 +129,7 @@ func newTrial(c *Call, event *lua.Table) (*Trial, error) {
 	return t, nil
 }
 
-func (t *Trial) addFile(record *lua.Table) error {
+func (t *TestRun) addFile(record *lua.Table) error {
 	content, previous := text(record.Field("content")), record.Field("previous")
 	file := git.File{
 		Path: text(record.Field("path")), Size: int64(len(content)),

@@ -53,20 +53,20 @@ func (s Suite) Run(report Reporter) error {
 		return err
 	}
 	var folders []string
-	launches, trials := make([]Launch, len(s.Scripts)), make([]preset.Policy, len(s.Scripts))
+	launches, hookPolicies := make([]Launch, len(s.Scripts)), make([]preset.Policy, len(s.Scripts))
 	for i, script := range s.Scripts {
 		launches[i] = Launch{Script: script, Exchange: hosts.NewExchange(hosts.Host{}, nil, s.Stdout, s.Stderr)}
 		if launches[i].Policy, err = s.Spec.Resolve(script.Folder.Dir); err != nil {
 			return err
 		}
-		if trials[i], err = stage.open(s.Spec).Resolve(script.Folder.Dir); err != nil {
+		if hookPolicies[i], err = stage.open(s.Spec).Resolve(script.Folder.Dir); err != nil {
 			return err
 		}
 		folders = append(append(folders, script.Folder.Dir), launches[i].Policy.Grants.List(grants.Embed)...)
 	}
 	report.Warn(launches[0].Policy.Warnings)
 	protection := survey.Run("")
-	children, err := confine(plan(trials[0], folders...), trials[0].Limits)
+	children, err := confine(plan(hookPolicies[0], folders...), hookPolicies[0].Limits)
 	if err != nil {
 		return err
 	}
@@ -75,7 +75,7 @@ func (s Suite) Run(report Reporter) error {
 	for i, l := range launches {
 		l.children, l.protection = children, protection
 		report.StartFile(l.Script.Path)
-		if outcome := l.test(s.Selected, report.Add, stage.tryer(l, trials[i])); outcome.Ending != Finished {
+		if outcome := l.test(s.Selected, report.Add, stage.testRunner(l, hookPolicies[i])); outcome.Ending != Finished {
 			report.Add(Case{Name: "(the file itself)", Outcome: outcome, isFile: true})
 		}
 	}
@@ -84,11 +84,11 @@ func (s Suite) Run(report Reporter) error {
 
 // test runs a test file, and then each selected function of the table that it
 // returns, in byte order. The outcome is that of the file as a whole.
-func (l Launch) test(selected func(name string) bool, report func(Case), try tryer) Outcome {
+func (l Launch) test(selected func(name string) bool, report func(Case), try testRunner) Outcome {
 	var reporting sync.Mutex
 	defer reporting.Lock() // silences a run that was given up as stuck
 	return l.supervise(func(r *run) Outcome {
-		r.session.Try = try
+		r.session.RunTest = try
 		var cases *lua.Table
 		loaded := r.step(func(t *lua.Thread) {
 			var ok bool

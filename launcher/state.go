@@ -13,7 +13,7 @@ import (
 
 // stateDir returns the folder for hook.state, or "" if the script can't have a state.
 func (l Launch) stateDir() string {
-	if _, isTrial := l.task.(*hostmods.Trial); isTrial || !l.Exchange.Host().IsAgent() || l.Policy.Grants.Access()&grants.Stdin == 0 {
+	if _, isTestRun := l.task.(*hostmods.TestRun); isTestRun || !l.Exchange.Host().IsAgent() || l.Policy.Grants.Access()&grants.Stdin == 0 {
 		return ""
 	}
 	return paths.SessionsDir()

@@ -19,10 +19,10 @@ import (
 	"airsl/preset"
 )
 
-// A tryer runs a hook on a made-up event, for test.run.
-type tryer func(t *lua.Thread, trial *hostmods.Trial) (hostmods.TrialResult, error)
+// A testRunner runs a hook on a made-up event, for test.run.
+type testRunner func(t *lua.Thread, testRun *hostmods.TestRun) (hostmods.TestResult, error)
 
-// A stage is the scratch folder that holds a trial's made-up files. It exists only during a trial.
+// A stage is the scratch folder that holds a test run's made-up files. It exists only during a test run.
 type stage string
 
 func newStage() (stage, error) {
@@ -36,27 +36,27 @@ func (s stage) open(spec preset.Spec) preset.Spec {
 	return spec
 }
 
-// tryer returns what runs hooks for one test file, each under policy.
-func (s stage) tryer(test Launch, policy preset.Policy) tryer {
-	return func(t *lua.Thread, trial *hostmods.Trial) (result hostmods.TrialResult, err error) {
+// testRunner returns what runs hooks for one test file, each under policy.
+func (s stage) testRunner(test Launch, policy preset.Policy) testRunner {
+	return func(t *lua.Thread, testRun *hostmods.TestRun) (result hostmods.TestResult, err error) {
 		var stdout, stderr strings.Builder
 		hook := test
-		hook.Policy, hook.Args, hook.task = policy, trial.Args, trial
-		hook.Exchange = hosts.NewExchange(trial.Host, strings.NewReader(trial.Stdin), &stdout, &stderr)
-		if hook.Script.File, err = test.Script.Folder.Read(trial.Script, t); err != nil {
-			return result, fmt.Errorf("%s: %w", term.Quote(trial.Script), err)
+		hook.Policy, hook.Args, hook.task = policy, testRun.Args, testRun
+		hook.Exchange = hosts.NewExchange(testRun.Host, strings.NewReader(testRun.Stdin), &stdout, &stderr)
+		if hook.Script.File, err = test.Script.Folder.Read(testRun.Script, t); err != nil {
+			return result, fmt.Errorf("%s: %w", term.Quote(testRun.Script), err)
 		}
-		if trial.Dir, err = os.Getwd(); err != nil {
+		if testRun.Dir, err = os.Getwd(); err != nil {
 			return result, err
 		}
-		if len(trial.Contents) > 0 {
-			defer s.leave(trial.Dir, t)
-			if err := s.enter(trial); err != nil {
+		if len(testRun.Contents) > 0 {
+			defer s.leave(testRun.Dir, t)
+			if err := s.enter(testRun); err != nil {
 				return result, err
 			}
 		}
 
-		given := slices.Clone(trial.Contents)
+		given := slices.Clone(testRun.Contents)
 		outcome := hook.supervise((*run).script)
 		if !outcome.RanToItsEnd() {
 			result.Err = outcome.Err
@@ -64,35 +64,35 @@ func (s stage) tryer(test Launch, policy preset.Policy) tryer {
 		if outcome.Ending == Finished || outcome.Verdict.Decision == hosts.Exit {
 			hook.Exchange.Send(hook.Exchange.Answer(outcome.Verdict)) // under an agent, this releases what was written
 		}
-		s.collect(trial, given)
+		s.collect(testRun, given)
 		result.Verdict, result.Problems, result.Stdout, result.Stderr = outcome.Verdict, outcome.Problems, stdout.String(), stderr.String()
 		return result, nil
 	}
 }
 
-// enter makes the stage, with the trial's regular files, and moves there.
-func (s stage) enter(trial *hostmods.Trial) error {
+// enter makes the stage, with the test run's regular files, and moves there.
+func (s stage) enter(testRun *hostmods.TestRun) error {
 	if err := os.Mkdir(string(s), 0o700); err != nil {
 		return err
 	}
-	trial.Dir = string(s)
-	for i, file := range trial.Files() {
-		path := filepath.Join(trial.Dir, file.Path)
+	testRun.Dir = string(s)
+	for i, file := range testRun.Files() {
+		path := filepath.Join(testRun.Dir, file.Path)
 		if !file.Kind.IsFile() {
 			continue
 		}
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(trial.Contents[i]), 0o600)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(testRun.Contents[i]), 0o600)); err != nil {
 			return err
 		}
 	}
-	return os.Chdir(trial.Dir)
+	return os.Chdir(testRun.Dir)
 }
 
 // collect notes the files that the hook changed on disk.
-func (s stage) collect(trial *hostmods.Trial, given []string) {
-	for i, file := range trial.Files() {
+func (s stage) collect(testRun *hostmods.TestRun, given []string) {
+	for i, file := range testRun.Files() {
 		if content, err := os.ReadFile(filepath.Join(string(s), file.Path)); err == nil && string(content) != given[i] {
-			trial.Contents[i] = string(content)
+			testRun.Contents[i] = string(content)
 		}
 	}
 }

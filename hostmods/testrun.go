@@ -12,8 +12,8 @@ import (
 	"airsl/internal/lua"
 )
 
-// A Trial is one run of a hook on a made-up event. It is that hook's Task.
-type Trial struct {
+// A TestRun is one run of a hook on a made-up event. It is that hook's Task.
+type TestRun struct {
 	Script string
 	Host   hosts.Host
 	Args   []string
@@ -30,8 +30,8 @@ type Trial struct {
 	fix, merging bool
 }
 
-// A TrialResult is how a Trial ended.
-type TrialResult struct {
+// A TestResult is how a TestRun ended.
+type TestResult struct {
 	Verdict        hosts.Verdict
 	Err            error // if the hook failed
 	Problems       Problems
@@ -39,10 +39,10 @@ type TrialResult struct {
 }
 
 // Files implements Task.
-func (t *Trial) Files() []git.File { return t.files }
+func (t *TestRun) Files() []git.File { return t.files }
 
 // Read implements Task.
-func (t *Trial) Read(file int, piece Piece) (string, error) {
+func (t *TestRun) Read(file int, piece Piece) (string, error) {
 	if piece.Previous {
 		return piece.Of(text(t.previous[file])), nil
 	}
@@ -50,7 +50,7 @@ func (t *Trial) Read(file int, piece Piece) (string, error) {
 }
 
 // PreviousSize implements Task.
-func (t *Trial) PreviousSize(file int) (int64, error) {
+func (t *TestRun) PreviousSize(file int) (int64, error) {
 	if t.previous[file].IsNil() {
 		return -1, nil
 	}
@@ -58,7 +58,7 @@ func (t *Trial) PreviousSize(file int) (int64, error) {
 }
 
 // Write implements Task.
-func (t *Trial) Write(file int, content string) error {
+func (t *TestRun) Write(file int, content string) error {
 	if !t.fix {
 		return ErrNotAFixer
 	}
@@ -67,17 +67,17 @@ func (t *Trial) Write(file int, content string) error {
 }
 
 // IsBrokenLink implements Task. A link is whole if it leads to a tracked file.
-func (t *Trial) IsBrokenLink(file int) (bool, error) {
+func (t *TestRun) IsBrokenLink(file int) (bool, error) {
 	return !slices.Contains(t.tracked, path.Join(path.Dir(t.files[file].Path), t.Contents[file])), nil
 }
 
 // EditorConfigs implements Task, from those among the event's files.
-func (t *Trial) EditorConfigs(file int) ([]editorconfig.Source, error) {
+func (t *TestRun) EditorConfigs(file int) ([]editorconfig.Source, error) {
 	return editorconfig.SourcesOf(os.DirFS(t.Dir), t.files[file].Path)
 }
 
 // Pending implements Repository.
-func (t *Trial) Pending(context.Context) (pending git.Pending, _ error) {
+func (t *TestRun) Pending(context.Context) (pending git.Pending, _ error) {
 	for _, file := range t.files {
 		if file.Status == git.Added {
 			pending.Added = append(pending.Added, file.Path)
@@ -89,13 +89,13 @@ func (t *Trial) Pending(context.Context) (pending git.Pending, _ error) {
 	return pending, nil
 }
 
-// Uncommitted implements Task. A trial has no repository.
-func (t *Trial) Uncommitted(context.Context, []string) ([]git.Uncommitted, bool, error) {
+// Uncommitted implements Task. A test run has no repository.
+func (t *TestRun) Uncommitted(context.Context, []string) ([]git.Uncommitted, bool, error) {
 	return nil, false, nil
 }
 
 // Existing implements Task, from the event's files.
-func (t *Trial) Existing(name string) (string, bool, error) {
+func (t *TestRun) Existing(name string) (string, bool, error) {
 	at := slices.IndexFunc(t.files, func(file git.File) bool { return path.Join(t.Dir, file.Path) == name })
 	if at < 0 {
 		return "", false, nil
@@ -104,18 +104,18 @@ func (t *Trial) Existing(name string) (string, bool, error) {
 }
 
 // Root implements Repository.
-func (t *Trial) Root(context.Context) (string, error) { return t.Dir, nil }
+func (t *TestRun) Root(context.Context) (string, error) { return t.Dir, nil }
 
 // Branch implements Repository.
-func (t *Trial) Branch(context.Context) (string, error) { return t.branch, nil }
+func (t *TestRun) Branch(context.Context) (string, error) { return t.branch, nil }
 
 // Tracked implements Repository.
-func (t *Trial) Tracked(context.Context) ([]string, error) {
+func (t *TestRun) Tracked(context.Context) ([]string, error) {
 	return slices.Compact(slices.Sorted(slices.Values(t.tracked))), nil
 }
 
 // Merging implements Repository.
-func (t *Trial) Merging(context.Context) (bool, error) { return t.merging, nil }
+func (t *TestRun) Merging(context.Context) (bool, error) { return t.merging, nil }
 
 // Style implements Repository.
-func (t *Trial) Style(context.Context) (git.Style, error) { return git.Style{}, nil }
+func (t *TestRun) Style(context.Context) (git.Style, error) { return git.Style{}, nil }
