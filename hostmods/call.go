@@ -31,6 +31,9 @@ type Call struct {
 // within the block that it is made in.
 func (c *Call) Grants() grants.Set { return c.Handle.Held.Intersect(ScopeOf(c.Thread)) }
 
+// isScriptsOwn reports whether the call holds all of the policy, and so comes from no block or dependency.
+func (c *Call) isScriptsOwn() bool { return c.Grants().Is(c.Session.Policy) }
+
 // ScopeOf returns the authority of the block that t is in. An engine that runs
 // host functions has a grants.Set as its scope.
 func ScopeOf(t *lua.Thread) grants.Set { return t.Scope.(grants.Set) }

@@ -41,7 +41,7 @@ func (s *openState) Close() error {
 }
 
 func hookState(c *Call) (lua.Value, error) {
-	if !c.Grants().Is(c.Session.Policy) {
+	if !c.isScriptsOwn() {
 		return lua.Nil, errors.New("the state is the hook's own; pass it to a block or dependency that needs it")
 	}
 	event, err := readEvent(c)

@@ -58,7 +58,7 @@ func (c *Call) task() (Task, error) {
 	switch {
 	case c.Session.Task == nil:
 		return nil, errors.New("a script has files only under airsl hook, or in a test under test.run")
-	case !c.Grants().Is(c.Session.Policy):
+	case !c.isScriptsOwn():
 		return nil, &grants.Denial{Subject: "it", Reason: "is the hook's own, so hand a block or a dependency the files that it needs", Final: true}
 	}
 	return c.Session.Task, nil

@@ -59,7 +59,7 @@ var testResultType = &Type{Shape: ShapeRecord, Name: "TestResult", Fields: []Par
 }}
 
 func testRun(c *Call) (lua.Value, error) {
-	if c.Session.RunTest == nil || !c.Grants().Is(c.Session.Policy) {
+	if c.Session.RunTest == nil || !c.isScriptsOwn() {
 		return lua.Nil, errors.New("only a test file can run a hook; start it with airsl test")
 	}
 	run, err := newTestRun(c, c.Table(2))
