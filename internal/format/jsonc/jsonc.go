@@ -17,8 +17,8 @@ func (d Dialect) Standardize(text []byte) []byte {
 	var last byte
 	for i := 0; i < len(text); i++ {
 		rest := text[i:]
-		if n := commentLength(rest); d.Comments && n > 0 {
-			blank(rest[:n])
+		if d.Comments {
+			blank(rest[:commentLength(rest)])
 		}
 		switch c := text[i]; c {
 		case ' ', '\t', '\r', '\n':
