@@ -1,4 +1,4 @@
-// Package wire carries Go values between two airsl processes, or from a build to its binary.
+// Package wire carries Go values between two airsl processes.
 //
 // Both ends are the same binary, so a message is just its fields in order. gob and
 // JSON would each cost more to set up than a short hook runs, and JSON can't carry
