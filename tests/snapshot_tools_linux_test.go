@@ -138,6 +138,8 @@ func TestNodeToolsJudgeTheCommitInAWorkspace(t *testing.T) {
 					"eslint.config.js": `import ts from "typescript-eslint";
 						export default [{files: ["**/*.ts"], plugins: {ts: ts.plugin}, rules: {"ts/restrict-plus-operands": "error"},
 						languageOptions: {parser: ts.parser, parserOptions: {project: true, tsconfigRootDir: import.meta.dirname}}}];`,
+					// Under pnpm only the NODE_PATH in mocha's command leads to this package.
+					"hoisted.cjs":          `require("@demo/app/package.json");`,
 					"packages/app/main.ts": "import { price } from \"@demo/lib\";\nexport const total: number = price() + 1;\n",
 					"packages/app/test.js": "import { price } from \"@demo/lib\";\nit(\"is a number\", () => { if (price() !== 1) throw new Error(\"wrong price\"); });\n",
 				}
@@ -149,7 +151,7 @@ func TestNodeToolsJudgeTheCommitInAWorkspace(t *testing.T) {
 					hooks: map[string]string{
 						"tsc":    `run = ["tsc"]`,
 						"eslint": `run = ["eslint", "packages/app/main.ts"]`,
-						"mocha":  `run = ["mocha", "--require", "@demo/lib", "packages/app/test.js"]`,
+						"mocha":  `run = ["mocha", "--require", "@demo/lib", "--require", "./hoisted.cjs", "packages/app/test.js"]`,
 					},
 					install: `(cd ` + installed + `; find . -name node_modules -prune | xargs tar -c) | tar -x
 						find node_modules/.bin -type f | xargs -r sed -i "s|` + installed + `|$PWD|g"`,

@@ -77,6 +77,33 @@ func nodeModulesAround(dir string) string {
 	return ""
 }
 
+// IsNodeCommand reports whether a path lies where a package manager puts the commands of packages.
+func IsNodeCommand(file string) bool {
+	return strings.HasSuffix("/"+filepath.Dir(file), "/"+nodeFolder)
+}
+
+// MoveNodePath returns one of pnpm's commands with each folder of its NODE_PATH moved.
+func MoveNodePath(script []byte, move func(folder string) string) []byte {
+	const start = `export NODE_PATH="`
+	quoter := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`, "`", "\\`")
+	var moved []byte
+	for line := range strings.Lines(string(script)) {
+		indent, list, isSetting := strings.Cut(line, start)
+		list, isWhole := strings.CutSuffix(list, "\"\n")
+		if isSetting && isWhole {
+			folders := strings.Split(list, ":")
+			for i, folder := range folders {
+				if filepath.IsAbs(folder) {
+					folders[i] = quoter.Replace(move(folder))
+				}
+			}
+			line = indent + start + strings.Join(folders, ":") + "\"\n"
+		}
+		moved = append(moved, line...)
+	}
+	return moved
+}
+
 // followNodeShim adds Node, if script is what pnpm writes where npm makes a link: a shell
 // script that hands a package's file to node.
 func (s *search) followNodeShim(script, root string) {

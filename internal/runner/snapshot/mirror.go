@@ -97,6 +97,9 @@ func (m *mirroring) add(name string, stamp disk.Stamp) error {
 			return err
 		}
 		return os.Symlink(m.redirect(filepath.Clean(paths.Join(filepath.Dir(real), target))), mirrored)
+	case kind != "" && toolchain.IsNodeCommand(name):
+		m.originals.files[name] = &record{stamp: stamp}
+		return m.addCommand(real, mirrored, permissionsOf(kind))
 	case kind == "" || os.Link(real, mirrored) == nil:
 		return nil
 	default: // The cache is on another file system. A copy does not follow an edit, so it needs a record.
@@ -105,6 +108,16 @@ func (m *mirroring) add(name string, stamp disk.Stamp) error {
 			return os.OpenFile(mirrored, os.O_WRONLY|os.O_CREATE|os.O_EXCL, permissionsOf(kind))
 		})
 	}
+}
+
+// addCommand copies a command of node_modules. pnpm writes into each the real folders in which
+// Node is to look for packages, and their links lead to the work tree.
+func (m *mirroring) addCommand(real, mirrored string, permissions os.FileMode) error {
+	script, err := os.ReadFile(real)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(mirrored, toolchain.MoveNodePath(script, m.redirect), permissions)
 }
 
 // redirect returns where a link to an absolute path is to lead. Root has a link to each mirror.
