@@ -1,7 +1,9 @@
 package toolchain
 
 import (
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -28,11 +30,13 @@ type habits struct {
 // An Advisor knows what real paths mean to the tools of this user.
 type Advisor struct {
 	habits map[*ecosystem]habits
+	// searchPath holds the folders of programs, which a tool lists in order to find a runtime.
+	searchPath []string
 }
 
 // NewAdvisor looks up where this user's tools keep their files.
 func NewAdvisor() Advisor {
-	a := Advisor{habits: map[*ecosystem]habits{}}
+	a := Advisor{habits: map[*ecosystem]habits{}, searchPath: realPaths(filepath.SplitList(os.Getenv("PATH")))}
 	for _, e := range ecosystems() {
 		if e.habits == nil {
 			continue
@@ -48,6 +52,9 @@ func NewAdvisor() Advisor {
 
 // IsProbe reports whether tools try to use or make path as a matter of course, and do well without.
 func (a Advisor) IsProbe(path string, isWrite bool) bool {
+	if !isWrite && slices.Contains(a.searchPath, path) {
+		return true
+	}
 	for _, h := range a.habits {
 		for _, probe := range h.probes {
 			isOnTheWay := isWrite && paths.Within(probe, path)

@@ -19,6 +19,7 @@ func (r Report) interpret(refused Refusal, all []Refusal) Refusal {
 		refused.Probe = refused.Probe || r.advisor.IsProbe(refused.Subject, false) || r.searchesAbove(refused.Subject)
 		refused.Probe = refused.Probe || r.advisor.IsLogin(refused.Subject) && !r.isOnline()
 	case Write:
+		refused.Probe = refused.Probe || leadsToAnother(refused, all)
 		refused = r.interpretWrite(refused)
 	}
 	return refused
@@ -44,6 +45,15 @@ func (r Report) interpretWrite(refused Refusal) Refusal {
 		refused.Probe = true
 	}
 	return refused
+}
+
+// leadsToAnother reports whether a write would only have made a folder on the way to another one.
+// A grant on the other makes that folder too, and opens less.
+func leadsToAnother(refused Refusal, all []Refusal) bool {
+	liesBelow := func(other Refusal) bool {
+		return other.Action == Write && other.Subject != refused.Subject && paths.Within(other.Subject, refused.Subject)
+	}
+	return !paths.Exists(refused.Subject) && slices.ContainsFunc(all, liesBelow)
 }
 
 func (r Report) isOnline() bool { return r.Held.Holds(grants.Net) || r.Held.ChildSockets() }

@@ -112,6 +112,7 @@ func TestAdviceNamesOnlyWhatCouldBeTheCause(t *testing.T) {
 	read := func(path string) Refusal { return Refusal{Action: Read, Subject: path} }
 	write := func(path string) Refusal { return Refusal{Action: Write, Subject: path} }
 	const modules = home + "/go/pkg/mod"
+	t.Setenv("PATH", home+"/bin:/no/bin")
 	for name, c := range map[string]struct {
 		program  string
 		refusals []Refusal
@@ -120,6 +121,10 @@ func TestAdviceNamesOnlyWhatCouldBeTheCause(t *testing.T) {
 		"a linter's search for settings": {"/opt/lint/node_modules/.bin/commitlint", []Refusal{
 			read(home + "/.npmrc"), read("/opt/lint"), read("/etc/gitconfig"), read(home + "/.gitignore"), read(home + "/.git/info/exclude"),
 		}, nil},
+		"a search for a runtime": {"/bin/uv", []Refusal{read(home + "/bin"), read("/no/bin")}, nil},
+		"folders on the way": {"/bin/tool", []Refusal{write(home + "/.local/share/tool"), write(home + "/.local/share")}, []string{
+			`refused to write ~/.local/share/tool; allow it with write = "~/.local/share/tool"`,
+		}},
 		"cargo's locks": {"/bin/cargo", []Refusal{
 			write(home + "/.cargo/.package-cache"), write(home + "/.cargo/.global-cache"), read(home + "/.cargo/.global-cache"),
 		}, nil},
