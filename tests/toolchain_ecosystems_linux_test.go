@@ -162,6 +162,21 @@ func TestToolsRunInACommitWithNoGrant(t *testing.T) {
 	}
 }
 
+func TestUvLockGoesByTheUsersSettingsWithNoNetwork(t *testing.T) {
+	asUser(t, []string{need.ProgramIn(t, "AIRSL_TEST_PYTHON", "uv")}, func(w *world, m *mirror.Mirror) {
+		m.Wheel(mirror.Package{Name: "dep", Version: "1.0"})
+		w.write(map[string]string{
+			"work/pyproject.toml": "[project]\nname = 'p'\nversion = '1'\nrequires-python = '>=3'\ndependencies = ['dep']\n",
+			"work/airsl.toml":     "[[hook]]\non = 'git:pre-commit'\nrun = ['uv', 'lock', '--check']\npass_files = false\n",
+		})
+		w.shell("work", `mkdir ~/.config/uv; mv uv.toml ~/.config/uv; echo "resolution = 'lowest'" >>~/.config/uv/uv.toml; uv lock -q; airsl install`)
+		output, isMade := w.commit()
+		if w.wantNoStrayMessage(output); !isMade {
+			w.Fatalf("no commit:\n%s", output)
+		}
+	})
+}
+
 func TestGoModTidyChecksWithNoGrantAndFixesWithOne(t *testing.T) {
 	asUser(t, []string{need.Program(t, "go")}, func(w *world, m *mirror.Mirror) {
 		m.Module(mirror.Package{Name: "example.com/dep", Version: "v1.0.0", Files: map[string]string{"dep.go": "package dep\n"}})

@@ -80,10 +80,8 @@ func goHabits() habits {
 
 // goLogins returns the file of "go env -w" if a URL in it has a user, as that of a private proxy may.
 func goLogins() []string {
-	for _, rest := range strings.Split(paths.ReadText(goEnvFile()), "://")[1:] {
-		if end := strings.IndexAny(rest, "@/,|\n"); end >= 0 && rest[end] == '@' {
-			return []string{goEnvFile()}
-		}
+	if hasURLWithUser(paths.ReadText(goEnvFile())) {
+		return []string{goEnvFile()}
 	}
 	return nil
 }

@@ -96,6 +96,23 @@ func TestSettingsThatHoldATokenAreWithheld(t *testing.T) {
 	}
 }
 
+func TestUvGetsItsPythonsAndTheSettingsWithNoLogin(t *testing.T) {
+	l := newLab(t, files{"home/.local/share/uv/python/x": "", "home/.local/share/uv/credentials/x": ""})
+	for index, isGiven := range map[string]bool{"https://index.test/a@b": true, "https://me:pass,word@index.test": false} {
+		l.write("home/.config/uv/uv.toml", "index-url = '"+index+"'\n")
+		t.Setenv("UV_DEFAULT_INDEX", index)
+		needs := l.needs("uv", "lock")
+		want := []string{"home/.local/share/uv/python"}
+		if isGiven {
+			want = append([]string{"home/.config/uv/uv.toml"}, want...)
+		}
+		l.wantOutside(needs.Read, want...)
+		if slices.Contains(needs.Env, "UV_DEFAULT_INDEX") != isGiven || !slices.Contains(needs.Set, "UV_PYTHON_DOWNLOADS=never") {
+			t.Errorf("with %s: got %q and %q", index, needs.Env, needs.Set)
+		}
+	}
+}
+
 func TestOutputStaysInTheProjectOnlyWhereItMayBeWritten(t *testing.T) {
 	l := newLab(t, usersTools)
 	for _, c := range []struct {

@@ -50,6 +50,8 @@ func placeOf(variable string) (place string, isKnown bool) {
 		return rustupHome(), true
 	case "$CARGO_HOME":
 		return cargoHome(), true
+	case "$UV_PYTHON_INSTALL_DIR":
+		return uvPythons(), true
 	case "$GOENV":
 		return goEnvFile(), true
 	case "$GOROOT":
@@ -83,6 +85,14 @@ func configHome() string { return folderFrom("XDG_CONFIG_HOME", home()+"/.config
 func dataHome() string   { return folderFrom("XDG_DATA_HOME", home()+"/.local/share") }
 
 func folderFrom(variable, fallback string) string { return cmp.Or(os.Getenv(variable), fallback) }
+
+// hasURLWithUser reports whether some settings have a URL with a login in it.
+func hasURLWithUser(settings string) bool {
+	return slices.ContainsFunc(strings.Split(settings, "://")[1:], func(rest string) bool {
+		end := strings.IndexAny(rest, "@/\n")
+		return end >= 0 && rest[end] == '@'
+	})
+}
 
 // appendNew appends those of items that are neither empty nor in list.
 func appendNew(list []string, items ...string) []string {

@@ -27,22 +27,21 @@ var python = ecosystem{
 		{names: []string{"black"}, reads: []string{"$XDG_CONFIG_HOME/black"}, variables: []string{"XDG_CONFIG_HOME"}},
 		{names: []string{"pylint"}, reads: []string{"$HOME/.pylintrc", "$XDG_CONFIG_HOME/pylintrc"}},
 		{names: []string{"flake8", "pytest", "isort", "bandit", "yamllint", "codespell", "pip", "pip3"}},
-		{names: []string{"uv", "uvx", "poetry", "pdm", "hatch", "pipenv"}, role: wrapper},
+		uv,
+		{names: []string{"poetry", "pdm", "hatch", "pipenv"}, role: wrapper},
 		{names: []string{"tox", "nox"}, role: taskRunner},
 	},
 	starts: []string{"python3"},
 	caches: []string{"RUFF_CACHE_DIR=$CACHE/ruff", "MYPY_CACHE_DIR=$CACHE/mypy", "PYTHONPYCACHEPREFIX=$CACHE/python"},
 	adjust: adjustPython,
 	habits: func() habits {
-		logins := below(configHome(), "pip/pip.conf", "uv/uv.toml", "pypoetry/auth.toml")
-		return habits{credentials: below(home(), ".pypirc"), logins: logins}
+		logins := below(configHome(), "pip/pip.conf", "pypoetry/auth.toml")
+		return habits{credentials: below(home(), ".pypirc"), logins: append(logins, uvLogins()...)}
 	},
 }
 
 func adjustPython(needs *Needs, location Location, _ []string) {
-	if !location.mayWrite(".venv") { // "uv run" would install first
-		needs.Set = append(needs.Set, "UV_NO_SYNC=1")
-	}
+	adjustUv(needs, location)
 	if !location.mayWrite(".pytest_cache") { // pytest spells out the variable
 		needs.Set = append(needs.Set, "PYTEST_ADDOPTS=-o cache_dir=$XDG_CACHE_HOME/pytest")
 	}
@@ -52,7 +51,7 @@ func adjustPython(needs *Needs, location Location, _ []string) {
 func pythonHomes() []string {
 	homes := []string{
 		folderFrom("PYENV_ROOT", home()+"/.pyenv") + "/versions",
-		folderFrom("UV_PYTHON_INSTALL_DIR", dataHome()+"/uv/python"),
+		uvPythons(),
 		folderFrom("PIPX_HOME", dataHome()+"/pipx") + "/py",
 		dataHome() + "/pypoetry/python", dataHome() + "/pdm/python", dataHome() + "/hatch/pythons", home() + "/.rye/py",
 		"/Library/Frameworks/Python.framework",
