@@ -104,10 +104,16 @@ func (p project) packageScript(dir string, words []string) string {
 // spelledOut returns words, and those of the package.json script that they run.
 // A search's arguments are left out, since its pattern may be any word.
 func (p project) spelledOut(dir string, words []string) []string {
-	if isOneOf(path.Base(words[0]), "grep egrep fgrep rg") {
-		return words[:1]
+	var spelled []string
+	isInSearch := false
+	for _, word := range slices.Concat(words, strings.Fields(p.packageScript(dir, words))) {
+		if !isInSearch {
+			spelled = append(spelled, word)
+		}
+		endsCommand := isOneOf(word, "| || &&") || strings.HasSuffix(word, ";")
+		isInSearch = !endsCommand && (isInSearch || isOneOf(path.Base(word), "grep egrep fgrep rg"))
 	}
-	return slices.Concat(words, strings.Fields(p.packageScript(dir, words)))
+	return spelled
 }
 
 func callsLintStaged(words []string) bool {

@@ -36,12 +36,15 @@ func TestAJobWithRootAndFileTypesIsLeft(t *testing.T) {
 func TestWhichJobsFixAndWhichNeedAWriteGrant(t *testing.T) {
 	type outcome struct{ fixes, needsWrite bool }
 	for line, want := range map[string]outcome{
-		"grep -w TODO {staged_files}":           {},
-		"grep -w format {staged_files} || true": {},
-		"wc -w {staged_files}":                  {},
-		"shfmt -d .":                            {},
-		"shfmt -w {staged_files}":               {fixes: true},
-		"shfmt -w .":                            {fixes: true, needsWrite: true},
+		"grep -w TODO {staged_files}":               {},
+		"grep -w format {staged_files} || true":     {},
+		"git grep -w format":                        {},
+		"! grep -w format {staged_files}":           {},
+		"grep -l x {staged_files} | xargs shfmt -w": {fixes: true},
+		"wc -w {staged_files}":                      {},
+		"shfmt -d .":                                {},
+		"shfmt -w {staged_files}":                   {fixes: true},
+		"shfmt -w .":                                {fixes: true, needsWrite: true},
 	} {
 		whole := lefthookJob{Jobs: []lefthookJob{{Run: line}}}
 		e := project{Root: t.TempDir()}.carryLefthook(lefthookSettings{}, "pre-commit", whole)[0]
