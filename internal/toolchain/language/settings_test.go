@@ -1,6 +1,7 @@
 package language
 
 import (
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -25,11 +26,14 @@ func (u user) become(t *testing.T) {
 			os.Unsetenv(name)
 		}
 	}
-	for _, entry := range append(u.variables, "HOME=~") {
+	// go's telemetry would start a process that writes in the home folder after the test has ended.
+	files := map[string]string{"telemetry/mode": "off"}
+	maps.Copy(files, u.files)
+	for _, entry := range append(u.variables, "HOME=~", "TEST_TELEMETRY_DIR=~/telemetry") {
 		name, value, _ := strings.Cut(entry, "=")
 		t.Setenv(name, strings.ReplaceAll(value, "~", home))
 	}
-	for name, text := range u.files {
+	for name, text := range files {
 		path := filepath.Join(home, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			t.Fatal(err)
