@@ -224,33 +224,6 @@ func TestHooksThatWrite(t *testing.T) {
 			}
 		}
 	})
-	t.Run("hooks overlap until one has written", func(t *testing.T) {
-		// Each waits for the other's ignored file, which only an overlap lets it see.
-		meet := func(id, other string) string {
-			return id + `, verbose: true, entry: "sh -c ': >` + id + `.log; for i in $(seq $0); do [ -e ` + other + `.log ] && echo met && exit; sleep 0.05; done; ! grep -q old a.txt || echo new >a.txt'"`
-		}
-		r := start(t, "", meet("first", "second")+", args: ['600']", meet("second", "first")+", args: ['600']")
-		r.shows(commit, "met")
-		r.stage(preCommitConfig, localHooks(meet("first", "none")+", args: ['1']", meet("second", "none")+", args: ['1']"))
-		r.refuses(commit, "FAIL   first", "ok     second")
-		r.stage(preCommitConfig, localHooks(meet("first", "second")+", args: ['10']", meet("second", "first")+", args: ['10']"))
-		if output := r.must("sh", "-c", "git add -A; "+commit+" 2>&1").stdout; strings.Contains(output, "met") {
-			t.Errorf("a hook that has just written ran beside another:\n%s", output)
-		}
-	})
-	for way, script := range map[string]string{
-		"writing": "echo new >a.txt", "renaming": "echo new >a.log; mv a.log a.txt", "removing": "rm a.txt; echo new >a.txt",
-		"changing the mode": "chmod +x a.txt; echo new >a.txt",
-	} {
-		t.Run("a fix by "+way+" repeats no earlier hook", func(t *testing.T) {
-			needKernel(t, withWarden)
-			r := start(t, "",
-				`counts, verbose: true, entry: "sh -c 'echo run >>$XDG_CACHE_HOME/runs; sleep 0.2; echo saw $(cat $XDG_CACHE_HOME/runs a.txt)'"`,
-				`fixes, entry: "sh -ec '`+script+`'"`,
-				`reads, verbose: true, entry: "sh -c 'echo then $(cat a.txt)'"`)
-			r.refuses(commit, "saw run old\n", "FAIL   fixes", "then new\n")
-		})
-	}
 	t.Run("log_file", func(t *testing.T) {
 		r := start(t, "", "logs, entry: echo, verbose: true, log_file: logs/a.log")
 		r.write("logs/a.log", "earlier\n")

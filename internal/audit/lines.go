@@ -53,7 +53,7 @@ type Need struct {
 
 // End says how a run ended. It has no place for an error's message or a verdict's reason, which can quote a secret.
 type End struct {
-	// Outcome is finished, decided, failed, breached or faulted.
+	// Outcome is finished, decided, failed, breached, faulted or discarded.
 	Outcome string           `json:"outcome"`
 	Verdict string           `json:"verdict,omitempty"`
 	Ceiling ceilings.Ceiling `json:"ceiling,omitempty"`

@@ -32,6 +32,7 @@ type Command struct {
 	// MissesIn is a real folder, or empty. With a warden, the Result lists what was looked for there in vain.
 	MissesIn string
 	// MayChange, if set, is asked by a warden before it changes a real path for the program.
+	// The warden kills the program if it says no.
 	MayChange func(path string) bool
 	// Memory bounds the program together with all that it starts; 0 for no bound.
 	Memory ceilings.Size

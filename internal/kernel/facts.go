@@ -34,5 +34,8 @@ func (p Plan) HoldsFiles() bool {
 	return p.Own != nil && (p.Support.Landlock > 0 || p.Support.ProbeWarden().HasSeatbelt())
 }
 
+// HasWarden reports whether a warden makes each change to a file for p's children.
+func (p Plan) HasWarden() bool { return p.Own != nil && p.Support.ProbeWarden().HasWarden() }
+
 // ReadOnlyRules returns the rules that let a program read and run what is at some real paths.
 func ReadOnlyRules(places []string) []Rule { return existing(FromPrivate, Read|Execute, places...) }

@@ -105,6 +105,15 @@ func (a *Auditor) end(jobs []*job, isCutShort bool) {
 	}
 }
 
+// discard records the end of runs in a trial whose results do not count.
+func (a *Auditor) discard(jobs []*job) {
+	for _, j := range jobs {
+		if j.record != nil {
+			j.record.End(audit.End{Outcome: "discarded", ProgramRefused: j.refused, Seconds: j.result.Elapsed.Seconds()})
+		}
+	}
+}
+
 func (j *job) auditEnd(isCutShort bool) audit.End {
 	end := audit.End{Ceiling: j.ceiling, ExitCode: j.exitCode, ProgramRefused: j.refused, Seconds: j.result.Elapsed.Seconds()}
 	for _, fix := range j.fixes {

@@ -86,6 +86,7 @@ func (r *round) runStep(ctx context.Context, jobs []*job, stoppedBy *job, progre
 		progress.started(j)
 	}
 	r.runJobs(ctx, jobs)
+	r.auditor.end(jobs, ctx.Err() != nil)
 	if ctx.Err() != nil {
 		return
 	}
@@ -103,7 +104,6 @@ func (r *round) runJobs(ctx context.Context, jobs []*job) {
 	default:
 		r.runAlone(ctx, left[0])
 	}
-	r.auditor.end(jobs, ctx.Err() != nil)
 }
 
 func (r *round) end(j *job, progress observer) {

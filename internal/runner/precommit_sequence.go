@@ -38,7 +38,7 @@ func (r *round) countNext(jobs []*job) int {
 	return len(jobs)
 }
 
-// canTry reports whether all that j might do can be undone, and is likely to need no undoing.
+// canTry reports whether j can be stopped before it does what another job could see, and is unlikely to be.
 func (r *round) canTry(j *job) bool {
 	if j.IsShareable() || j.Fault != nil {
 		return true
@@ -46,7 +46,7 @@ func (r *round) canTry(j *job) bool {
 	if j.placement == nil || j.HasExtraGrants() || r.ready() != nil {
 		return false
 	}
-	return j.placement.loan.IsEmpty() && j.habit.RunsInTurn == 0
+	return j.placement.loan.IsEmpty() && j.habit.RunsInTurn == 0 && j.Plan().HasWarden()
 }
 
 // runInTurn runs one step while nothing else runs, and notes what that means for the later ones.

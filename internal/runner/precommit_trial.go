@@ -11,47 +11,47 @@ import (
 
 // A trial runs copies of pre-commit's jobs at once, in the hope that none writes.
 //
-// A script, or a program with a warden, is stopped as it is about to change a judged file. The jobs
-// before it have seen what they would have in turn, so their results count. Those after it are called off.
-// Any other write shows afterwards, in the snapshot, and then no result counts.
+// A job is stopped as it is about to change anything in the snapshot, since a scratch file or git's
+// index can sway another's verdict too. The jobs before it have seen what they would have in turn, so
+// their results count. Those after it are called off, as are those after a failure that stops the rest.
 type trial struct {
 	jobs []*job
 
 	mu sync.Mutex
-	// firstWriter is the place of the first job that was about to write, or len(jobs).
-	firstWriter int
+	// end is the place of the first job whose result does not count, or len(jobs).
+	end int
 	// callOff ends a step, by the place of its earliest job.
 	callOff map[int]context.CancelFunc
 }
 
 // runTrial settles as many of the first jobs as a trial can. The suspects, which come next, must run in turn.
 func (r *round) runTrial(ctx context.Context, jobs []*job, progress observer) (settled, suspects int) {
-	t := &trial{firstWriter: len(jobs), callOff: map[int]context.CancelFunc{}}
+	t := &trial{end: len(jobs), callOff: map[int]context.CancelFunc{}}
 	for _, j := range jobs {
 		j.dropRemoved(r.Event)
 		progress.started(j)
 		t.jobs = append(t.jobs, &job{Hook: j.Hook, files: j.files, placement: j.placement, habit: j.habit, result: j.result, trial: t})
 	}
 	if !r.runUnchanging(ctx, t) || ctx.Err() != nil {
+		r.auditor.discard(t.jobs)
 		return 0, len(jobs)
 	}
-	for i, j := range jobs[:t.firstWriter] {
-		if r.stoppedBy == nil {
-			j.takeTrial(t.jobs[i])
-		} else {
-			j.skipAfter(r.stoppedBy)
-		}
+	r.auditor.end(t.jobs[:t.end], false)
+	r.auditor.discard(t.jobs[t.end:])
+	for i, j := range jobs[:t.end] {
+		j.takeTrial(t.jobs[i])
 		r.end(j, progress)
 		r.noteEnd(j)
 	}
-	if t.firstWriter == len(jobs) {
-		return len(jobs), 0
+	if t.end == len(jobs) || r.stoppedBy != nil {
+		return t.end, 0
 	}
-	jobs[t.firstWriter].wrote = true
-	return t.firstWriter, 1
+	jobs[t.end].wrote = true
+	return t.end, 1
 }
 
 // runUnchanging runs a trial's jobs, and reports whether the snapshot is as it was.
+// A warden does not see every change: binding a socket makes a file, for one.
 func (r *round) runUnchanging(ctx context.Context, t *trial) bool {
 	if r.ready() != nil {
 		return false
@@ -66,12 +66,16 @@ func (r *round) runUnchanging(ctx context.Context, t *trial) bool {
 	dispatch(group(t.jobs), func(s *step) {
 		ctx, callOff := context.WithCancel(ctx)
 		defer callOff()
-		if t.admit(s, callOff) {
-			r.runJobs(ctx, s.jobs)
+		if !t.admit(s, callOff) {
+			return
 		}
+		r.runJobs(ctx, s.jobs)
 		for _, j := range s.jobs {
-			if j.wrote {
-				t.stopAt(j)
+			switch {
+			case j.wrote:
+				t.endAt(t.placeOf(j))
+			case j.stopsTheRest():
+				t.endAt(t.placeOf(j) + 1)
 			}
 		}
 	})
@@ -82,34 +86,36 @@ func (r *round) runUnchanging(ctx context.Context, t *trial) bool {
 	return err == nil && !wasWritten(changes)
 }
 
+func (t *trial) placeOf(j *job) int { return slices.Index(t.jobs, j) }
+
 // admit reports whether a step's results may still count, and keeps the means to end it once they can't.
 func (t *trial) admit(s *step, callOff context.CancelFunc) bool {
 	earliest := slices.IndexFunc(t.jobs, func(j *job) bool { return slices.Contains(s.jobs, j) })
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.callOff[earliest] = callOff
-	return earliest < t.firstWriter
+	return earliest < t.end
 }
 
-// stopAt calls off a job that was about to write, and all after it.
-func (t *trial) stopAt(writer *job) {
+// endAt calls off the job at a place, and all after it.
+func (t *trial) endAt(place int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.firstWriter = min(t.firstWriter, slices.Index(t.jobs, writer))
+	t.end = min(t.end, place)
 	for earliest, callOff := range t.callOff {
-		if earliest >= t.firstWriter {
+		if earliest >= t.end {
 			callOff()
 		}
 	}
 }
 
-// mayChangeInTrial answers j's warden. A new file may be one that git ignores, and those spoil no trial.
+// mayChangeInTrial answers j's warden.
 func (r *round) mayChangeInTrial(j *job, path string) bool {
-	isJudged := paths.Within(path, r.snapshot.Root) && r.snapshot.HasFile(paths.Relative(r.snapshot.Root, path))
-	if isJudged {
-		j.trial.stopAt(j)
+	isShared := paths.Within(path, r.snapshot.Root)
+	if isShared {
+		j.trial.endAt(j.trial.placeOf(j))
 	}
-	return !isJudged
+	return !isShared
 }
 
 // wasWritten also counts a file that has its old content: another hook may have read half of it.

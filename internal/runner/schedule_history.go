@@ -65,7 +65,7 @@ func (j *job) runsInTurn() int {
 		return 0
 	case len(j.fixes) > 0: // This outlasts the run in which the user commits the fix.
 		return 3
-	case j.wrote: // It writes files that it has nothing to change in, and will do so each time.
+	case j.wrote: // It writes scratch files, or files that it has nothing to change in, and will do so each time.
 		return 20
 	}
 	return max(j.habit.RunsInTurn-1, 0)

@@ -55,9 +55,14 @@ func (w *Warden) judge(n name, want expectation, check func(string) (string, err
 	return "", errPass
 }
 
-// isVetoed asks MayChange about a call that could succeed.
+// isVetoed asks MayChange about a call that could succeed. A veto kills the program before it
+// has an answer: one that went on could note in its cache that the change is made.
 func (w *Warden) isVetoed(entry string, want expectation) bool {
-	return w.MayChange != nil && want.isMetAt(entry) && !w.MayChange(entry)
+	if w.MayChange == nil || !want.isMetAt(entry) || w.MayChange(entry) {
+		return false
+	}
+	w.Tree.Kill()
+	return true
 }
 
 func (w *Warden) checkEntry(name string) (string, error) {
@@ -236,6 +241,9 @@ func (w *Warden) link(c *call, from, to name, flags int) error {
 		return unix.ENOENT
 	} else if err != nil {
 		return unix.EXDEV // programs then copy the file
+	}
+	if w.isVetoed(source, present) {
+		return unix.EROFS
 	}
 	if err := w.checkMove(source, target); err != nil {
 		return err

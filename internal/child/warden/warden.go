@@ -32,6 +32,7 @@ type Charge struct {
 	// MissesIn is a real folder, or empty. Missed lists the files below it that were looked for in vain.
 	MissesIn string
 	// MayChange, if set, has the last word on a change to a real path that the grants allow.
+	// The program is killed if it says no.
 	MayChange func(path string) bool
 	// Tree is told of the program's process groups.
 	Tree *tree.Tree
