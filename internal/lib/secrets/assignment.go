@@ -73,7 +73,8 @@ func valueField(text string, name span, at int) int {
 	rest := text[at:min(len(text), at+gap)]
 	next := strings.TrimLeft(rest, blanks+":")
 	opensRecord := next != "" && strings.IndexByte("\r\n{,<", next[0]) >= 0
-	if !opensRecord && (at == name.end || len(next) == len(rest) || next == "" || !letter.has(next[0])) {
+	wordFollows := len(next) < len(rest) && next != "" && letter.has(next[0])
+	if !opensRecord && (at == name.end || !wordFollows) {
 		return 0
 	}
 	for i := 0; i < len(rest); {
