@@ -22,14 +22,24 @@ func (c *Checkout) InsistOnHooks(ctx context.Context, dir string) (string, error
 		return "", err
 	}
 	own := Settings{{"core.hookspath", cmp.Or(settings.last("core.hookspath"), c.Repo.CommonDir+"/hooks")}}
-	ownFile, anyFile := filepath.Join(dir, "hooks-here.gitconfig"), filepath.Join(dir, "hooks.gitconfig")
+	ownFile, anyFile := filepath.Join(dir, "hooks-here.gitconfig"), filepath.Join(dir, insistingName)
 	here := "includeif.gitdir:" + escapePattern(c.Repo.CommonDir)
 	conditions := Settings{{here + ".path", ownFile}, {here + "/worktrees/*.path", ownFile}}
 	if err := cmp.Or(own.writeTo(ownFile), conditions.writeTo(anyFile)); err != nil {
 		return "", err
 	}
-	include := term.InSingleQuotes("include.path=" + anyFile)
-	return strings.TrimSpace(os.Getenv(ParametersVariable) + " " + include), nil
+	return strings.TrimSpace(os.Getenv(ParametersVariable) + " " + insisting(dir)), nil
+}
+
+// InsistsOnHooks reports whether this process already has such a value.
+func InsistsOnHooks(dir string) bool {
+	return strings.Contains(os.Getenv(ParametersVariable), insisting(dir))
+}
+
+const insistingName = "hooks.gitconfig"
+
+func insisting(dir string) string {
+	return term.InSingleQuotes("include.path=" + filepath.Join(dir, insistingName))
 }
 
 // escapePattern returns a pattern for a path. The heading of a section can't hold a newline.

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"airsl/internal/git"
 	"airsl/internal/hosts"
@@ -26,15 +27,21 @@ func (p *pipeline) restoreGitHooks(ctx context.Context) {
 	event := p.in.event
 	startsCommand := event.Kind == hosts.BeforeTool && event.Action == hosts.Shell
 	losesHooks := startsCommand && event.Host.SkipsGitHooks() && p.source.ServesGit()
-	if !losesHooks || p.said.denies() || !mayFireGitHooks(event.Command, event.Cwd, p.space.Root) {
+	if !losesHooks || p.said.denies() {
 		return
 	}
-	parameters, err := p.space.checkout.InsistOnHooks(ctx, approval.InRepository(p.space.Repo).RecordDir)
-	if err != nil {
+	dir := approval.InRepository(p.space.Repo).RecordDir
+	isInherited := git.InsistsOnHooks(dir) // Then every command has the variable, and needs only the files that it names.
+	if !isInherited && !mayFireGitHooks(event.Command, event.Cwd, p.space.Root) {
+		return
+	}
+	parameters, err := p.space.checkout.InsistOnHooks(ctx, dir)
+	switch {
+	case err != nil:
 		p.said.fail("airsl: git's hooks would not run: "+err.Error(), true)
-		return
+	case !isInherited:
+		p.said.say(event.WithCommand(fmt.Sprintf("export %s=%s\n%s", git.ParametersVariable, term.QuoteForSh(parameters), event.Command)))
 	}
-	p.said.say(event.WithCommand(fmt.Sprintf("export %s=%s\n%s", git.ParametersVariable, term.QuoteForSh(parameters), event.Command)))
 }
 
 // mayFireGitHooks reports whether a shell's text, or a script of the project that it starts, may reach a git hook.
@@ -73,10 +80,20 @@ func firesGitHooks(command shell.Command) bool {
 		return !slices.Contains(strings.Fields(hookless), gitSubcommand(args))
 	case "gh", "glab":
 		return hasWord("create checkout merge sync")
-	case "npm", "npx", "pnpm", "yarn", "bun", "lerna", "cargo", "cz":
-		return hasWord("version release release-it semantic-release bump commit cz")
+	case "npm", "npx", "pnpm", "yarn", "bun", "deno", "lerna", "cargo", "go", "uv", "uvx", "poetry", "pipx", "pdm", "hatch", "python", "python3",
+		"bundle", "rake", "mix", "sbt", "mvn", "mvnw", "gradle", "gradlew", "dotnet", "make", "just", "task", "mise":
+		isAboutItself := slices.Equal(command.Argv, []string{"go", "version"})
+		return !isAboutItself && !hasWord("test pytest build install add get") && slices.ContainsFunc(args, announcesCommit)
 	}
-	return false
+	return announcesCommit(filepath.Base(command.Argv[0]))
+}
+
+// announcesCommit reports whether a program or a task is named as those are that commit, such as bump-my-version and release:prepare.
+func announcesCommit(name string) bool {
+	const signs = "release version bump bumpversion tbump commit commitizen cz changeset git gt hub np"
+	isSign := func(word string) bool { return slices.Contains(strings.Fields(signs), word) }
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
+	return !strings.HasPrefix(name, "-") && slices.ContainsFunc(words, isSign)
 }
 
 func gitSubcommand(args []string) string {

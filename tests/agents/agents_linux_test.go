@@ -96,8 +96,11 @@ var agents = []agent{
 		name: hosts.Gemini,
 		start: func(p *project, modelURL, prompt string) (args, env []string) {
 			p.writeOfflineSettings(".gemini", "gemini-api-key")
-			return []string{"-m", "gemini-2.5-pro", "--yolo", "-p", prompt},
-				[]string{"GOOGLE_GEMINI_BASE_URL=" + modelURL, "GEMINI_API_KEY=" + madeUpKey, "GEMINI_CLI_NO_RELAUNCH=true"}
+			args = []string{"-m", "gemini-2.5-pro", "-p", prompt}
+			if !p.needsApproval {
+				args = append(args, "--yolo")
+			}
+			return args, []string{"GOOGLE_GEMINI_BASE_URL=" + modelURL, "GEMINI_API_KEY=" + madeUpKey, "GEMINI_CLI_NO_RELAUNCH=true"}
 		},
 		shell: func(command, folder string) step {
 			return step{"run_shell_command", withFolder(object{"command": command}, "dir_path", folder)}

@@ -121,3 +121,25 @@ func TestGitsHooksRunUnderGemini(t *testing.T) {
 		r.wantFiles(false, ".git/refs/heads/denied") // The user's own rules still hold.
 	})
 }
+
+func TestAnyProgramsCommitRunsHooksIfGeminiHasTheVariable(t *testing.T) {
+	forAgent(t, hosts.Gemini, func(t *testing.T, p *project) {
+		p.install("[[hook]]\nuse = 'secrets'")
+		p.write(".gemini/.env", `GIT_CONFIG_PARAMETERS="'include.path=`+p.root+`/.git/airsl/hooks.gitconfig'"`)
+		p.write("../bin/save", "#!/bin/sh\ngit add token.txt && git commit -m UNANNOUNCED\n")
+		p.write("token.txt", madeUpToken()+"\n")
+		p.sh("chmod +x ../bin/save")
+		p.write(p.home+"/.gemini/policies/own.toml", `
+			[[rule]]
+			toolName = "run_shell_command"
+			commandPrefix = ["save", "git"]
+			decision = "allow"
+			priority = 500`)
+		p.needsApproval = true
+		r := p.turn("go", p.run("save"), p.run("git reset -q"), p.run("git commit --allow-empty -m ALLOWED"))
+		r.wantTold(true, "token.txt:1")
+		if log := p.sh("git log --format=%s"); log != "ALLOWED\nFIRST_COMMIT\n" {
+			t.Errorf("the commits are %q", log)
+		}
+	})
+}
