@@ -21,6 +21,11 @@ var secretsModule = Module{
 			Params: textParams, Result: secretList, Run: secretsFindPrivateKeys,
 		},
 		{
+			Name:   "is_credential_path",
+			Doc:    "Returns whether a path is named as credentials are, such as `.env` or anything in `.ssh`. It reads nothing.",
+			Params: []Param{{Name: "path", Type: stringType}}, Result: booleanType, Run: secretsIsCredentialPath,
+		},
+		{
 			Name:   "redact",
 			Doc:    "Returns the text with a note in place of each secret, such as `[redacted: a GitHub token]`.",
 			Params: textParams, Result: stringType, Run: secretsRedact,
@@ -63,6 +68,12 @@ func secretRecords(c *Call, found []secrets.Finding) lua.Value {
 		}.value())
 	}
 	return list.Value()
+}
+
+func secretsIsCredentialPath(c *Call) (lua.Value, error) {
+	path := c.String(1)
+	c.ChargeBytes(len(path))
+	return lua.Bool(secrets.IsCredentialPath(path)), nil
 }
 
 func secretsRedact(c *Call) (lua.Value, error) {

@@ -3,12 +3,12 @@ package credentials
 
 import (
 	"io/fs"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"airsl/internal/git"
+	"airsl/internal/lib/secrets"
 	"airsl/internal/paths"
 	"airsl/internal/toolchain"
 )
@@ -22,7 +22,7 @@ func InFolder(dir string) []string {
 		case err != nil || file == dir:
 		case entry.IsDir() && isPassedOver(file):
 			return fs.SkipDir
-		case isNamedSo(strings.ToLower(entry.Name()), entry.IsDir()) || !entry.IsDir() && mayHoldLogin(strings.ToLower(file)):
+		case secrets.IsCredentialName(strings.ToLower(entry.Name()), entry.IsDir()) || !entry.IsDir() && mayHoldLogin(strings.ToLower(file)):
 			if real, _ := paths.Real(file); paths.Within(real, dir) && real != dir {
 				found = append(found, real)
 			}
@@ -41,9 +41,7 @@ func InFolder(dir string) []string {
 
 // AreAt reports whether the file at a path from the top of a project holds credentials, by its name or a folder's.
 func AreAt(file string) bool {
-	names := strings.Split(strings.ToLower(file), "/")
-	isInFolder := slices.ContainsFunc(names[:len(names)-1], func(name string) bool { return isNamedSo(name, true) })
-	return isInFolder || isNamedSo(names[len(names)-1], false) || mayHoldLogin("/"+strings.ToLower(file))
+	return secrets.IsCredentialPath(file) || mayHoldLogin("/"+strings.ToLower(file))
 }
 
 // isPassedOver reports whether a folder is git's, holds packages, or holds samples for tests.
@@ -52,32 +50,6 @@ func isPassedOver(dir string) bool {
 	isCache := paths.Exists(dir + "/CACHEDIR.TAG")
 	isPackages := toolchain.IsDependencyFolder(dir) && name != ".terraform" // which has a copy of the state
 	return slices.Contains([]string{".git", "testdata", "fixtures"}, name) || isCache || isPackages
-}
-
-// isNamedSo reports whether the catalogue's protect-files takes a name in lower case for that of credentials.
-func isNamedSo(name string, isFolder bool) bool {
-	if isFolder {
-		return slices.Contains([]string{".ssh", ".aws", ".gnupg", ".kube", ".azure", ".password-store"}, name)
-	}
-	extension := path.Ext(name)
-	stem := strings.TrimSuffix(name, extension)
-	switch extension {
-	case ".example", ".sample", ".template", ".dist", ".defaults", ".pub":
-		return false
-	case ".env":
-		return stem != "example" && stem != "sample"
-	case ".pem":
-		return !isCertificate(stem)
-	case ".key", ".p12", ".pfx", ".jks", ".keystore", ".ppk", ".kdbx", ".tfstate":
-		return true
-	}
-	switch name {
-	case ".envrc", ".dev.vars", ".netrc", ".pgpass", ".git-credentials", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519",
-		"credentials.json", "secrets.json", "secrets.yml", "secrets.yaml", "secrets.toml":
-		return true
-	}
-	isAccount := strings.HasPrefix(name, "service-account") || strings.HasPrefix(name, "service_account")
-	return strings.HasPrefix(name, ".env.") || isAccount && extension == ".json"
 }
 
 // loginSettings are how the paths of settings end in which tools keep a token or a password. Projects often commit
@@ -96,10 +68,4 @@ var loginSettings = [...]string{
 // mayHoldLogin takes a path in lower case.
 func mayHoldLogin(file string) bool {
 	return slices.ContainsFunc(loginSettings[:], func(ending string) bool { return strings.HasSuffix(file, ending) })
-}
-
-func isCertificate(stem string) bool {
-	isUsual := slices.Contains([]string{"cert", "fullchain", "chain", "ca", "cacert"}, stem)
-	saysSo := strings.HasPrefix(stem, "ca-") || strings.HasSuffix(stem, "-cert") || strings.Contains(stem, "public")
-	return isUsual || saysSo
 }
