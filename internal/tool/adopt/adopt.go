@@ -3,7 +3,7 @@
 // A source is the config of another hook manager, and an entry is one check in it.
 // An entry is carried if it becomes a hook, and is else left to its manager. pre-commit's
 // configs are no sources: they are included as they are. A project with neither gets
-// hooks that are picked for its languages and agents.
+// hooks that are picked for its languages. Any project gets the guards for its agents.
 package adopt
 
 import (
@@ -102,6 +102,7 @@ func newDraft(p project) (*draft, error) {
 		secrets.on = []string{"pre-commit"}
 		d.picked = []hook{d.withSafeName(secrets).withoutDefaults()}
 	}
+	d.pickForAgents()
 	return d, nil
 }
 

@@ -43,9 +43,12 @@ func (d *draft) pick() {
 	d.addIn(slices.Concat(p.foldersWith("mypy.ini", ".mypy.ini"), p.foldersSaying("[tool.mypy]", "pyproject.toml"), p.foldersSaying("[mypy]", "setup.cfg")), "mypy")
 
 	d.pickForShell()
+}
+
+func (d *draft) pickForAgents() {
 	d.agents = slices.DeleteFunc(hosts.Agents(), func(agent hosts.Name) bool {
 		name := string(agent)
-		return p.first("."+name, strings.ToUpper(name)+".md", "."+name+"rules") == ""
+		return d.project.first("."+name, strings.ToUpper(name)+".md", "."+name+"rules") == ""
 	})
 	d.addIf(len(d.agents) > 0, using("guard-shell"), using("protect-files"), using("redact-secrets"))
 }
