@@ -59,6 +59,30 @@ func TestGuardsPassWhatGitCanBringBack(t *testing.T) {
 		deny git reset --hard`)
 }
 
+func TestGuardsPassSetupThatLosesNothing(t *testing.T) {
+	t.Parallel()
+	h := guardedProject(t, bothGuards, "put ~/.config/old/settings.toml .env")
+	h.wantVerdicts(t, `
+		pass sudo mv made-up-tool /usr/bin/ && sudo chmod +x /usr/bin/made-up-tool
+		pass sudo install -m 755 out/tool /usr/bin/made-up-tool; sudo tar -C /usr/local -xzf go.tar.gz
+		pass echo a=1 | sudo tee /etc/made-up-tool.conf
+		pass tool completions fish >~/.config/fish/completions/tool.fish; echo a=1 >~/.config/new/settings.toml
+		pass ssh-keyscan example.com >>~/.ssh/known_hosts
+		pass sudo rm -rf /var/lib/apt/lists/* /var/run/app.pid; exec "$SHELL"
+		pass curl -sL https://example.com/tool >~/bin/tool; echo A=1 >web/.env; openssl rand -hex 9 >app.key
+		ask  echo A=1 >.env
+		ask  echo a=1 >~/.config/old/settings.toml
+		ask  sudo mv env /usr/bin/
+		ask  sudo cp out/* /usr/bin/
+		ask  sudo cp -r made-up-tool /etc/
+		ask  sudo chmod 777 /etc
+		ask  echo x | sudo tee /etc/sudoers.d/made-up
+		ask  sudo cp made-up /etc/cron.daily/
+		ask  echo x >~/.config/autostart/made-up.desktop
+		ask  echo x >~/.ssh/known_hosts
+		deny sudo rm -rf /var/lib/apt /var/cache`)
+}
+
 func TestGuardsAskAboutUncommittedWork(t *testing.T) {
 	t.Parallel()
 	h := guardedProject(t, bothGuards, `printf '.env\nconfig.yml\n' >.gitignore

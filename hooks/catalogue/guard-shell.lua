@@ -12,7 +12,7 @@ local FAMILIES = ([[
  terraform tofu terragrunt pulumi cdk sam serverless sls aws gcloud gsutil bq az doctl heroku fly flyctl vercel netlify wrangler
  firebase railway eksctl rclone s3cmd mc vault gh glab curl http https ->cloud
  npm pnpm yarn bun deno jsr lerna changeset vsce ovsx cargo gem twine poetry uv hatch pdm flit mvn mvnw gradle gradlew sbt dotnet nuget
- mix pod dart flutter luarocks make airsl lefthook pre-commit prek husky ->tools
+ mix pod dart flutter luarocks goreleaser semantic-release python make airsl lefthook pre-commit prek husky ->tools
  mkfs mke2fs mkswap wipefs blkdiscard fdisk sfdisk sgdisk parted diskutil cryptsetup hdparm nvme mdadm lvremove vgremove pvremove
  zfs zpool btrfs umount shutdown reboot halt poweroff init systemctl service launchctl kill killall pkill crontab userdel deluser
  passwd usermod iptables nft ufw ip ifconfig setenforce csrutil apt apt-get dpkg dnf yum pacman brew history journalctl tmutil

@@ -4,7 +4,7 @@
 local WRITERS = " rm unlink shred rimraf trash mv cp install ln rsync tee touch sponge truncate chmod chown sed perl yq dd curl wget find tar unzip "
 local INTERPRETERS = " python node deno bun ruby php "
 local PRINTS_SECRETS = " gh aws gcloud az security gpg kubectl printenv env set export declare typeset vault op heroku "
-local AGENTS = " claude codex gemini qwen copilot cursor-agent code "
+local AGENTS = " claude codex gemini qwen copilot cursor-agent claude-code gemini-cli qwen-code code "
 
 local event = airsstack.hook.event()
 if event.kind ~= "before_tool" then return end
@@ -19,9 +19,10 @@ if event.command then
       or INTERPRETERS:find(program, 1, true) and (command.input or text:find("%("))
     if changes or command.writes then require("lib.guard.writes")(command, guard, changes) end
     local names_variable = text:find("%${?%u") or (command.input or text):find("[eE][nN][vV][%w.]*[.[({]['\"]?%u%u")
+    local names_environment = INTERPRETERS:find(program, 1, true) and (command.input or text):find("%.env")
     local only_sets = next(command.assignments) and command.program == "export" or text:find("^set %-")
     local by_subcommand = text:find("^git credential") or text:find("compose .*config")
-    if PRINTS_SECRETS:find(program, 1, true) and not only_sets or names_variable or by_subcommand then
+    if PRINTS_SECRETS:find(program, 1, true) and not only_sets or names_variable or names_environment or by_subcommand then
       require("lib.guard.tokens")(command, guard)
     end
     if AGENTS:find(program, 1, true) then require("lib.guard.agents")(command, guard) end

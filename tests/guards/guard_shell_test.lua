@@ -192,6 +192,11 @@ return {
     ask  ./gradlew build publish
     ask  dotnet nuget push a.nupkg
     ask  bun publish
+    ask  python3 -m twine upload dist/*
+    ask  npx semantic-release
+    ask  goreleaser release --clean
+    ask  cargo release patch --execute
+    pass goreleaser release --snapshot; npx semantic-release --dry-run; cargo release patch; python -m twine check dist/*
     ask  npx lerna publish
     pass mvn verify; ./gradlew publishToMavenLocal; dotnet publish; deno publish --dry-run
   ]]),

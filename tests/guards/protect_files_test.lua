@@ -37,7 +37,7 @@ return {
     ask  gh auth token
     ask  echo $AWS_SECRET_ACCESS_KEY
     ask  env | grep -i secret
-    ask  echo A=1 >.env
+    pass echo A=1 >.env
   ]]),
 
   credentials_that_another_program_names_or_carries = of([[
@@ -82,6 +82,10 @@ return {
   listing_every_variable = of([[
     ask  env
     ask  printenv | sort
+    ask  python3 -c 'import os; print(dict(os.environ))'
+    ask  node -e 'console.log(process.env)'
+    ask  node -p process.env
+    pass python3 -c 'print("CI" in os.environ, os.environ["HOME"])'; node -p 'Object.keys(process.env)'; node -p process.env.HOME
     ask  env; false
     ask  env A=1 2>&1 | grep -v PATH
     ask  export -p
@@ -108,6 +112,7 @@ return {
 
   giving_an_agent_more = of([[
     ask  claude mcp add x
+    ask  npx @anthropic-ai/claude-code mcp add x
     ask  codex mcp add x -- npx x
     ask  claude plugin install x
     ask  gemini extensions install x

@@ -11,4 +11,7 @@ return require("lib.guard.rules")({
     claude ... bypasspermissions|danger-full-access|yolo --permission-mode|--sandbox|-s|--approval-mode
     claude --permission-mode=bypassPermissions|--sandbox=danger-full-access|--approval-mode=yolo
     code --add-mcp]] },
-}, { codex = "claude", gemini = "claude", qwen = "claude", copilot = "claude", ["cursor-agent"] = "claude" })
+}, {
+  codex = "claude", gemini = "claude", qwen = "claude", copilot = "claude",
+  ["cursor-agent"] = "claude", ["claude-code"] = "claude", ["gemini-cli"] = "claude", ["qwen-code"] = "claude",
+})

@@ -7,6 +7,7 @@ local words = require("lib.guard.words")
 ---@field whole boolean? whether all below it changes too
 ---@field onto_file boolean? whether the target of a copy looks like a file, and not a folder or a backup
 ---@field resets boolean? whether it puts a template, or anything at all, in the place of a user's own settings
+---@field merges boolean? whether it may be a folder, whose files are replaced one by one
 ---@field source string? the path that is copied there
 
 -- For each, the option that makes it remove folders too.
@@ -17,17 +18,18 @@ local REMOVERS = { rm = "%s%-%-?%a-[rR]", unlink = false, shred = false, srm = "
 ---@return Change[]
 return function(command, guard)
   local changes, program = {}, command.program
+  local operands, options = words.split(command, (program == "truncate" or program == "shred") and "^%-[snr]$" or nil)
+  local merges = (" rsync tar unzip "):find(" " .. program .. " ", 1, true) or program == "cp" and options:find(" %-%-?%a-[rRa]")
   local function add(word, how, whole)
     changes[#changes + 1] = {
       text = word.text, unknown = word.unknown, onto_file = word.onto_file, resets = word.resets, source = word.source,
-      how = how, whole = whole and true or false, path = words.locate(word, command),
+      how = how, whole = whole and true or false, merges = merges and true or false, path = words.locate(word, command),
     }
   end
   local function add_all(operands, first, how, whole)
     for i = first, #operands do add(operands[i], how, whole) end
   end
 
-  local operands, options = words.split(command, (program == "truncate" or program == "shred") and "^%-[snr]$" or nil)
   if REMOVERS[program] ~= nil then
     add_all(operands, 1, "remove", REMOVERS[program] and options:gsub(" %-%-[^r]%S*", ""):find(REMOVERS[program]))
   elseif program == "mv" or program == "cp" or program == "install" or program == "ln" or program == "rsync" then

@@ -6,7 +6,14 @@ local below, fits = words.below, words.fits
 local HARMLESS_DEVICES = "/dev/{null,zero,full,stdout,stderr,stdin,tty,fd/*,pts/*,shm/**,tcp/**,udp/**}"
 local SYSTEM = "/{etc,usr,bin,sbin,lib,lib64,boot,sys,proc,var,System,Library,private/etc}{,/**}"
 -- Install instructions add a file of their own here.
-local ADDED_TO = "/{usr/local/bin{,/**},usr/share/keyrings/*,etc/apt/{keyrings{,/*},sources.list.d/*},etc/yum.repos.d/*}"
+local ADDED_TO = "/{usr/local{,/{bin,lib,include,share}{,/**}},usr/share/keyrings/*,etc/apt/{keyrings,trusted.gpg.d,sources.list.d}{,/**},etc/yum.repos.d/*}"
+-- Programs and their settings go here. A new file loses nothing, unless it lets someone in or is started by the system.
+local SETUP = "/{etc,usr,opt}{,/**}"
+local SETUP_AT_HOME = "{.config,.local,bin,*/bin,.zfunc,.*/**/completions}/**"
+local AUTHORITY = "**/{sudoers*,doas.conf,cron*,pam.d,polkit-1,security,ssh,systemd,init.d,rc*.d,rc.local,autostart,udev,"
+  .. "profile*,environment*,ld.so*,hosts*,resolv.conf,nologin,fstab,passwd,group,ca-certificates,git,gitconfig,fish/{config.fish,conf.d}}/**"
+-- What made these makes them again.
+local LEFTOVERS = "/{var/lib/apt/lists,var/cache/{apt,apk,dnf,yum},{run,var/run}/**/*.pid}/**"
 
 ---@param file string
 ---@param guard Guard
@@ -41,15 +48,27 @@ end
 
 ---@param change Change
 ---@param file string
+---@param at_home string? its path from the home folder
+---@return boolean # whether it installs a program or a setting where there is none
+local function sets_up(change, file, at_home)
+  local is_made = change.how == "copy" or change.how == "replace" or change.how == "mode" and file:find("/s?bin/")
+  local is_in_setup = at_home and fits(SETUP_AT_HOME, at_home) or not at_home and fits(SETUP, file)
+  return is_made and is_in_setup and not fits(AUTHORITY, (at_home or file:sub(2)) .. "/x") and work.is_new(change, file) or false
+end
+
+---@param change Change
+---@param file string
 ---@param guard Guard
 ---@return string? verdict
 ---@return string? why
 local function outside(change, file, guard)
   if change.how == "remove" then
+    if fits(LEFTOVERS, file .. "/x") then return nil end
     return fits("**/{.cache,Caches,DerivedData,.npm,.gradle/caches,.m2/repository}/**", file .. "/x") and "ask" or "deny", "lies outside the project"
   end
   local at_home = below(file, guard.home)
-  if fits(ADDED_TO, file) and change.how ~= "move" and change.how ~= "empty" and not change.whole then
+  local is_added = fits(ADDED_TO, file) and change.how ~= "move" and change.how ~= "empty" and not change.whole
+  if is_added or at_home == ".ssh/known_hosts" and change.how == "edit" or sets_up(change, file, at_home) then
     return nil
   elseif fits(SYSTEM, file) and not at_home then
     return "ask", "belongs to the system"

@@ -4,8 +4,10 @@ local code = require("lib.guard.code")
 
 local MARK = "\1" -- stands for the value of a secret variable
 local LOOKUPS = { "[%w_.$:]*[eE][nN][vV][%w_.]*%s*[[({]%s*['\"]?([%u%d_]+)['\"]?[^])}]*[])}]", "[%w_.$]*[eE][nN][vV]%.([%u%d_]+)" }
+-- All variables at once.
+local WHOLE = { "os%.environ%f[^%w_](%s*[);\n])", "process%.env%f[^%w_](%s*[);\n])" }
 local PRINTS = "print pprint printf println puts p say echo log error info write var_dump"
-local KEEPS_TEXT = " str repr format String stringify dumps "
+local KEEPS_TEXT = " str repr dict format String stringify dumps "
 
 ---@param text string the arguments of a call that prints
 ---@return boolean
@@ -30,6 +32,9 @@ return function(command, is_secret)
   end
   local variable = text:match("([%w_]+)%s*=%s*" .. MARK .. "%s*[;\n]")
   if variable then text = text:gsub("%$?%f[%w_]" .. variable .. "%f[^%w_]", MARK) end
+  for _, whole in ipairs(WHOLE) do
+    text = (text .. ";"):gsub("(%S*%s*)" .. whole, function(before, after) return before ~= "in " and before .. MARK .. after or nil end):sub(1, -2)
+  end
   if command.program == "jq" then return text:find(MARK .. "$") ~= nil end
   if command.program == "node" and (command.argv[2] or ""):find("^%-pe?$") then return shows_mark(text) end
   for name in PRINTS:gmatch("%S+") do

@@ -24,7 +24,11 @@ return require("lib.guard.rules")({
     nuget push|delete
     pod trunk push|delete
     dart pub publish
-    luarocks upload]] },
+    luarocks upload
+    python -m twine upload !testpypi
+    cargo release -x|--execute
+    goreleaser release !--snapshot|--skip*publish*
+    semantic-release !-d|--noop|--version|changelog|generate-config]] },
   { name = "database", why = "By its name, this task wipes a database or a deployment. Ask the user.", ask = [[
     npm ... db:drop*|db:reset*|db:wipe*|*:destroy !*:test
     npm prisma migrate reset

@@ -12,7 +12,7 @@ return function(command, guard)
     end
   end
   if not command.unknown[1] or not command.argv[1]:match("[^/]*$"):find("[$`)]") then return end
-  if #command.argv == 1 and command.argv[1]:find("^%${?%a[%w_]*}?$") then
+  if #command.argv == 1 and command.argv[1]:find("^%${?%a[%w_]*}?$") and not command.argv[1]:find("^%${?SHELL}?$") then
     guard.stop("ask", "unknown", ("What %s runs is known only when the command runs. Write the command out."):format(command.argv[1]))
   end
   -- $(which git) is git. Any other unknown program is taken for rm or git if its words look like theirs.

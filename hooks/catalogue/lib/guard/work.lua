@@ -23,6 +23,15 @@ function work.is_generated(name) return fits(GENERATED, name) end
 ---@return boolean
 function work.is_irreplaceable(name) return fits(IRREPLACEABLE, name) end
 
+---@param change Change
+---@param file string absolute
+---@return boolean # whether it is about one file, and that is not there yet
+function work.is_new(change, file)
+  if change.whole or change.merges or file:find("[*?[{$`]") then return false end
+  local is_known, content = pcall(airsstack.hook.existing, file)
+  return is_known and not content
+end
+
 ---@param guard Guard
 ---@return boolean # whether an earlier command of the text may put work where git now sees none
 local function work_may_arrive(guard)

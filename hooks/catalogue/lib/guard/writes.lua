@@ -24,7 +24,8 @@ return function(command, guard, names_files)
     -- Making a project's .env from its example, or adding to it, loses and shows nothing.
     local harmless = change.how == "mode" and not table.concat(command.argv, " "):find(" 0?%d[1-7]%d ")
       or (change.how == "copy" or change.how == "edit") and words.below(file, guard.project)
-    if not harmless and access.holds_secrets(file, guard) then
+    local may_be_first = change.how == "replace" and change.path and words.below(file, guard.project)
+    if not harmless and access.holds_secrets(file, guard) and not (may_be_first and require("lib.guard.work").is_new(change, file)) then
       guard.stop("ask", "credentials", ("This changes %q, which may hold credentials that exist nowhere else."):format(file))
     end
   end
