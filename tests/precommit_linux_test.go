@@ -147,6 +147,7 @@ func TestSkipTakesAnIDOrAliasAndNoName(t *testing.T) {
 	r, _ := newMirroredRepo(t)
 	r.stage(preCommitConfig, localHooks("lint, entry: 'true'", "strict, name: lint, entry: 'true'", "unit tests, name: Tests, entry: 'true'"))
 	r.shows("airsl install; SKIP='lint, unit tests' "+everyFile, "skip   lint", "ok     strict", "skip   unit tests")
+	r.shows("SKIP='lint rust' "+everyFile, "ok     lint")
 	r.write(".git/airsl/local.toml", "[override.Tests]\nskip = true\n")
 	r.shows("airsl hook git:pre-commit --names", "lint,strict\n")
 }

@@ -82,14 +82,12 @@ func (req Request) wants(h *resolve.Hook) bool {
 	return len(req.Only) == 0 || slices.ContainsFunc(req.Only, h.AnswersTo)
 }
 
-// isInSkip reports whether the variable SKIP names a hook. Commas or spaces part the names, and a name may hold spaces.
+// isInSkip reports whether the variable SKIP names a hook. Only commas part the names, since a name may hold spaces.
 func isInSkip(h *resolve.Hook) bool {
-	var names []string
-	for item := range strings.SplitSeq(os.Getenv("SKIP"), ",") {
-		names = append(names, strings.TrimSpace(item))
-		names = append(names, strings.Fields(item)...)
-	}
-	return slices.ContainsFunc(names, func(name string) bool { return name == h.Title || h.AnswersTo(name) })
+	return slices.ContainsFunc(strings.Split(os.Getenv("SKIP"), ","), func(item string) bool {
+		name := strings.TrimSpace(item)
+		return name == h.Title || h.AnswersTo(name)
+	})
 }
 
 // checkOnly refuses a name in --only that is none of the event's hooks.
