@@ -75,9 +75,18 @@ func (r *round) tellUnseen(j *job) {
 
 // isClutter reports whether an ignored entry is one that tools keep for themselves, and no hook misses.
 func isClutter(name string) bool {
-	base := path.Base(name)
-	isCache := base == "__pycache__" || strings.HasSuffix(base, "_cache")
-	return isCache || base == ".DS_Store" || strings.HasSuffix(base, ".egg-info")
+	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
+		return slices.ContainsFunc(clutter[:], func(pattern string) bool {
+			matches, _ := path.Match(pattern, part) // the patterns are sound
+			return matches
+		})
+	})
+}
+
+// clutter matches the files and folders of caches, test runs, editors, agents and husky.
+var clutter = [...]string{
+	"__pycache__", "*_cache", ".eslintcache", "*.egg-info", "*.tsbuildinfo", ".tox", ".nox", ".coverage", ".hypothesis",
+	".DS_Store", ".idea", ".vscode", "*.swp", "settings.local.json", ".husky",
 }
 
 // lookedFor reports whether a program wanted a file or folder: it tried to open it, or its output names it.
