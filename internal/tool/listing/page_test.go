@@ -36,7 +36,7 @@ A ´read´ grant that you add to a tool may start with one of these:
 | name | place |
 |---|---|
 | ´$PARENTS´ | each folder above the project |
-| ´$HOME´, ´$XDG_CONFIG_HOME´, ´$RUSTUP_HOME´, ´$CARGO_HOME´, ´$GOENV´, ´$GOROOT´, ´$GOMODCACHE´ | what that variable names, or else the tool's default. ´go env -w´ counts too |
+| ´$HOME´, ´$XDG_CONFIG_HOME´, ´$RUSTUP_HOME´, ´$CARGO_HOME´, ´$GOENV´, ´$GOROOT´, ´$GOMODCACHE´, ´$UV_PYTHON_INSTALL_DIR´ | what that variable names, or else the tool's default. ´go env -w´ counts too |
 
 A tool has no network, so run ´go mod download´ first if a module is missing.
 `
