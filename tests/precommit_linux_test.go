@@ -197,6 +197,12 @@ func TestHooksThatWrite(t *testing.T) {
 		r.must("airsl", "undo")
 		wantStatus(r, "A  a.txt\n")
 	})
+	t.Run("a change by one that fails names the way back", func(t *testing.T) {
+		r := start(t, "", `crashes, entry: "sh -c ': >a.txt; exit 2'"`)
+		r.refuses(commit, "airsl undo puts them back")
+		r.must("airsl", "undo")
+		wantStatus(r, "A  a.txt\n")
+	})
 	t.Run("a new file that the work tree has is no change", func(t *testing.T) {
 		r := start(t, "", `makes, entry: "sh -c 'echo x >made'"`)
 		r.refuses(commit, "added made")

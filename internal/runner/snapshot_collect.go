@@ -66,7 +66,9 @@ func (r *round) collect(ctx context.Context, j *job) error {
 		j.say(fmt.Sprintf("it ended with exit code %d, so its changes to %s are not applied", j.verdict.Code, listPaths(changed)))
 		return nil
 	}
-	fixes, err := r.files.Take(ctx, files.Handover{Dir: r.snapshot.Root, Paths: changed, Handling: handling, Protected: r.protectedFrom(j)})
+	fixes, err := r.files.Take(ctx, files.Handover{
+		Dir: r.snapshot.Root, Paths: changed, Handling: handling, Protected: r.protectedFrom(j), HasFailed: j.verdict.Code != 0,
+	})
 	j.noteFixes(fixes)
 	if j.failsByChanging() {
 		j.say(r.asUsersOwn(j, j.unshown))

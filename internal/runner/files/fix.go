@@ -106,7 +106,6 @@ func (s *Set) propose(ctx context.Context, f *File, next version, handling Handl
 	s.revision++
 	f.newest, f.Size, f.revision, f.protected = next, next.size, s.revision, protected
 	f.isUnstaged = f.isUnstaged || handling != Stage
-	f.isDoubtful = f.isDoubtful || handling == Salvage
 	return fix, nil
 }
 

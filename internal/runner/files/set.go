@@ -71,6 +71,8 @@ type File struct {
 	// isDoubtful says that a fixer that failed has changed it.
 	isDoubtful bool
 	protected  Protected // as the last fixer saw it
+	// foundIn is the commit in which a program changed it, if it is none of that Tip's Files.
+	foundIn string
 
 	isLoaded bool
 	// differs says that the work tree does not hold the bytes that were listed.

@@ -20,6 +20,8 @@ type Handover struct {
 	Paths     []string
 	Handling  Handling
 	Protected Protected
+	// HasFailed says that the program did not exit with 0, and so may have crashed.
+	HasFailed bool
 }
 
 // Take makes fixes of a program's changes, and returns them by path. It follows no link: a program
@@ -66,6 +68,9 @@ func (s *Set) Take(ctx context.Context, h Handover) (fixes []Fix, err error) {
 		fix, err := s.propose(ctx, p.file, *p.version, h.Handling, h.Protected)
 		if err != nil {
 			return nil, err
+		}
+		if h.HasFailed && fix.Withheld == "" {
+			p.file.isDoubtful = true
 		}
 		fixes = append(fixes, fix)
 	}
@@ -162,6 +167,7 @@ func (s *Set) filesAt(ctx context.Context, names []string) ([]*File, error) {
 			if s.Origin == WorkTree && f.stamp.ChangedAfter(s.began) {
 				f.stamp = disk.Stamp{}
 			}
+			f.foundIn = s.Commit
 			s.byPath[f.Path] = f
 		}
 	}
