@@ -58,6 +58,43 @@ func TestAPushJudgesEachRefsOwnContent(t *testing.T) {
 	}
 }
 
+func TestAFixToAnotherBranchStaysOutOfTheWorkTree(t *testing.T) {
+	t.Parallel()
+	const config = `[[hook]]
+on = "git:pre-push"
+use = "trailing-whitespace"
+[[hook]]
+on = "git:pre-push"
+run = ["sh", "-c", "cat *.txt >all"]
+pass_files = false
+write = "all"
+`
+	r := newPushingRepo(t, map[string]string{"a.txt": "a\n", "all": "a\n", "airsl.toml": config})
+	r.git("checkout", "-qb", "other")
+	r.commit("b.txt", "b\n")
+	r.commit("notes", "blank \n")
+	r.git("checkout", "-q", "main")
+	r.commit("notes", "blank \n")
+	wantChanges := func(want string) {
+		t.Helper()
+		if got := r.git("diff", "--name-only"); got != want {
+			t.Errorf("the changed files are %q, want %q", got, want)
+		}
+		r.git("checkout", "-q", ".")
+	}
+	const left = "Left your copy of all as it is: the fix is for a branch that is not checked out"
+	r.refuses("git push -q origin other", left)
+	wantChanges("")
+	for _, refs := range []string{"main other", "other main"} {
+		r.refuses("git push -q origin "+refs, left)
+		wantChanges("notes\n")
+	}
+	r.git("checkout", "-qb", "later", "other")
+	r.commit("more", "")
+	r.refuses("git push -q origin other", "Fixed 2 files")
+	wantChanges("all\nnotes\n")
+}
+
 func TestSecretsReadsEveryNewCommit(t *testing.T) {
 	t.Parallel()
 	r := newPushingRepo(t, map[string]string{

@@ -29,6 +29,12 @@ type Range struct {
 // A Tip is a commit that is pushed, with the name that the user has for it.
 type Tip struct{ Ref, Commit string }
 
+// LeadsToHead reports whether a commit is HEAD or one of its ancestors.
+func (c *Checkout) LeadsToHead(ctx context.Context, commit string) (bool, error) {
+	beyond, err := c.git.output(ctx, "", "rev-list", "--max-count=1", "--ignore-missing", commit, "--not", "HEAD", "--")
+	return beyond == "" && err == nil, err
+}
+
 // Between returns the commits that to has and from lacks.
 func (c *Checkout) Between(ctx context.Context, from, to string) (*Range, error) {
 	known, err := c.commitNamed(ctx, from)

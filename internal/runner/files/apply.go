@@ -22,6 +22,7 @@ var (
 	errUntracked = errors.New("git does not track it, and the hook made a different file")
 	errAbsent    = errors.New("the work tree has no such file")
 	errChanged   = errors.New("it changed while the hooks ran")
+	errElsewhere = errors.New("the fix is for a branch that is not checked out")
 )
 
 // An Outcome says what became of the fixes.
@@ -70,7 +71,11 @@ func (s *Set) Apply(ctx context.Context) (Outcome, error) {
 }
 
 func (s *Set) apply(ctx context.Context) (outcome Outcome, err error) {
-	fixed := s.fixedByPath()
+	ours, err := s.fixedOnThisBranch(ctx)
+	if err != nil {
+		return outcome, err
+	}
+	fixed := s.fixedByPath(ours)
 	restagings, err := s.restagings(ctx, fixed)
 	if err != nil {
 		return outcome, err
@@ -78,6 +83,10 @@ func (s *Set) apply(ctx context.Context) (outcome Outcome, err error) {
 	outcome.LacksFixes = slices.ContainsFunc(fixed, func(f *File) bool { return !s.stages(f) })
 	var rewrites []rewrite
 	for _, f := range fixed {
+		if s.Origin == Commits && !ours[f] {
+			outcome.Left = append(outcome.Left, Unapplied{f.Path, errElsewhere})
+			continue
+		}
 		switch r, why := s.rewriteOf(ctx, f); {
 		case errors.Is(why, errAbsent) && s.stages(f): // removed, or outside a sparse checkout
 		case why != nil:
@@ -128,12 +137,12 @@ func falseFirst(a, b bool) int {
 	return 1
 }
 
-// fixedByPath returns the fixed files. Of a path's versions in a push, it keeps the one
-// that the work tree holds, if any.
-func (s *Set) fixedByPath() []*File {
+// fixedByPath returns the fixed files. Of a path's versions in a push, it prefers one of
+// ours, and then the one that the work tree holds.
+func (s *Set) fixedByPath(ours map[*File]bool) []*File {
 	fixed := slices.Clone(s.fixed)
 	slices.SortStableFunc(fixed, func(a, b *File) int {
-		return cmp.Or(strings.Compare(a.Path, b.Path), falseFirst(a.differs, b.differs))
+		return cmp.Or(strings.Compare(a.Path, b.Path), falseFirst(!ours[a], !ours[b]), falseFirst(a.differs, b.differs))
 	})
 	return slices.CompactFunc(fixed, func(a, b *File) bool { return a.Path == b.Path })
 }

@@ -83,6 +83,27 @@ func (s *Set) Turn(tip Tip) {
 	s.byPath, s.tracked = nil, nil
 }
 
+// fixedOnThisBranch returns the fixed files that the work tree may take. A fix to another branch
+// has no place there: a generator's output would be that of the other branch's sources.
+func (s *Set) fixedOnThisBranch(ctx context.Context) (map[*File]bool, error) {
+	ours := map[*File]bool{}
+	for _, tip := range s.Tips {
+		others := filter(s.fixed, func(f *File) bool { return f.foundIn == tip.Commit })
+		fixed := filter(slices.Concat(tip.Files, others), func(f *File) bool { return f.revision > 0 && !ours[f] })
+		if len(fixed) == 0 {
+			continue
+		}
+		isOurs, err := s.checkout.LeadsToHead(ctx, tip.Commit)
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range fixed {
+			ours[f] = isOurs
+		}
+	}
+	return ours, nil
+}
+
 // History returns each version that any of the new commits made, sorted by path. Where the
 // files come from no commits, that is Files.
 func (s *Set) History(ctx context.Context) (history []*File, err error) {
