@@ -153,7 +153,7 @@ func (a *assembly) activeAmong(stages []string) (events []Event) {
 
 // addFromManifest adds the hook of a [[hook]] that has "repo" and "use".
 func (a *assembly) addFromManifest(h Hook, table layer) error {
-	place := Hook{File: h.File, Line: h.Line, Home: h.Home, Spec: table.from.Spec}
+	place := Hook{File: h.File, Line: h.Line, IsPersonal: h.IsPersonal, Home: h.Home, Spec: table.from.Spec}
 	config, entry := precommit.Single(h.Repo.URL, h.Repo.Rev, h.PreCommit.ID)
 	d, err := a.define(request{config: config, entry: entry, place: place, events: usualAmong, table: &table})
 	if err == nil && d.isKept {

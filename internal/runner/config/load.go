@@ -55,7 +55,7 @@ func (l Loader) Finds(path string) (bool, error) {
 
 // impliedText returns what stands for the project's airsl.toml where there is none.
 func (l Loader) impliedText(path string) (text string, isImplied bool) {
-	if l.Root == "" || path != filepath.Join(l.Root, DefaultName) || paths.Exists(path) {
+	if l.Root == "" || path != filepath.Join(l.Root, DefaultName) || paths.Resolves(path) {
 		return "", false
 	}
 	if name := Implied(l.Root); name != "" && l.Implies {
@@ -241,10 +241,19 @@ func (a *assembly) decodePersonal() (*file, error) {
 		return new(file), nil
 	}
 	personal, err := parseFile(PersonalName, a.Inputs.Personal)
-	if err == nil && !a.isProjects {
+	if err != nil {
+		return nil, err
+	}
+	if !a.isProjects {
 		personal.Hooks, personal.include = nil, nil
 	}
-	return personal, err
+	for i := range personal.Hooks {
+		personal.Hooks[i].IsPersonal = true
+	}
+	for i := range personal.overrides {
+		personal.overrides[i].isPersonal = true
+	}
+	return personal, nil
 }
 
 func parseFile(name string, text []byte) (*file, error) {
