@@ -18,11 +18,31 @@ var scratchSettings = [...]string{
 	"-c", "core.sparseCheckout=false", "-c", "core.ignoreStat=false", "-c", "core.safecrlf=false",
 }
 
+// filtersIn returns the variables with which git starts the user's filters in their work tree. A filter
+// is not confined, and finds its script or modules from where it starts. Hooks choose what a scratch folder holds.
+func (s Settings) filtersIn(workTree string) []string {
+	const goThere = `cd "$AIRSL_WORK_TREE" || exit; export GIT_WORK_TREE="$PWD"; unset GIT_INDEX_FILE; `
+	var moved Settings
+	for _, driver := range s.filters() {
+		for _, name := range [...]string{"clean", "smudge", "process"} {
+			if key := "filter." + driver + "." + name; s.last(key) != "" {
+				moved = append(moved, Setting{key, goThere + s.last(key)})
+			}
+		}
+	}
+	return append(moved.variables(), "AIRSL_WORK_TREE="+workTree)
+}
+
 // inScratch runs git on the files of changes in dir, with a copy of the index that
 // holds their objects. The copy gives git the attributes and line ends that it goes by.
 func (c *Checkout) inScratch(ctx context.Context, dir string, changes []Change, args ...string) (direct, error) {
 	index := dir + ".index"
 	git := direct{dir, []string{"GIT_DIR=" + c.Repo.GitDir, "GIT_WORK_TREE=" + dir, "GIT_INDEX_FILE=" + index}}
+	settings, err := c.Settings()
+	if err != nil {
+		return git, err
+	}
+	git.env = append(git.env, settings.filtersIn(c.git.dir)...)
 	if err := CopyIndex(c.IndexFile(), index); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return git, err
 	}
@@ -30,7 +50,7 @@ func (c *Checkout) inScratch(ctx context.Context, dir string, changes []Change, 
 	if err := setEntries(ctx, git, withObjects, scratchSettings[:]...); err != nil {
 		return git, err
 	}
-	_, err := git.output(ctx, joinPaths(changes), slices.Concat(scratchSettings[:], args, []string{"-z", "--stdin"})...)
+	_, err = git.output(ctx, joinPaths(changes), slices.Concat(scratchSettings[:], args, []string{"-z", "--stdin"})...)
 	return git, err
 }
 
