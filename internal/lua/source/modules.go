@@ -9,6 +9,7 @@ import (
 
 	"airsl/grants"
 	"airsl/internal/lib/disk"
+	"airsl/internal/paths"
 	"airsl/internal/term"
 )
 
@@ -49,7 +50,7 @@ type Folder struct {
 	ShownAs string
 }
 
-// Read refuses a link that leaves the folder.
+// Read refuses a link that leaves the folder, or leads to another kind of file: an .env is often valid Lua.
 func (f Folder) Read(relative string, meter disk.Meter) (File, error) {
 	inside, err := grants.Unrestricted().Only("the script's folder", grants.Read, f.Dir)
 	if err != nil {
@@ -64,6 +65,9 @@ func (f Folder) Read(relative string, meter disk.Meter) (File, error) {
 	}
 	if disk.IsAbsent(err) {
 		err = fs.ErrNotExist
+	}
+	if target, _ := paths.Real(filepath.Join(f.Dir, relative)); err == nil && filepath.Ext(target) != filepath.Ext(relative) {
+		return File{}, fmt.Errorf("%s is a link to %s, which is no Lua file", term.Quote(relative), term.Quote(target))
 	}
 	return File{filepath.Join(f.ShownAs, relative), text}, err
 }
