@@ -139,3 +139,68 @@ func TestAGrantAboveTheProjectLeavesItsGitHooksProtected(t *testing.T) {
 	configs := scratch(t, map[string]string{"a.toml": fmt.Sprintf(outside, r.dir+"/githooks/post-commit", filepath.Dir(r.dir))})
 	r.refuses("airsl hook git:post-merge 0 --config "+configs+"/a.toml", "decides what git runs")
 }
+
+func TestATrustedHookRunsNoCodeThatWasNotApproved(t *testing.T) {
+	needProgram(t, "python3")
+	const (
+		// The package imports a module that it can do without.
+		setUp = makeVenv + `venv .venv; echo "$PWD/src" > .venv/packages/own.pth
+			printf 'try:\n import extra\nexcept ImportError:\n pass\n' > .venv/packages/tool.py
+			printf '#!/usr/bin/env python3\nimport json, tool\n' > .venv/bin/tool; chmod +x .venv/bin/tool
+			PATH="$PWD/.venv/bin:$PATH"; airsl install; git commit --allow-empty -m approved; `
+		plant     = `plant() { mkdir -p "$(dirname "$1")"; echo "open('$HOME/ran', 'w')" > "$1"; git add -f "$1"; }; `
+		commit    = "; git commit --allow-empty -m x"
+		script    = `['.venv/bin/python', 'hooks/check.py']`
+		isPulled  = "has changed"
+		isJudged  = "not as it was approved"
+		installed = `['.venv/bin/tool']`
+	)
+	for name, c := range map[string]struct{ run, pull, want string }{
+		"a staged module beside the script":      {script, "plant hooks/extra.py; rm hooks/extra.py" + commit, isJudged},
+		"a module in an editable install":        {script, "plant src/extra.py" + commit, isPulled},
+		"the same, for an installed program":     {installed, "plant src/extra.py" + commit, isPulled},
+		"a staged module in an editable install": {installed, "plant src/json.py; rm src/json.py" + commit, isJudged},
+		"an edit to a standard module's double":  {installed, "plant src/sitecustomize.py" + commit, isPulled},
+		"a link before ..": {
+			`['python3', 'src/../plain.py']`, "mkdir other; git mv src other; ln -s other/src src; git add src; plant other/plain.py" + commit, isPulled,
+		},
+		"bytecode in a pushed commit, from a linked worktree": {
+			script,
+			`plant hooks/__pycache__/x.pyc; git commit -nqm x; git branch pushed; git reset -q --hard HEAD~1
+			git init -q --bare .git/remote; git worktree add -q linked; ln -s ../.venv linked/.venv; cd linked; airsl install
+			git push ../.git/remote pushed`,
+			isJudged,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := newCommittedRepo(t, map[string]string{
+				"airsl.toml": "[[hook]]\non = ['git:pre-commit', 'git:pre-push']\npolicy = 'trusted'\npass_files = false\nrun = " + c.run + "\n",
+				".gitignore": ".venv\n", "hooks/check.py": "import tool\n", "plain.py": "", "src/app.py": "", "src/sitecustomize.py": "",
+			})
+			r.refuses(setUp+plant+`echo "# an ordinary edit" > src/app.py; git commit -am ordinary; echo passed; `+c.pull, "passed", c.want)
+			r.sh(`test ! -e "$HOME/ran"`)
+		})
+	}
+}
+
+func TestAnIncludedHookPlantsNoCodeForATrustedOne(t *testing.T) {
+	const included = `default_install_hook_types: [post-merge]
+repos: [{repo: local, hooks: [{id: generate, name: generate, entry: sh generate.sh, language: system, always_run: true}]}]
+`
+	const config = `include = "hooks.yaml"
+
+[override.generate]
+write = "."
+
+[[hook]]
+on = "git:post-merge"
+run = ["sh", "-c", "if test -f local.sh; then . ./local.sh; fi"]
+policy = "trusted"
+`
+	r := newInstalledRepo(t, map[string]string{"airsl.toml": config, "hooks.yaml": included, "generate.sh": ""})
+	r.must("airsl", "hook", "git:post-merge", "0")
+	r.write("generate.sh", "echo 'touch .git/ran' > local.sh\n")
+	r.refuses("airsl hook git:post-merge 0", "an earlier hook has changed its code")
+	r.sh("test ! -e .git/ran")
+}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"airsl/internal/paths"
 	"airsl/internal/term"
 )
 
@@ -78,21 +79,31 @@ func (c *Checkout) markSkipped(ctx context.Context, entries []Entry) error {
 
 // SubmoduleFiles returns the paths that a submodule and those within it track, from the top of
 // the work tree. One that is not checked out has none.
-func (c *Checkout) SubmoduleFiles(ctx context.Context, submodule string) ([]string, error) {
-	inside, isCheckedOut := c.inSubmodule(submodule)
+func (c *Checkout) SubmoduleFiles(ctx context.Context, submodule Entry) ([]string, error) {
+	inside, isCheckedOut := c.inSubmodule(ctx, submodule)
 	if !isCheckedOut {
 		return nil, nil
 	}
 	listing, err := inside.output(ctx, "", "ls-files", "-z", "--recurse-submodules")
 	files := splitNUL(listing)
 	for i, file := range files {
-		files[i] = submodule + "/" + file
+		files[i] = submodule.Path + "/" + file
 	}
 	return files, err
 }
 
-// inSubmodule runs git in a submodule.
-func (c *Checkout) inSubmodule(submodule string) (inside aside, isCheckedOut bool) {
-	dir := filepath.Join(c.git.dir, submodule)
-	return aside{dir: dir, env: WithoutRepoVariables(os.Environ())}, realPath(dir) == dir && At(dir).WorkTree != ""
+// inSubmodule runs git in a submodule. A pull can put the entry of one where the user keeps an
+// unrelated clone. So a repository with a git folder of its own counts only if it has the entry's commit.
+func (c *Checkout) inSubmodule(ctx context.Context, submodule Entry) (inside aside, isCheckedOut bool) {
+	dir := filepath.Join(c.git.dir, submodule.Path)
+	inside = aside{dir: dir, env: WithoutRepoVariables(os.Environ())}
+	repo := At(dir)
+	if realPath(dir) != dir || repo.WorkTree == "" {
+		return inside, false
+	}
+	if paths.Within(realPath(repo.GitDir), c.Repo.CommonDir) {
+		return inside, true
+	}
+	_, err := inside.output(ctx, "", "cat-file", "-e", submodule.Object+"^{commit}")
+	return inside, err == nil
 }

@@ -58,14 +58,14 @@ func (a aside) export(ctx context.Context, repo Repo, index, dir string, paths [
 // submodules within it. What differs from its work tree is exported to the same path below dir.
 // One that is not checked out has no files, and one that lacks the commit has its working files.
 func (c *Checkout) SubmoduleAt(ctx context.Context, submodule Entry, dir string) (Holders, error) {
-	inside, isCheckedOut := c.inSubmodule(submodule.Path)
+	inside, isCheckedOut := c.inSubmodule(ctx, submodule)
 	if !isCheckedOut {
 		return nil, nil
 	}
 	holders := Holders{}
 	listing, err := inside.output(ctx, "", "ls-tree", "-r", "-z", submodule.Object)
 	if err != nil {
-		files, err := c.SubmoduleFiles(ctx, submodule.Path)
+		files, err := c.SubmoduleFiles(ctx, submodule)
 		for _, path := range files {
 			holders[path] = filepath.Join(c.git.dir, path)
 		}

@@ -2,6 +2,8 @@ package git
 
 import (
 	"context"
+	"os"
+	"slices"
 	"strings"
 )
 
@@ -33,10 +35,14 @@ func TrackedBelow(dir string, folders []string) []string {
 	return splitNUL(listing)
 }
 
-// UntrackedAmong returns those of the files that git neither tracks nor ignores.
+// UntrackedAmong returns those of the files, by their paths from dir, that neither the repository nor
+// a submodule tracks, and that git does not ignore. None may lie behind a link. If git fails, all count.
 func UntrackedAmong(dir string, files []string) []string {
-	listing, _ := ask(dir, append([]string{"--literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard", "--"}, files...)...)
-	return splitNUL(listing)
+	listing, _ := ask(dir, append([]string{"--literal-pathspecs", "ls-files", "-z", "--recurse-submodules", "--"}, files...)...)
+	tracked := splitNUL(listing)
+	untracked := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return slices.Contains(tracked, file) })
+	ignored, _ := aside{dir: dir, env: os.Environ()}.ignored(context.Background(), untracked)
+	return slices.DeleteFunc(untracked, func(file string) bool { return ignored[file] })
 }
 
 // IsIgnored reports whether git ignores a file.

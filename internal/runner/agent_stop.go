@@ -48,7 +48,7 @@ func (p *pipeline) failBlindChecks(jobs []*job) {
 		return
 	}
 	for _, j := range jobs {
-		if j.needsFiles(p.Event) {
+		if j.NeedsFiles(p.Event) {
 			p.said.fail("airsl: "+j.Title+": "+errChangesUnknown.Error(), false)
 		}
 	}

@@ -99,7 +99,7 @@ func (j *job) takeFiles(ctx context.Context, set *files.Set, candidates []*files
 
 // skipIfIdle skips a job that has nothing to do.
 func (j *job) skipIfIdle(event config.Event) {
-	if len(j.files)+len(j.deleted) == 0 && j.needsFiles(event) {
+	if len(j.files)+len(j.deleted) == 0 && j.NeedsFiles(event) {
 		j.skip("no files")
 	}
 }
@@ -131,25 +131,4 @@ func (j *job) canTake(f *files.File) bool {
 	}
 	// An unchanged file is read from the work tree, which may hold what the filter keeps out of git.
 	return j.Filtered && f.Status != git.Unchanged
-}
-
-// needsFiles reports whether the hook has nothing to do without any.
-func (j *job) needsFiles(event config.Event) bool {
-	switch {
-	case event.EndsTurn(): // A turn that changed nothing is not to blame for any fault.
-		return j.IsAboutFiles()
-	case j.FollowsPreCommit():
-		return !j.PreCommit.AlwaysRun
-	case j.Whole:
-		return false
-	case j.Filter.Selects(), j.Fixes:
-		return true
-	}
-	getsNames := !j.IsProgram() || j.PassFiles
-	if j.Kind.FromCatalogue() && !event.FromAgent() {
-		return getsNames
-	}
-	// Given no names, many programs take the whole folder, and so what was left out.
-	leavesSomeOut := j.Dir != "" || j.Filter.LeavesOut()
-	return j.IsProgram() && getsNames && leavesSomeOut
 }

@@ -8,6 +8,7 @@ import (
 
 	"airsl/internal/git"
 	"airsl/internal/runner/cache"
+	"airsl/internal/runner/credentials"
 	"airsl/internal/runner/files"
 	"airsl/internal/runner/snapshot"
 )
@@ -49,6 +50,7 @@ func (e *executor) startRound(ctx context.Context, jobs []*job, progress observe
 			placed = append(placed, j)
 		}
 	}
+	noteWriters(jobs)
 	if len(placed) > 0 {
 		r.home = cache.WritableWorktree(r.Root)
 		r.recall(placed)
@@ -92,7 +94,7 @@ func (r *round) open(ctx context.Context, jobs []*job, progress observer) (err e
 	if err != nil {
 		return err
 	}
-	content := snapshot.Content{OnDisk: r.files.Origin == files.WorkTree}
+	content := snapshot.Content{OnDisk: r.files.Origin == files.WorkTree, IsPrivate: r.isPrivate}
 	if r.files.Origin == files.Commits {
 		content.Commit = r.files.Commit
 	}
@@ -108,6 +110,12 @@ func (r *round) open(ctx context.Context, jobs []*job, progress observer) (err e
 		j.placement.loan = r.loanFor(j)
 	}
 	return nil
+}
+
+// isPrivate reports whether an untracked file holds credentials, and is none of the event's files.
+// That git does not ignore it says little, since a pull can change .gitignore.
+func (r *round) isPrivate(name string) bool {
+	return credentials.AreAt(name) && !slices.ContainsFunc(r.files.Files, func(f *files.File) bool { return f.Path == name })
 }
 
 // recall tells jobs what earlier runs have shown of them.

@@ -15,6 +15,8 @@ import (
 	"airsl/internal/paths"
 	"airsl/internal/runner/cache"
 	"airsl/internal/runner/code"
+	"airsl/internal/runner/credentials"
+	"airsl/internal/runner/files"
 	"airsl/internal/runner/snapshot"
 	"airsl/internal/term"
 	"airsl/internal/toolchain"
@@ -79,7 +81,12 @@ func (r *round) checkCode(j *job) error {
 	if !j.IsPinned() {
 		return nil
 	}
-	found := r.commandIn(r.snapshot.Root, j).Code().Digests
+	command := r.commandIn(r.snapshot.Root, j)
+	command.Tracked = r.snapshot.TrackedBelow
+	for _, folder := range r.commandIn(r.Root, j).EditableFolders() {
+		command.Editable = append(command.Editable, r.snapshot.Place(folder))
+	}
+	found := command.Code().Digests
 	for name := range j.Code.Digests {
 		if _, isFound := found[name]; !isFound && r.snapshot.Has(name) {
 			found[name] = code.Digest(r.snapshot.Root, name)
@@ -87,8 +94,11 @@ func (r *round) checkCode(j *job) error {
 	}
 	var changed []string
 	for name, digest := range found {
-		isOwnFile := !r.snapshot.IsInstalled(name) && !code.IsListing(name) // The snapshot lacks untracked modules.
-		if isOwnFile && digest != j.Code.Digests[name] {
+		differs := digest != j.Code.Digests[name]
+		if code.IsListing(name) { // The snapshot lacks untracked modules, so only one too many counts.
+			differs = code.AddsModules(r.Root, r.snapshot.Root, name)
+		}
+		if differs && !r.snapshot.IsInstalled(name) {
 			changed = append(changed, term.Quote(name))
 		}
 	}
@@ -121,7 +131,8 @@ func (r *round) narrow(j *job, links snapshot.Links) (held grants.Set, err error
 		isDefault := func(path string) bool { return r.isGitFolder(path) && !j.Names(grants.Read, path) }
 		// A dependency is a link to the real one, of which a grant may open more than the packages.
 		isReplaced := func(path string) bool {
-			return r.standsIn(path) && !r.snapshot.IsInstalled(paths.Relative(r.Root, path))
+			isClosed := r.standsIn(path) || r.posesAsInstallation(j, path)
+			return isClosed && !r.snapshot.IsInstalled(paths.Relative(r.Root, path))
 		}
 		kept := slices.DeleteFunc(held.List(grants.Read), func(path string) bool { return isReplaced(path) || isDefault(path) })
 		if held, err = held.Only(label, grants.Read, append(kept, links.Read...)...); err != nil {
@@ -150,7 +161,18 @@ func (r *round) isReplaced(j *job, rule kernel.Rule) bool {
 	case kernel.FromGit:
 		return !readsGitConfig(j) || paths.Within(rule.Path, r.Repo.CommonDir)
 	}
-	return r.standsIn(rule.Path)
+	return r.standsIn(rule.Path) || r.posesAsInstallation(j, rule.Path)
+}
+
+// posesAsInstallation reports whether a place in the work tree, which j has with no grant, holds more than a
+// tool that the user put there. A pull can name any file in a "#!" line, and give any folder a bin and a lib.
+func (r *round) posesAsInstallation(j *job, path string) bool {
+	if !paths.Within(path, r.Root) || j.isGranted(path) {
+		return false
+	}
+	// The snapshot stands in for what the work tree tracks, unless it is of another commit.
+	isTracked := r.files.Origin == files.Commits && len(git.TrackedBelow(r.Root, []string{path})) > 0
+	return isTracked || credentials.AreAt(paths.Relative(r.Root, path))
 }
 
 // readsGitConfig reports whether a grant gives j the user's own git configuration, with any credentials in it.

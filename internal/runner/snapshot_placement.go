@@ -42,7 +42,9 @@ func (r *round) place(j *job) *placement {
 			continue
 		}
 		// A grant's name may be an ignored link, which the program needs in order to get there.
-		if written := filepath.Clean(resolve.Anchor(j.Base, target.Name)); written != target.Real && paths.Within(written, root) {
+		// But "link/.." is another place once it is cleaned, and that one was not approved.
+		written := filepath.Clean(resolve.Anchor(j.Base, target.Name))
+		if written != target.Real && paths.Within(written, root) && leadsTo(written, target.Real) {
 			p.reads = append(p.reads, paths.Relative(root, written))
 		}
 		switch {
@@ -69,6 +71,11 @@ func (r *round) place(j *job) *placement {
 	isMeantToWrite := j.Fixes || p.changesAny || len(p.writes) > 0
 	p.mayWrite = isMeantToWrite || !j.Plan().HoldsFiles() || j.Policy.Grants.Allows(grants.Write, cache.Worktree(root))
 	return p
+}
+
+func leadsTo(path, real string) bool {
+	target, err := paths.Real(path)
+	return err == nil && target == real
 }
 
 // commandIn returns j's command as it stands in a checkout of the project.

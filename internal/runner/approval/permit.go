@@ -39,6 +39,10 @@ func (p permit) exceededBy(h *resolve.Hook, event config.Event) []string {
 	if !p.entry.RunsOn(event) {
 		wider = append(wider, fmt.Sprintf("+ on = %q", event))
 	}
+	leavesSnapshot := p.entry.StaysInSnapshot(event) && !h.StaysInSnapshot(event)
+	if leavesSnapshot && h.IsProgram() && !h.InWorkTree {
+		wider = append(wider, "+ runs in the work tree, with your ignored files, when it has no files to judge")
+	}
 	if !h.ActsUnconfined() || len(wider) > 0 {
 		return wider
 	}
@@ -62,17 +66,20 @@ func (p permit) widenings(h *resolve.Hook) (wider []string) {
 			wider = append(wider, difference)
 		}
 	}
+	for _, name := range p.newUntracked(h) {
+		wider = append(wider, "+ gets your untracked file "+term.Quote(name))
+	}
 	if p.entry.Same(h.Hook) {
 		return wider
+	}
+	if p.entry.IsPersonal && !h.IsPersonal {
+		wider = append(wider, "it was approved as a hook of your "+config.PersonalName)
 	}
 	if now, was := subjectOf(h.Hook), subjectOf(p.entry); now != was {
 		wider = append(wider, fmt.Sprintf("runs %s (was %s)", now, was))
 	}
 	for _, tool := range h.StartsBeyond(p.entry) {
 		wider = append(wider, "+ starts "+term.Line(tool))
-	}
-	for _, name := range p.newUntracked(h) {
-		wider = append(wider, "+ gets your untracked file "+term.Quote(name))
 	}
 	if h.Fix && !p.entry.Fix {
 		wider = append(wider, "+ fix = true")
@@ -95,14 +102,25 @@ func (p permit) widenings(h *resolve.Hook) (wider []string) {
 // newUntracked lists the untracked files that h's command names and p's entry does not. The snapshot
 // holds those, and a pull can make one of any ignored file by changing .gitignore.
 func (p permit) newUntracked(h *resolve.Hook) []string {
-	if !h.IsProgram() || !p.entry.IsProgram() {
+	if !h.IsProgram() || !p.entry.IsProgram() || p.Repo.WorkTree == "" {
+		return nil
+	}
+	dir := p.approvedTarget(cmp.Or(p.entry.Dir, "."))
+	if p.entry.Same(h.Hook) && h.Target(resolve.DirKey) == dir {
 		return nil
 	}
 	approved := code.Command{
-		Root: p.Root, Base: h.Base, Dir: p.approvedTarget(cmp.Or(p.entry.Dir, ".")),
+		Root: p.Root, Base: p.base, Dir: dir,
 		Program: h.Executable, Argv: slices.Concat(p.entry.Run, p.entry.Args), Set: p.entry.Set,
 	}.Named()
-	added := slices.DeleteFunc(slices.Clone(h.Named), func(file string) bool { return slices.Contains(approved, file) })
+	var added []string
+	for _, file := range h.Named {
+		folder, _ := paths.Real(filepath.Dir(file))
+		isBehindLink := folder != filepath.Dir(file) // The snapshot copies no such file.
+		if !isBehindLink && !slices.Contains(approved, file) {
+			added = append(added, p.Relative(file))
+		}
+	}
 	if len(added) == 0 {
 		return nil
 	}

@@ -19,6 +19,10 @@ type Command struct {
 	Set             map[string]string
 	// Path is its search path. Only the folders inside the checkout matter here.
 	Path []string
+	// Editable are the folders that its Python environment imports from. If it is nil, the environment is read.
+	Editable []string
+	// Tracked lists the tracked files in some folders, from Root. If it is nil, git is asked.
+	Tracked func(folders []string) []string
 }
 
 // Named returns the checkout's files that c names, sorted.
@@ -28,6 +32,7 @@ func (c Command) Named() []string { return c.search(false).files() }
 // installed packages.
 func (c Command) Code() Code {
 	s := c.search(true)
+	s.addStandInsForImports()
 	s.addCommittedPackages()
 	return codeOf(c.Root, s.files())
 }
@@ -100,6 +105,11 @@ func (s *search) addName(dir, name string, at place) {
 
 // add adds a file, and what it loads.
 func (s *search) add(path string) {
+	if at := strings.LastIndex(path, "/../"); at >= 0 { // After a link, ".." is not the folder that it seems to be.
+		if parent, err := paths.Real(path[:at] + "/.."); err == nil {
+			path = parent + path[at+len("/.."):]
+		}
+	}
 	path = filepath.Clean(path)
 	if s.note(path) && s.follows {
 		s.follow(path)
@@ -153,7 +163,14 @@ func (s *search) addCommittedPackages() {
 	if len(folders) == 0 {
 		return
 	}
-	for _, name := range git.TrackedBelow(s.Root, folders) {
+	for _, name := range s.trackedBelow(folders) {
 		s.found[filepath.Join(s.Root, name)] = true
 	}
+}
+
+func (c Command) trackedBelow(folders []string) []string {
+	if c.Tracked != nil {
+		return c.Tracked(folders)
+	}
+	return git.TrackedBelow(c.Root, folders)
 }

@@ -91,10 +91,41 @@ func (s *search) notePackages(text, folder string) {
 			module, _, _ := strings.Cut(dotted, ".")
 			isLocal := module == "" || paths.Exists(folder+"/"+module) || paths.Exists(folder+"/"+module+".py")
 			if !isLocal && !isPythonsOwn(module) {
-				s.found[folder+pythonListing] = true
+				s.noteListings(s.importFolders(folder))
 			}
 		}
 	}
+}
+
+func (s *search) noteListings(folders []string) {
+	for _, folder := range folders {
+		if paths.Within(folder, s.Root) {
+			s.found[folder+pythonListing] = true
+		}
+	}
+}
+
+// addStandInsForImports serves a program whose imports are unknown, such as an installed flake8. A
+// module in one of the checkout's folders on Python's search path could take the place of any.
+func (s *search) addStandInsForImports() {
+	isOwnScript := s.found[s.Program] && installedIn(s.Program) == "" && languageOf(s.Program) == python
+	if isOwnScript || isPython(filepath.Base(s.Program)) {
+		return
+	}
+	folders := s.importFolders()
+	s.noteListings(folders)
+	for _, folder := range folders {
+		s.addPythonModules("", folder)
+	}
+}
+
+// AddsModules reports whether a listing has a module in a copy of the checkout that it lacks at root.
+func AddsModules(root, copy, listing string) bool {
+	namesIn := func(top string) []string {
+		return pythonModuleNames(strings.TrimSuffix(paths.Join(top, listing), pythonListing))
+	}
+	known := namesIn(root)
+	return slices.ContainsFunc(namesIn(copy), func(name string) bool { return !slices.Contains(known, name) })
 }
 
 // pythonModuleNames lists the modules and packages in a folder, sorted.
@@ -116,14 +147,31 @@ func isPythonModule(path string) bool {
 
 // modulesFrom returns the modules with those names that a script in folder can import.
 func (s *search) modulesFrom(folder string, names map[string]bool) (files []string) {
-	folders := append([]string{folder}, s.pythonPath...)
-	if environment := toolchain.PythonEnvironmentOf(s.Program); s.follows && environment != "" {
-		folders = append(folders, toolchain.EditableFolders(s.Root, []string{environment})...)
-	}
-	for _, folder := range folders {
+	for _, folder := range s.importFolders(folder) {
 		files = append(files, modulesIn(folder, names, map[string]bool{})...)
 	}
 	return files
+}
+
+// importFolders returns a script's own folders, and those that the command puts on Python's search path.
+func (s *search) importFolders(own ...string) []string {
+	folders := slices.Concat(own, s.pythonPath)
+	if !s.follows {
+		return folders
+	}
+	return append(folders, s.EditableFolders()...)
+}
+
+// EditableFolders returns the folders that the program's environment imports from. An environment
+// names them in the work tree, so in a copy of that the command says where they are.
+func (c Command) EditableFolders() []string {
+	if c.Editable != nil {
+		return c.Editable
+	}
+	if environment := toolchain.PythonEnvironmentOf(c.Program); environment != "" {
+		return toolchain.EditableFolders(c.Root, []string{environment})
+	}
+	return nil
 }
 
 const pythonPathVariable = "PYTHONPATH"

@@ -23,6 +23,39 @@ func (h Hook) GetsFiles(event Event) bool {
 	return h.Kind == Script || h.IsAboutFiles()
 }
 
+// NeedsFiles reports whether the hook has nothing to do without any.
+func (h Hook) NeedsFiles(event Event) bool {
+	switch {
+	case event.EndsTurn(): // A turn that changed nothing is not to blame for any fault.
+		return h.IsAboutFiles()
+	case h.FollowsPreCommit():
+		return !h.PreCommit.AlwaysRun
+	case h.Whole:
+		return false
+	case h.Filter.Selects(), h.Fix:
+		return true
+	}
+	getsNames := !h.IsProgram() || h.PassFiles
+	if h.Kind.FromCatalogue() && !event.FromAgent() {
+		return getsNames
+	}
+	// Given no names, many programs take the whole folder, and so what was left out.
+	leavesSomeOut := h.Dir != "" || h.Filter.LeavesOut()
+	return h.IsProgram() && getsNames && leavesSomeOut
+}
+
+// StaysInSnapshot reports whether the hook is a program that never runs in the work tree on that
+// event. An agent calls one there if it has no files to judge, and is not skipped for that.
+func (h Hook) StaysInSnapshot(event Event) bool {
+	if !h.IsProgram() || h.InWorkTree || !h.GetsFiles(event) {
+		return false
+	}
+	if !event.FromAgent() || event.EndsTurn() {
+		return true
+	}
+	return h.NeedsFiles(event) && (h.PassFiles || h.Filter.Selects())
+}
+
 // IsAboutFiles reports whether the hook's entry shows that it works on files.
 func (h Hook) IsAboutFiles() bool {
 	isCataloguesCheck := h.Kind.FromCatalogue() && !h.ForAgents

@@ -2,11 +2,14 @@ package snapshot
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 
+	"airsl/internal/git"
 	"airsl/internal/lib/disk"
 	"airsl/internal/paths"
 )
@@ -47,10 +50,7 @@ func (s *Snapshot) Changes(ctx context.Context) (changes Changes, err error) {
 	if changes.Judged, err = s.differing(ctx, judged); err != nil {
 		return changes, err
 	}
-	var ignored map[string]bool
-	if s.copy != nil {
-		ignored, err = s.copy.Ignored(ctx, others)
-	}
+	ignored, err := s.ignoredAmong(ctx, others)
 	for _, name := range others {
 		if ignored[name] || s.IsInstalled(name) {
 			changes.Ignored = append(changes.Ignored, name)
@@ -60,6 +60,30 @@ func (s *Snapshot) Changes(ctx context.Context) (changes Changes, err error) {
 	}
 	s.madeIgnored = len(changes.Ignored) > 0
 	return changes, err
+}
+
+// ignoredAmong tells which new files are ignored. The work tree's rules count as well as the
+// snapshot's, which a program may have changed in order to reach the user's own files.
+func (s *Snapshot) ignoredAmong(ctx context.Context, names []string) (map[string]bool, error) {
+	if s.copy == nil || len(names) == 0 {
+		return nil, nil
+	}
+	ignored := map[string]bool{}
+	inSnapshot, snapshotErr := s.copy.Ignored(ctx, names)
+	var rest []string
+	for _, name := range names {
+		real := paths.Join(s.WorkTree, name)
+		folder, _ := paths.Real(filepath.Dir(real))
+		switch {
+		case inSnapshot[name], s.private[name]:
+			ignored[name] = true
+		case folder == filepath.Dir(real) && git.IsSafePath(name): // git answers for no other, and no fix is written there
+			rest = append(rest, name)
+		}
+	}
+	inWorkTree, err := s.Checkout.Ignored(ctx, rest)
+	maps.Copy(ignored, inWorkTree)
+	return ignored, errors.Join(snapshotErr, err)
 }
 
 // differing returns those of the touched files that are not what their source gives. Many

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"airsl/internal/git"
 	"airsl/internal/paths"
 	"airsl/internal/toolchain"
 )
@@ -57,6 +58,9 @@ func (s *Snapshot) installed(ctx context.Context, folders []string) ([]toolchain
 	if s.Checkout == nil {
 		return found, nil
 	}
+	if s.commit != "" { // The work tree's own commit may have a file that makes a folder pose as an environment.
+		found = slices.DeleteFunc(found, s.hasTrackedMarker)
+	}
 	var doubtful []string
 	for _, dependency := range found {
 		if dependency.MayBeCommitted {
@@ -66,4 +70,9 @@ func (s *Snapshot) installed(ctx context.Context, folders []string) ([]toolchain
 	ignored, err := s.Checkout.Ignored(ctx, doubtful)
 	wasForgotten := func(d toolchain.Dependency) bool { return d.MayBeCommitted && !ignored[d.Path] }
 	return slices.DeleteFunc(found, wasForgotten), err
+}
+
+func (s *Snapshot) hasTrackedMarker(dependency toolchain.Dependency) bool {
+	marker := paths.Join(s.WorkTree, dependency.Path+"/pyvenv.cfg")
+	return paths.Exists(marker) && len(git.TrackedBelow(s.WorkTree, []string{marker})) > 0
 }

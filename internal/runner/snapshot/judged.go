@@ -22,7 +22,7 @@ const maxCopy = 64 << 20
 func (s *Snapshot) layOut(ctx context.Context, content Content, listed listing) error {
 	s.layout, s.loan = newLayout(len(listed.entries)), newLayout(0)
 	s.readable, s.given, s.entries = nil, setOf(content.Given), listed.entries
-	s.commit = content.Commit
+	s.commit, s.isOnDisk, s.private = content.Commit, content.OnDisk, map[string]bool{}
 	if err := disk.RemoveScratch(s.exported()); err != nil {
 		return err
 	}
@@ -32,7 +32,8 @@ func (s *Snapshot) layOut(ctx context.Context, content Content, listed listing) 
 		}
 	}
 	if content.OnDisk {
-		s.addWorkingFiles(slices.Concat(listed.unignored, content.Given))
+		s.addWorkingFiles(content.Given)
+		s.addUntracked(listed.unignored, content.isPrivate)
 	}
 	if s.Checkout == nil && !s.holdsHome() {
 		s.addPlainFolder()
@@ -60,7 +61,7 @@ func (s *Snapshot) addEntry(ctx context.Context, entry git.Entry, onDisk bool) e
 func (s *Snapshot) addSubmodule(ctx context.Context, entry git.Entry, onDisk bool) error {
 	s.layout.addFolder(entry.Path)
 	if onDisk {
-		files, err := s.Checkout.SubmoduleFiles(ctx, entry.Path)
+		files, err := s.Checkout.SubmoduleFiles(ctx, entry)
 		s.addWorkingFiles(files)
 		return err
 	}
@@ -77,6 +78,30 @@ func (s *Snapshot) addSubmodule(ctx context.Context, entry git.Entry, onDisk boo
 func (s *Snapshot) isIndexed(name string) bool {
 	at, found := slices.BinarySearchFunc(s.entries, name, func(entry git.Entry, name string) int { return strings.Compare(entry.Path, name) })
 	return found && s.entries[at].Kind != "" && s.layout.files[name] != nil
+}
+
+// TrackedBelow returns the judged files in some of the snapshot's folders that git tracks, or will
+// with the fixes so far. The folders are absolute, and the files start at the top.
+func (s *Snapshot) TrackedBelow(folders []string) (names []string) {
+	for name, from := range s.layout.files {
+		holdsIt := func(folder string) bool { return paths.Within(paths.Join(s.Root, name), folder) }
+		isTracked := !from.isInput && (!s.isOnDisk || s.isIndexed(name))
+		if isTracked && slices.ContainsFunc(folders, holdsIt) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// addUntracked adds those of the files that the layout still lacks, but for the private ones.
+func (s *Snapshot) addUntracked(names []string, isPrivate func(string) bool) {
+	for _, name := range names {
+		if !s.Has(name) && isPrivate(name) {
+			s.private[name] = true
+		} else {
+			s.addWorkingFiles([]string{name})
+		}
+	}
 }
 
 // addWorkingFiles adds those of the files that the work tree has, and the layout has room for.

@@ -54,6 +54,7 @@ type Snapshot struct {
 	// What it is to hold.
 	layout, loan layout
 	given        map[string]bool
+	private      map[string]bool // the untracked files that were left out, as if git ignored them
 	dependencies []string
 	readable     []string // the real places that the layout's links lead to
 
@@ -74,7 +75,8 @@ type Snapshot struct {
 	replica *git.Replica
 
 	// commit is the one that is judged, if any.
-	commit string
+	commit   string
+	isOnDisk bool
 }
 
 // Open locks a snapshot, and waits for any other event that has it. The caller must Update it

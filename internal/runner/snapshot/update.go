@@ -23,6 +23,8 @@ type Content struct {
 	Commit string
 	// OnDisk says to judge the files of the work tree that git does not ignore.
 	OnDisk bool
+	// IsPrivate, if not nil, tells which untracked files to leave out even so.
+	IsPrivate func(name string) bool
 	// Given are the files that programs are given. They are there even if git ignores them, or a
 	// sparse checkout leaves them out.
 	Given []string
@@ -31,6 +33,8 @@ type Content struct {
 	// Lent are all the paths that any Loan will name.
 	Lent []string
 }
+
+func (c Content) isPrivate(name string) bool { return c.IsPrivate != nil && c.IsPrivate(name) }
 
 // Update makes the snapshot hold that content and the project's dependencies, and nothing else.
 func (s *Snapshot) Update(ctx context.Context, content Content) error {
