@@ -39,6 +39,7 @@ func (r repo) shown(script string) string {
 
 func TestAPullOpensNoPrivateFile(t *testing.T) {
 	const (
+		onMessage  = "on = 'git:commit-msg'\n"
 		namesNotes = "args = ['private/notes']\n"
 		untracked  = "gets your untracked file"
 		leaves     = "runs in the work tree"
@@ -61,6 +62,9 @@ func TestAPullOpensNoPrivateFile(t *testing.T) {
 			"(cd private; git init -q; git add .; git commit -qm x); " + addGitlink + "private; airsl hook git:pre-commit --all-files", "peeked",
 		},
 		"credentials that are no longer ignored": {onCommit, ": > .gitignore; airsl hook git:pre-commit --all-files", "peeked"},
+		"a folder that poses as a cache":         {onMessage, "touch api/CACHEDIR.TAG; " + commitAll, "peeked"},
+		"a folder that poses as an environment":  {onMessage, "touch env/pyvenv.cfg; " + commitAll, "peeked"},
+		"a folder that poses as a submodule":     {onMessage, addGitlink + ".aws; git commit -m x", "peeked"},
 		"a check of a turn that loses its files": {
 			"on = 'claude:Stop'\nfiles = '*.txt'\n" + namesNotes, "sed -i /files/d airsl.toml; " + stopTurn, leaves,
 		},

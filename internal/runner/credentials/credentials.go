@@ -3,6 +3,7 @@ package credentials
 
 import (
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,17 +11,41 @@ import (
 	"airsl/internal/git"
 	"airsl/internal/lib/secrets"
 	"airsl/internal/paths"
-	"airsl/internal/toolchain"
 )
 
 // InFolder returns the real paths of the files and folders below dir that hold credentials, by
 // their names, and that git does not track. What is committed is no secret from a hook.
-func InFolder(dir string) []string {
-	var found []string
-	_ = filepath.WalkDir(dir, func(file string, entry fs.DirEntry, err error) error { // what can't be listed has no name to go by
+func InFolder(dir string) (private []string) {
+	for folders := []string{dir}; len(folders) > 0; {
+		var found, markers []string
+		for _, folder := range folders {
+			moreFound, moreMarkers := search(dir, folder)
+			found, markers = append(found, moreFound...), append(markers, moreMarkers...)
+		}
+		if len(found)+len(markers) == 0 {
+			break
+		}
+		tracked := git.TrackedBelow(dir, slices.Concat(found, markers))
+		isTracked := func(file string) bool { // A folder is listed only as a submodule, which says nothing of its files.
+			return slices.Contains(tracked, paths.Relative(dir, file)) && !paths.IsFolder(file)
+		}
+		private = append(private, slices.DeleteFunc(found, isTracked)...)
+		folders = nil
+		for _, marker := range markers {
+			if isTracked(marker) { // A pull can put one in any folder.
+				folders = append(folders, filepath.Dir(marker))
+			}
+		}
+	}
+	return private
+}
+
+// search returns the credentials in a folder at or below dir, and the markers of the folders that it passed over.
+func search(dir, folder string) (found, markers []string) {
+	_ = filepath.WalkDir(folder, func(file string, entry fs.DirEntry, err error) error { // what can't be listed has no name to go by
 		switch {
-		case err != nil || file == dir:
-		case entry.IsDir() && isPassedOver(file):
+		case err != nil || file == folder:
+		case entry.IsDir() && isPassedOver(entry.Name()):
 			return fs.SkipDir
 		case secrets.IsCredentialName(strings.ToLower(entry.Name()), entry.IsDir()) || !entry.IsDir() && mayHoldLogin(strings.ToLower(file)):
 			if real, _ := paths.Real(file); paths.Within(real, dir) && real != dir {
@@ -29,14 +54,15 @@ func InFolder(dir string) []string {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
+		case entry.IsDir():
+			if marker := markerOf(file); marker != "" {
+				markers = append(markers, marker)
+				return fs.SkipDir
+			}
 		}
 		return nil
 	})
-	if len(found) == 0 {
-		return nil
-	}
-	tracked := git.TrackedBelow(dir, found)
-	return slices.DeleteFunc(found, func(file string) bool { return slices.Contains(tracked, paths.Relative(dir, file)) })
+	return found, markers
 }
 
 // AreAt reports whether the file at a path from the top of a project holds credentials, by its name or a folder's.
@@ -44,12 +70,19 @@ func AreAt(file string) bool {
 	return secrets.IsCredentialPath(file) || mayHoldLogin("/"+strings.ToLower(file))
 }
 
-// isPassedOver reports whether a folder is git's, holds packages, or holds samples for tests.
-func isPassedOver(dir string) bool {
-	name := filepath.Base(dir)
-	isCache := paths.Exists(dir + "/CACHEDIR.TAG")
-	isPackages := toolchain.IsDependencyFolder(dir) && name != ".terraform" // which has a copy of the state
-	return slices.Contains([]string{".git", "testdata", "fixtures"}, name) || isCache || isPackages
+// isPassedOver reports whether a folder of that name is git's, holds packages, or holds samples for tests.
+func isPassedOver(name string) bool {
+	return slices.Contains([]string{".git", "node_modules", "testdata", "fixtures"}, name)
+}
+
+// markerOf returns the regular file that marks a folder as a cache or a virtual environment, or "".
+func markerOf(dir string) string {
+	for _, marker := range [...]string{dir + "/CACHEDIR.TAG", dir + "/pyvenv.cfg"} {
+		if info, err := os.Lstat(marker); err == nil && info.Mode().IsRegular() {
+			return marker
+		}
+	}
+	return ""
 }
 
 // loginSettings are how the paths of settings end in which tools keep a token or a password. Projects often commit
