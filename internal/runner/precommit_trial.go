@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"airsl/internal/paths"
-	"airsl/internal/runner/snapshot"
 )
 
 // A trial runs copies of pre-commit's jobs at once, in the hope that none writes.
@@ -25,44 +24,34 @@ type trial struct {
 }
 
 // runTrial settles as many of the first jobs as a trial can. The suspects, which come next, must run in turn.
-func (r *round) runTrial(ctx context.Context, jobs []*job, progress observer) (settled, suspects int) {
+func (q *sequence) runTrial(ctx context.Context, jobs []*job) (settled, suspects int) {
 	t := &trial{end: len(jobs), callOff: map[int]context.CancelFunc{}}
 	for _, j := range jobs {
-		j.dropRemoved(r.Event)
-		progress.started(j)
+		j.dropRemoved(q.Event)
+		q.progress.started(j)
 		t.jobs = append(t.jobs, &job{Hook: j.Hook, files: j.files, placement: j.placement, habit: j.habit, result: j.result, trial: t})
 	}
-	if !r.runUnchanging(ctx, t) || ctx.Err() != nil {
-		r.auditor.discard(t.jobs)
+	// A warden does not see every change: binding a socket makes a file, for one.
+	isSound := q.shared.staysUnchanged(ctx, func() { t.run(ctx, q.round) })
+	if !isSound || ctx.Err() != nil {
+		q.auditor.discard(t.jobs)
 		return 0, len(jobs)
 	}
-	r.auditor.end(t.jobs[:t.end], false)
-	r.auditor.discard(t.jobs[t.end:])
+	q.auditor.end(t.jobs[:t.end], false)
+	q.auditor.discard(t.jobs[t.end:])
 	for i, j := range jobs[:t.end] {
 		j.takeTrial(t.jobs[i])
-		r.end(j, progress)
-		r.noteEnd(j)
+		q.end(j)
+		q.noteEnd(j)
 	}
-	if t.end == len(jobs) || r.stoppedBy != nil {
+	if t.end == len(jobs) || q.stoppedBy != nil {
 		return t.end, 0
 	}
 	jobs[t.end].wrote = true
 	return t.end, 1
 }
 
-// runUnchanging runs a trial's jobs, and reports whether the snapshot is as it was.
-// A warden does not see every change: binding a socket makes a file, for one.
-func (r *round) runUnchanging(ctx context.Context, t *trial) bool {
-	if r.ready() != nil {
-		return false
-	}
-	usesSnapshot := r.snapshot != nil
-	if usesSnapshot {
-		if r.catchUp(ctx, r.snapshot.Apply) != nil {
-			return false
-		}
-		defer func() { _ = r.catchUp(ctx, r.snapshot.Restore) }() // the next job is told of a failure
-	}
+func (t *trial) run(ctx context.Context, r *round) {
 	dispatch(group(t.jobs), func(s *step) {
 		ctx, callOff := context.WithCancel(ctx)
 		defer callOff()
@@ -79,11 +68,6 @@ func (r *round) runUnchanging(ctx context.Context, t *trial) bool {
 			}
 		}
 	})
-	if !usesSnapshot {
-		return true
-	}
-	changes, err := r.snapshot.Changes(ctx)
-	return err == nil && !wasWritten(changes)
 }
 
 func (t *trial) placeOf(j *job) int { return slices.Index(t.jobs, j) }
@@ -109,17 +93,14 @@ func (t *trial) endAt(place int) {
 	}
 }
 
-// mayChangeInTrial answers j's warden.
-func (r *round) mayChangeInTrial(j *job, path string) bool {
-	isShared := paths.Within(path, r.snapshot.Root)
+// mayChangeInTrial answers its warden.
+func (p placedProgram) mayChangeInTrial(path string) bool {
+	isShared := paths.Within(path, p.snapshot.Root)
 	if isShared {
-		j.trial.endAt(j.trial.placeOf(j))
+		p.job.trial.endAt(p.job.trial.placeOf(p.job))
 	}
 	return !isShared
 }
-
-// wasWritten also counts a file that has its old content: another hook may have read half of it.
-func wasWritten(changes snapshot.Changes) bool { return changes.Touched+len(changes.New) > 0 }
 
 // takeTrial makes a trial's result the job's.
 func (j *job) takeTrial(trial *job) {

@@ -16,47 +16,59 @@ import (
 	"airsl/internal/kernel"
 	"airsl/internal/paths"
 	"airsl/internal/runner/cache"
+	"airsl/internal/runner/snapshot"
 	"airsl/internal/runner/worker"
 	"airsl/internal/term"
 )
 
-// runProgram runs a job's program, in the snapshot if it judges files. An error means that it could not decide.
-func (r *round) runProgram(ctx context.Context, j *job) error {
+// A program is a job that starts one, in its round.
+type program struct {
+	*round
+	job *job
+}
+
+// run runs it, in the snapshot if it judges files. An error means that it could not decide.
+func (p program) run(ctx context.Context) error {
+	j := p.job
 	if j.placement != nil {
-		return r.runInSnapshot(ctx, j)
+		return p.shared.admit(ctx, j, func(links snapshot.Links) error { return p.placed().runWith(ctx, links) })
 	}
-	cmd, err := r.command(j, j.Cache)
+	if j.followsWriter && !p.hasApprovedCode() {
+		return errCodeChanged
+	}
+	cmd, err := p.command(j.Cache)
 	if err != nil {
 		return err
 	}
-	if err := r.withholdCredentials(ctx, j, &cmd); err != nil {
+	if err := p.withholdCredentials(ctx, &cmd); err != nil {
 		return err
 	}
-	if r.judgesFiles(j) {
-		defer r.noteWorkTree(j)
+	if p.judgesFiles(j) {
+		defer p.noteWorkTree()
 	}
-	messageAt := len(cmd.Args) - len(r.Args)
+	messageAt := len(cmd.Args) - len(p.Args)
 	namesMessage := j.Message != "" && !j.FollowsPreCommit()
 	if j.getsMessage && j.PassFiles {
 		messageAt, namesMessage = len(cmd.Args), true
 		cmd.Args = append(cmd.Args, paths.Relative(cmd.Dir, j.Message))
 	}
 	if j.Fixes && namesMessage {
-		return r.runOnMessage(ctx, j, cmd, messageAt)
+		return p.runOnMessage(ctx, cmd, messageAt)
 	}
-	return r.runCommands(ctx, j, cmd, j.Plan())
+	return p.runCommands(ctx, cmd, j.Plan())
 }
 
-// command returns j's command in the work tree, without its files.
-func (r *round) command(j *job, cacheFolder string) (cmd child.Command, err error) {
+// command returns its command in the work tree, without its files.
+func (p program) command(cacheFolder string) (cmd child.Command, err error) {
+	j := p.job
 	if !cache.Open(cacheFolder) { // Then one that lasts for this event must do.
-		if cacheFolder, err = r.files.NewFolder(); err != nil {
+		if cacheFolder, err = p.files.NewFolder(); err != nil {
 			return cmd, err
 		}
 	}
-	variables := []string{r.searchPath()}
+	variables := []string{p.searchPath()}
 	if j.FollowsPreCommit() {
-		more, err := r.variables()
+		more, err := p.variables()
 		if err != nil {
 			return cmd, err
 		}
@@ -75,7 +87,8 @@ func (r *round) command(j *job, cacheFolder string) (cmd child.Command, err erro
 }
 
 // runCommands runs the program as often as its files need.
-func (r *round) runCommands(ctx context.Context, j *job, base child.Command, plan kernel.Plan) error {
+func (p program) runCommands(ctx context.Context, base child.Command, plan kernel.Plan) error {
+	j := p.job
 	if timeout := j.Policy.Limits.Timeout; timeout != 0 {
 		tooLong := fmt.Errorf("it ran past its timeout of %s; raise that with the key timeout", timeout)
 		var cancel context.CancelFunc
@@ -87,11 +100,11 @@ func (r *round) runCommands(ctx context.Context, j *job, base child.Command, pla
 		overlap = 1
 	}
 	commands := j.commands(base, overlap)
-	if r.Event.FromAgent() && !r.judgesFiles(j) {
-		return r.askForAnswer(ctx, j, commands[0], plan)
+	if p.Event.FromAgent() && !p.judgesFiles(j) {
+		return p.askForAnswer(ctx, commands[0], plan)
 	}
 
-	stdin := r.input.stdin
+	stdin := p.input.stdin
 	if j.FollowsPreCommit() {
 		stdin = ""
 	}
@@ -110,7 +123,7 @@ func (r *round) runCommands(ctx context.Context, j *job, base child.Command, pla
 	}
 	running.Wait()
 	for i, cmd := range commands {
-		if err := r.judge(ctx, j, cmd, &runs[i], base.Dir); err != nil {
+		if err := p.judge(ctx, cmd, &runs[i], base.Dir); err != nil {
 			return err
 		}
 	}
@@ -124,8 +137,9 @@ type commandRun struct {
 	err    error
 }
 
-// judge takes into j a command whose exit code is its verdict. Top is the hook's folder.
-func (r *round) judge(ctx context.Context, j *job, cmd child.Command, run *commandRun, top string) error {
+// judge takes in a command whose exit code is its verdict. Top is the hook's folder.
+func (p program) judge(ctx context.Context, cmd child.Command, run *commandRun, top string) error {
+	j := p.job
 	if run.err != nil {
 		return run.err
 	}
@@ -133,8 +147,8 @@ func (r *round) judge(ctx context.Context, j *job, cmd child.Command, run *comma
 	if below, ok := strings.CutPrefix(cmd.Dir, top+"/"); ok && failed { // its messages name files from there
 		j.say("in " + term.Quote(below) + ":")
 	}
-	if failed || r.explain || j.Verbose {
-		j.say(r.asUsersOwn(j, run.output.String()))
+	if failed || p.explain || j.Verbose {
+		j.say(p.asUsersOwn(run.output.String()))
 	} else if j.leavesUnstaged() {
 		j.unshown += run.output.String()
 	}
@@ -143,7 +157,7 @@ func (r *round) judge(ctx context.Context, j *job, cmd child.Command, run *comma
 	if j.placement != nil {
 		j.placement.missed = append(j.placement.missed, run.ended.Missed...)
 	}
-	r.tellRefusals(j, cmd, run.ended)
+	p.tellRefusals(cmd, run.ended)
 	if err := cutShort(ctx, run.ended); err != nil {
 		return err
 	}
@@ -154,33 +168,34 @@ func (r *round) judge(ctx context.Context, j *job, cmd child.Command, run *comma
 	return nil
 }
 
-// asUsersOwn returns text with the paths of the work tree, where j has seen the snapshot's.
-func (r *round) asUsersOwn(j *job, text string) string {
-	if j.placement == nil {
+// asUsersOwn returns text with the paths of the work tree, where it has seen the snapshot's.
+func (p program) asUsersOwn(text string) string {
+	if p.job.placement == nil {
 		return text
 	}
-	return r.snapshot.Unplace(text)
+	return p.shared.snapshot.Unplace(text)
 }
 
 // askForAnswer runs one command whose output and exit code are read as an agent would.
-func (r *round) askForAnswer(ctx context.Context, j *job, cmd child.Command, plan kernel.Plan) error {
+func (p program) askForAnswer(ctx context.Context, cmd child.Command, plan kernel.Plan) error {
+	j := p.job
 	var stdout, stderr worker.Output
-	ended, err := child.Run(ctx, plan, cmd, child.Streams{Stdin: r.input.stdin, Stdout: &stdout, Stderr: &stderr})
+	ended, err := child.Run(ctx, plan, cmd, child.Streams{Stdin: p.input.stdin, Stdout: &stdout, Stderr: &stderr})
 	if err != nil {
 		return err
 	}
 	j.say(stderr.String())
 	j.noteProgram(ended, ctx.Err())
-	r.tellRefusals(j, cmd, ended)
+	p.tellRefusals(cmd, ended)
 	if err := cutShort(ctx, ended); err != nil {
 		return err
 	}
-	if r.Event.EndsTurn() && ended.Status != 0 { // A test command knows nothing of an agent's codes.
+	if p.Event.EndsTurn() && ended.Status != 0 { // A test command knows nothing of an agent's codes.
 		j.say(stdout.String())
 		j.verdict = hosts.Verdict{Decision: hosts.Exit, Code: ended.Status}
 		return nil
 	}
-	j.verdict, err = r.input.event.ReadVerdict(ended.Status, []byte(stdout.String()), []byte(stderr.String()), cmd.Grants.CheckVerdict)
+	j.verdict, err = p.input.event.ReadVerdict(ended.Status, []byte(stdout.String()), []byte(stderr.String()), cmd.Grants.CheckVerdict)
 	return err
 }
 

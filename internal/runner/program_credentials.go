@@ -16,21 +16,21 @@ import (
 )
 
 // withholdCredentials takes the credentials out of what a program in the work tree reads by default.
-func (r *round) withholdCredentials(ctx context.Context, j *job, cmd *child.Command) error {
+func (p program) withholdCredentials(ctx context.Context, cmd *child.Command) error {
 	if cmd.Grants.All(grants.Read) {
 		return nil
 	}
-	withheld := slices.DeleteFunc(r.privateFiles(j), j.isGranted)
-	configs := slices.DeleteFunc(r.Repo.CredentialFiles(), j.isGranted)
+	withheld := slices.DeleteFunc(p.privateFiles(), p.job.isGranted)
+	configs := slices.DeleteFunc(p.Repo.CredentialFiles(), p.job.isGranted)
 	cmd.Grants = cmd.Grants.Withhold(slices.Concat(withheld, configs))
-	if len(configs) == 0 || r.checkout == nil {
+	if len(configs) == 0 || p.checkout == nil {
 		return nil
 	}
-	dir, err := r.files.NewFolder()
+	dir, err := p.files.NewFolder()
 	if err != nil {
 		return err
 	}
-	variables, err := r.checkout.WithoutCredentials(ctx, dir, configs)
+	variables, err := p.checkout.WithoutCredentials(ctx, dir, configs)
 	cmd.Env = withoutGitConfig(cmd.Env)
 	cmd.Set = append(variables, cmd.Set...)
 	cmd.Readable = append(cmd.Readable, dir)
@@ -38,22 +38,22 @@ func (r *round) withholdCredentials(ctx context.Context, j *job, cmd *child.Comm
 }
 
 // privateFiles returns the project's files of credentials, and the journals that may have old copies of them.
-func (r *round) privateFiles(j *job) (places []string) {
-	isBare := r.checkout != nil && r.Repo.WorkTree == ""
-	for _, dir := range [...]string{r.Root, j.Base} {
-		isReadable := paths.Within(dir, r.Root) && j.Policy.Grants.Allows(grants.Read, dir)
-		if isReadable && !isBare && !j.InWorkTree { // that key asks for the whole work tree
+func (p program) privateFiles() (places []string) {
+	isBare := p.checkout != nil && p.Repo.WorkTree == ""
+	for _, dir := range [...]string{p.Root, p.job.Base} {
+		isReadable := paths.Within(dir, p.Root) && p.job.Policy.Grants.Allows(grants.Read, dir)
+		if isReadable && !isBare && !p.job.InWorkTree { // that key asks for the whole work tree
 			places = credentials.InFolder(dir)
 			break
 		}
 	}
-	if r.checkout == nil {
+	if p.checkout == nil {
 		return places
 	}
-	gitDirs := []string{r.Repo.CommonDir}
-	linked, _ := os.ReadDir(r.Repo.CommonDir + "/worktrees") // most repositories have none
+	gitDirs := []string{p.Repo.CommonDir}
+	linked, _ := os.ReadDir(p.Repo.CommonDir + "/worktrees") // most repositories have none
 	for _, entry := range linked {
-		gitDirs = append(gitDirs, r.Repo.CommonDir+"/worktrees/"+entry.Name())
+		gitDirs = append(gitDirs, p.Repo.CommonDir+"/worktrees/"+entry.Name())
 	}
 	for _, gitDir := range gitDirs {
 		if journal := undo.FolderIn(gitDir); paths.Exists(journal) {
@@ -77,6 +77,6 @@ func withoutGitConfig(environ []string) []string {
 }
 
 // isGitConfig reports whether a real path is a config file of git's, of which a program gets a stand-in.
-func (r *round) isGitConfig(path string) bool {
-	return slices.Contains(git.UserConfigFiles(), path) || path == "/etc/gitconfig" || path == r.Repo.CommonDir+"/config"
+func (w workspace) isGitConfig(path string) bool {
+	return slices.Contains(git.UserConfigFiles(), path) || path == "/etc/gitconfig" || path == w.Repo.CommonDir+"/config"
 }

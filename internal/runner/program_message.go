@@ -13,13 +13,13 @@ import (
 
 // runOnMessage has a fixer edit a copy of the commit message. Most replace the file, which
 // would take a write grant on git's folder.
-func (r *round) runOnMessage(ctx context.Context, j *job, cmd child.Command, messageAt int) error {
-	message := j.Message
+func (p program) runOnMessage(ctx context.Context, cmd child.Command, messageAt int) error {
+	message := p.job.Message
 	text, err := os.ReadFile(message)
 	if err != nil {
 		return err
 	}
-	dir, err := r.files.NewFolder()
+	dir, err := p.files.NewFolder()
 	if err != nil {
 		return err
 	}
@@ -29,7 +29,7 @@ func (r *round) runOnMessage(ctx context.Context, j *job, cmd child.Command, mes
 	}
 	cmd.Args[messageAt] = draft
 	cmd.Private = append(cmd.Private, dir)
-	if err := r.runCommands(ctx, j, cmd, j.Plan()); err != nil || j.objects() {
+	if err := p.runCommands(ctx, cmd, p.job.Plan()); err != nil || p.job.objects() {
 		return err
 	}
 	edited, err := disk.OpenExact(draft)

@@ -15,7 +15,8 @@ import (
 
 // tellRefusals tells what the sandbox refused. A formatter that was not declared a fixer needs
 // fix = true, and not the write grant that its refusals would suggest.
-func (r *round) tellRefusals(j *job, cmd child.Command, ended child.Result) {
+func (p program) tellRefusals(cmd child.Command, ended child.Result) {
+	j := p.job
 	isSearchAbove := func(refused refusal.Refusal) bool { // for settings, above a private folder
 		liesBelow := func(dir string) bool { return paths.Within(dir, refused.Subject) }
 		return refused.Action == refusal.Read && slices.ContainsFunc(cmd.Private[1:], liesBelow)
@@ -23,39 +24,39 @@ func (r *round) tellRefusals(j *job, cmd child.Command, ended child.Result) {
 	ended.Refusals = slices.DeleteFunc(ended.Refusals, isSearchAbove)
 	// Some tools read git's files themselves, and do well without.
 	isStoodIn := func(refused refusal.Refusal) bool {
-		return refused.Action == refusal.Read && r.isGitConfig(refused.Subject)
+		return refused.Action == refusal.Read && p.isGitConfig(refused.Subject)
 	}
-	if !r.explain {
+	if !p.explain {
 		ended.Refusals = slices.DeleteFunc(ended.Refusals, isStoodIn)
 	}
 	if j.placement != nil {
-		ended.Refusals = r.unplaceRefusals(j, ended.Refusals)
+		ended.Refusals = p.placed().unplaceRefusals(ended.Refusals)
 		cmd.Path, cmd.Grants = j.Executable, j.Policy.Grants
 	}
 	if ended.Status != 0 && !j.Fixes {
 		count := len(ended.Refusals)
-		ended.Refusals = r.withoutFixes(j, ended.Refusals)
+		ended.Refusals = p.withoutFixes(ended.Refusals)
 		if len(ended.Refusals) < count {
 			j.say(hostmods.ErrNotAFixer.Error())
 		}
 	}
-	lines := ended.Explain(cmd, refusal.Report{Wording: refusal.Keys, Dir: j.Base, All: r.explain})
+	lines := ended.Explain(cmd, refusal.Report{Wording: refusal.Keys, Dir: j.Base, All: p.explain})
 	j.say(strings.Join(lines, "\n"))
 	j.wasRefused = j.wasRefused || len(lines) > 0
 }
 
 // unplaceRefusals gives refusals the user's own paths. It tells at once of those where the
 // program left the snapshot for the work tree, since no grant is the answer to that.
-func (r *round) unplaceRefusals(j *job, refusals []refusal.Refusal) (kept []refusal.Refusal) {
+func (p placedProgram) unplaceRefusals(refusals []refusal.Refusal) (kept []refusal.Refusal) {
 	var strayedTo []string
 	for _, refused := range refusals {
-		isAbove := paths.Within(r.snapshot.Root, refused.Subject) && refused.Subject != r.snapshot.Root
-		isInCache := paths.Within(refused.Subject, cache.Root()) && !paths.Within(refused.Subject, r.snapshot.Dir)
-		name := paths.Relative(r.Root, refused.Subject)
+		isAbove := paths.Within(p.snapshot.Root, refused.Subject) && refused.Subject != p.snapshot.Root
+		isInCache := paths.Within(refused.Subject, cache.Root()) && !paths.Within(refused.Subject, p.snapshot.Dir)
+		name := paths.Relative(p.Root, refused.Subject)
 		switch {
 		case refused.Action == refusal.Read && (isAbove || isInCache): // a search for settings
-		case !r.standsIn(refused.Subject) || r.snapshot.IsInstalled(name):
-			refused.Subject = r.snapshot.Unplace(refused.Subject)
+		case !p.standsIn(refused.Subject) || p.snapshot.IsInstalled(name):
+			refused.Subject = p.snapshot.Unplace(refused.Subject)
 			kept = append(kept, refused)
 		case !paths.IsFolder(refused.Subject): // Python lists the folders of an editable install, and goes on
 			strayedTo = append(strayedTo, name)
@@ -63,20 +64,20 @@ func (r *round) unplaceRefusals(j *job, refusals []refusal.Refusal) (kept []refu
 	}
 	if len(strayedTo) > 0 {
 		strayedTo = slices.Compact(slices.Sorted(slices.Values(strayedTo)))
-		j.say("refused the work tree's own " + listPaths(strayedTo) + ", since it runs in a snapshot; if it can't work there, set snapshot = false")
+		p.job.say("refused the work tree's own " + listPaths(strayedTo) + ", since it runs in a snapshot; if it can't work there, set snapshot = false")
 	}
 	return kept
 }
 
-// withoutFixes leaves out the attempts to write j's own files.
-func (e *executor) withoutFixes(j *job, refusals []refusal.Refusal) []refusal.Refusal {
+// withoutFixes leaves out the attempts to write its own files.
+func (p program) withoutFixes(refusals []refusal.Refusal) []refusal.Refusal {
 	if len(refusals) == 0 {
 		return nil
 	}
 	own := map[string]bool{}
-	for _, f := range j.files {
-		own[e.files.Path(f)] = true
-		own[filepath.Dir(e.files.Path(f))] = true
+	for _, f := range p.job.files {
+		own[p.files.Path(f)] = true
+		own[filepath.Dir(p.files.Path(f))] = true
 	}
 	return slices.DeleteFunc(refusals, func(refused refusal.Refusal) bool {
 		isDraft := refused.Temporary && own[filepath.Dir(refused.Subject)]

@@ -17,6 +17,7 @@
 //	source       the event's hooks, resolved and approved
 //	files        which files the event has, and each job's share of them
 //	git, agent   the two kinds of event, from their input to their verdict
+//	round        one run of the jobs, step by step
 //	schedule     the order of airsl's own hooks
 //	precommit    the order of pre-commit's hooks, and what else they expect
 //	script       a job that runs Lua in a worker

@@ -41,7 +41,7 @@ func keepWritersFromPinned(steps []*step) {
 	}
 }
 
-// hasApprovedCode reports whether j's code in the work tree is still what was resolved.
-func (r *round) hasApprovedCode(j *job) bool {
-	return maps.Equal(r.commandIn(r.Root, j).Code().Digests, j.Code.Digests)
+// hasApprovedCode reports whether its code in the work tree is still what was resolved.
+func (p program) hasApprovedCode() bool {
+	return maps.Equal(p.commandIn(p.Root).Code().Digests, p.job.Code.Digests)
 }

@@ -20,12 +20,12 @@ import (
 )
 
 // collect makes fixes of what a program has changed in the snapshot, or says why it does not.
-func (r *round) collect(ctx context.Context, j *job) error {
-	changes, err := r.snapshot.Changes(ctx)
+func (p placedProgram) collect(ctx context.Context) error {
+	j := p.job
+	changes, err := p.snapshot.Changes(ctx)
 	if err != nil {
 		return err
 	}
-	p := j.placement
 	j.wrote = j.wrote || wasWritten(changes)
 	added, addedGits := partition(changes.New, git.IsSafePath)
 	granted, _ := partition(changes.Ignored, p.mayChange)
@@ -33,7 +33,7 @@ func (r *round) collect(ctx context.Context, j *job) error {
 	if gits := gitFoldersOf(slices.Concat(addedGits, ignoredGits)); len(gits) > 0 {
 		j.say("dropped " + listPaths(gits) + ", since git keeps that name for itself")
 	}
-	if err := r.deliver(j, ignored); err != nil {
+	if err := p.deliver(ignored); err != nil {
 		return err
 	}
 	mayChange := func(name string) bool { return p.changesAny || p.mayChange(name) }
@@ -44,10 +44,10 @@ func (r *round) collect(ctx context.Context, j *job) error {
 	changed, forbidden := partition(changes.Judged, func(name string) bool { return j.Fixes && isGiven[name] || mayChange(name) })
 	made, leftovers := partition(added, mayChange)
 	if len(leftovers) > 0 {
-		j.say(fmt.Sprintf("dropped %s, which it made; keep that with %s", listPaths(leftovers), r.grantFor(j, "write", leftovers)))
+		j.say(fmt.Sprintf("dropped %s, which it made; keep that with %s", listPaths(leftovers), p.grantFor("write", leftovers)))
 	}
 	if len(forbidden) > 0 {
-		return r.refuseChanges(j, forbidden, isGiven)
+		return p.refuseChanges(forbidden, isGiven)
 	}
 	changed = append(changed, made...)
 	if len(changed) == 0 {
@@ -56,7 +56,7 @@ func (r *round) collect(ctx context.Context, j *job) error {
 
 	handling := files.Stage
 	switch {
-	case r.metFullDisk(j):
+	case p.metFullDisk():
 		return errors.New("a disk is full, so none of its changes is applied")
 	case j.leavesUnstaged():
 		handling = files.LeaveUnstaged
@@ -66,12 +66,12 @@ func (r *round) collect(ctx context.Context, j *job) error {
 		j.say(fmt.Sprintf("it ended with exit code %d, so its changes to %s are not applied", j.verdict.Code, listPaths(changed)))
 		return nil
 	}
-	fixes, err := r.files.Take(ctx, files.Handover{
-		Dir: r.snapshot.Root, Paths: changed, Handling: handling, Protected: r.protectedFrom(j), HasFailed: j.verdict.Code != 0,
+	fixes, err := p.files.Take(ctx, files.Handover{
+		Dir: p.snapshot.Root, Paths: changed, Handling: handling, Protected: p.protectedFrom(j), HasFailed: j.verdict.Code != 0,
 	})
 	j.noteFixes(fixes)
 	if j.failsByChanging() {
-		j.say(r.asUsersOwn(j, j.unshown))
+		j.say(p.asUsersOwn(j.unshown))
 	}
 	return err
 }
@@ -88,28 +88,28 @@ func gitFoldersOf(names []string) (folders []string) {
 }
 
 // refuseChanges fails a job for changing files that it may not. Its verdict is about content that no one commits.
-func (r *round) refuseChanges(j *job, forbidden []string, isGiven map[string]bool) error {
+func (p placedProgram) refuseChanges(forbidden []string, isGiven map[string]bool) error {
 	own, others := partition(forbidden, func(name string) bool { return isGiven[name] })
 	var lines []string
 	if len(own) > 0 {
 		lines = append(lines, fmt.Sprintf("it changed %s, but %v", listPaths(own), hostmods.ErrNotAFixer))
 	}
 	if len(others) > 0 {
-		lines = append(lines, fmt.Sprintf("it changed %s, which it was not given; allow that with %s", listPaths(others), r.grantFor(j, "write", others)))
+		lines = append(lines, fmt.Sprintf("it changed %s, which it was not given; allow that with %s", listPaths(others), p.grantFor("write", others)))
 	}
 	return errors.New(strings.Join(append(lines, "none of its changes is applied"), "\n"))
 }
 
 // deliver copies to the work tree the ignored files that a program made under its write grants.
 // They are no part of what is judged, so it does not matter how the program ended.
-func (r *round) deliver(j *job, ignored []string) error {
+func (p placedProgram) deliver(ignored []string) error {
 	for _, name := range ignored {
-		file, err := disk.OpenExact(paths.Join(r.snapshot.Root, name))
+		file, err := disk.OpenExact(paths.Join(p.snapshot.Root, name))
 		if err != nil { // a link
-			j.say("dropped " + term.Quote(name) + ", which is no regular file")
+			p.job.say("dropped " + term.Quote(name) + ", which is no regular file")
 			continue
 		}
-		err = disk.Deliver(j.Policy.Grants, paths.Join(r.Root, name), file)
+		err = disk.Deliver(p.job.Policy.Grants, paths.Join(p.Root, name), file)
 		if err := errors.Join(err, file.Close()); err != nil {
 			return err
 		}
@@ -118,19 +118,19 @@ func (r *round) deliver(j *job, ignored []string) error {
 }
 
 // metFullDisk reports whether a program may have run out of room. It can then have left any part of a file.
-func (r *round) metFullDisk(j *job) bool {
+func (p placedProgram) metFullDisk() bool {
 	isFull := func(dir string) bool {
 		const leastRoom = 64 << 10
 		var stat unix.Statfs_t
 		return unix.Statfs(dir, &stat) == nil && stat.Blocks > 0 && stat.Bavail*uint64(stat.Bsize) < leastRoom
 	}
-	saysSo := func(cause error) bool { return strings.Contains(strings.ToLower(j.result.Output), cause.Error()) }
-	blamesDisk := j.verdict.Code != 0 && (saysSo(unix.ENOSPC) || saysSo(unix.EDQUOT))
-	return blamesDisk || isFull(r.snapshot.Root) || isFull(os.TempDir())
+	saysSo := func(cause error) bool { return strings.Contains(strings.ToLower(p.job.result.Output), cause.Error()) }
+	blamesDisk := p.job.verdict.Code != 0 && (saysSo(unix.ENOSPC) || saysSo(unix.EDQUOT))
+	return blamesDisk || isFull(p.snapshot.Root) || isFull(os.TempDir())
 }
 
 // grantFor words a key that grants paths of the project. For many, it names the folder that holds them all.
-func (e *executor) grantFor(j *job, key string, names []string) string {
+func (p program) grantFor(key string, names []string) string {
 	if len(names) > shownPaths {
 		folder := filepath.Dir(names[0])
 		for folder != "." && slices.ContainsFunc(names, func(name string) bool { return !paths.Within(name, folder) }) {
@@ -140,7 +140,7 @@ func (e *executor) grantFor(j *job, key string, names []string) string {
 	}
 	values := make([]string, len(names))
 	for i, name := range names {
-		fromConfig, _ := filepath.Rel(j.Base, paths.Join(e.Root, name)) // both are absolute
+		fromConfig, _ := filepath.Rel(p.job.Base, paths.Join(p.Root, name)) // both are absolute
 		values[i] = fmt.Sprintf("%q", fromConfig)
 	}
 	if len(values) == 1 {

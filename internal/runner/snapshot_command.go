@@ -22,83 +22,92 @@ import (
 	"airsl/internal/toolchain"
 )
 
-// This file moves a resolved program from the work tree into the snapshot. It maps paths and
-// drops rules, so the program reaches nothing that was not approved.
+// A placedProgram is a resolved program that is moved from the work tree into the snapshot.
+// The move maps paths and drops rules, so the program reaches nothing that was not approved.
+type placedProgram struct {
+	program
+	*placement
+	snapshot *snapshot.Snapshot
+}
 
-// runPlaced runs a job's program in the snapshot, which must hold the job's loan.
-func (r *round) runPlaced(ctx context.Context, j *job, links snapshot.Links) error {
-	if err := r.checkCode(j); err != nil {
+// placed is for a program that the snapshot has admitted.
+func (p program) placed() placedProgram { return placedProgram{p, p.job.placement, p.shared.snapshot} }
+
+// runWith runs it with the links of its loan, and takes what it changed.
+func (p placedProgram) runWith(ctx context.Context, links snapshot.Links) error {
+	j := p.job
+	if err := p.checkCode(); err != nil {
 		return err
 	}
-	cmd, err := r.command(j, r.cacheFor(j))
+	cmd, err := p.command(p.cacheFor())
 	if err != nil {
 		return err
 	}
-	if cmd.Grants, err = r.narrow(j, links); err != nil {
+	if cmd.Grants, err = p.narrow(links); err != nil {
 		return err
 	}
-	cmd.Path, cmd.Dir = r.moved(j, cmd.Path), r.snapshot.Place(cmd.Dir)
+	cmd.Path, cmd.Dir = p.moved(cmd.Path), p.snapshot.Place(cmd.Dir)
 	for i, word := range cmd.Args {
-		cmd.Args[i] = r.moved(j, word)
+		cmd.Args[i] = p.moved(word)
 	}
-	cmd.Readable, cmd.MissesIn = r.snapshot.Readable(), r.snapshot.Root
-	if j.placement.mayWrite {
-		cmd.Private = append(cmd.Private, r.snapshot.Root)
+	cmd.Readable, cmd.MissesIn = p.snapshot.Readable(), p.snapshot.Root
+	if p.mayWrite {
+		cmd.Private = append(cmd.Private, p.snapshot.Root)
 	}
 	if j.isTrial() {
-		cmd.MayChange = func(path string) bool { return r.mayChangeInTrial(j, path) }
+		cmd.MayChange = p.mayChangeInTrial
 	}
-	r.setVariables(j, &cmd)
-	plan := j.Facts.Without(func(rule kernel.Rule) bool { return r.isReplaced(j, rule) }).Plan(cmd.Grants, j.Policy.Sandbox)
-	if err := r.runCommands(ctx, j, cmd, plan); err != nil {
+	p.setVariables(&cmd)
+	plan := j.Facts.Without(p.isReplaced).Plan(cmd.Grants, j.Policy.Sandbox)
+	if err := p.runCommands(ctx, cmd, plan); err != nil {
 		return err
 	}
 	if j.objects() {
-		r.tellUnseen(j)
+		p.tellUnseen()
 	}
-	if !j.placement.mayWrite || j.isTrial() {
+	if !p.mayWrite || j.isTrial() {
 		return nil
 	}
-	return r.collect(ctx, j)
+	return p.collect(ctx)
 }
 
-// moved returns where the snapshot has a path, if it has it for j. Any other text stays as it is.
-func (r *round) moved(j *job, path string) string {
-	name := paths.Relative(r.Root, path)
-	if paths.Within(path, r.Root) && (r.snapshot.Has(name) || slices.Contains(j.placement.loan.Read, name)) {
-		return r.snapshot.Place(path)
+// moved returns where the snapshot has a path, if the program may see it there. Any other text stays as it is.
+func (p placedProgram) moved(path string) string {
+	name := paths.Relative(p.Root, path)
+	if paths.Within(path, p.Root) && (p.snapshot.Has(name) || slices.Contains(p.loan.Read, name)) {
+		return p.snapshot.Place(path)
 	}
 	return path
 }
 
 // standsIn reports whether the snapshot takes the place of a real path.
-func (r *round) standsIn(path string) bool {
-	return paths.Within(path, r.Root) && r.snapshot.Has(paths.Relative(r.Root, path))
+func (p placedProgram) standsIn(path string) bool {
+	return paths.Within(path, p.Root) && p.snapshot.Has(paths.Relative(p.Root, path))
 }
 
 // checkCode makes sure that the code which is about to run is what was approved.
-func (r *round) checkCode(j *job) error {
-	if !j.IsPinned() {
+func (p placedProgram) checkCode() error {
+	if !p.job.IsPinned() {
 		return nil
 	}
-	command := r.commandIn(r.snapshot.Root, j)
-	command.Tracked = r.snapshot.TrackedBelow
-	for _, folder := range r.commandIn(r.Root, j).EditableFolders() {
-		command.Editable = append(command.Editable, r.snapshot.Place(folder))
+	command := p.commandIn(p.snapshot.Root)
+	command.Tracked = p.snapshot.TrackedBelow
+	for _, folder := range p.commandIn(p.Root).EditableFolders() {
+		command.Editable = append(command.Editable, p.snapshot.Place(folder))
 	}
 	found := command.Code().Digests
-	for name := range j.Code.Digests {
-		if _, isFound := found[name]; !isFound && r.snapshot.Has(name) {
-			found[name] = code.Digest(r.snapshot.Root, name)
+	for name := range p.job.Code.Digests {
+		if _, isFound := found[name]; !isFound && p.snapshot.Has(name) {
+			found[name] = code.Digest(p.snapshot.Root, name)
 		}
 	}
 	var changed []string
 	for name, digest := range found {
-		differs := digest != j.Code.Digests[name]
+		differs := digest != p.job.Code.Digests[name]
 		if code.IsListing(name) { // The snapshot lacks untracked modules, so only one too many counts.
-			differs = code.AddsModules(r.Root, r.snapshot.Root, name)
+			differs = code.AddsModules(p.Root, p.snapshot.Root, name)
 		}
-		if differs && !r.snapshot.IsInstalled(name) {
+		if differs && !p.snapshot.IsInstalled(name) {
 			changed = append(changed, term.Quote(name))
 		}
 	}
@@ -110,29 +119,29 @@ func (r *round) checkCode(j *job) error {
 		"stage the approved version, or check out this one and run airsl install", term.List(changed, "and"))
 }
 
-// cacheFor returns j's cache for this snapshot. Tools go by the times of files, so one that
+// cacheFor returns its cache for this snapshot. Tools go by the times of files, so one that
 // also served the work tree could pass what it never saw.
-func (r *round) cacheFor(j *job) string {
-	if j.Cache == "" {
+func (p placedProgram) cacheFor() string {
+	if p.job.Cache == "" {
 		return ""
 	}
-	identity := []string{filepath.Base(j.Cache)}
-	for _, file := range r.commandIn(r.snapshot.Root, j).Named() {
-		identity = append(identity, code.Digest(r.snapshot.Root, file))
+	identity := []string{filepath.Base(p.job.Cache)}
+	for _, file := range p.commandIn(p.snapshot.Root).Named() {
+		identity = append(identity, code.Digest(p.snapshot.Root, file))
 	}
-	return cache.Folder(r.home, j.Title, identity...)
+	return cache.Folder(p.shared.home, p.job.Title, identity...)
 }
 
-// narrow returns j's grants without the real places that the snapshot stands in for.
-func (r *round) narrow(j *job, links snapshot.Links) (held grants.Set, err error) {
+// narrow returns its grants without the real places that the snapshot stands in for.
+func (p placedProgram) narrow(links snapshot.Links) (held grants.Set, err error) {
 	const label = "the snapshot"
-	held = j.Policy.Grants
+	held = p.job.Policy.Grants
 	if !held.All(grants.Read) {
-		isDefault := func(path string) bool { return r.isGitFolder(path) && !j.Names(grants.Read, path) }
+		isDefault := func(path string) bool { return p.isGitFolder(path) && !p.job.Names(grants.Read, path) }
 		// A dependency is a link to the real one, of which a grant may open more than the packages.
 		isReplaced := func(path string) bool {
-			isClosed := r.standsIn(path) || r.posesAsInstallation(j, path)
-			return isClosed && !r.snapshot.IsInstalled(paths.Relative(r.Root, path))
+			isClosed := p.standsIn(path) || p.posesAsInstallation(path)
+			return isClosed && !p.snapshot.IsInstalled(paths.Relative(p.Root, path))
 		}
 		kept := slices.DeleteFunc(held.List(grants.Read), func(path string) bool { return isReplaced(path) || isDefault(path) })
 		if held, err = held.Only(label, grants.Read, append(kept, links.Read...)...); err != nil {
@@ -143,36 +152,36 @@ func (r *round) narrow(j *job, links snapshot.Links) (held grants.Set, err error
 		return held, nil
 	}
 	becomesFix := func(path string) bool {
-		name := paths.Relative(r.Root, path)
-		return paths.Within(path, r.Root) && slices.Contains(j.placement.writes, name) && !j.placement.ignored[name]
+		name := paths.Relative(p.Root, path)
+		return paths.Within(path, p.Root) && slices.Contains(p.writes, name) && !p.ignored[name]
 	}
 	return held.Only(label, grants.Write, append(slices.DeleteFunc(held.List(grants.Write), becomesFix), links.Write...)...)
 }
 
-func (r *round) isGitFolder(path string) bool {
-	return path == r.Repo.GitDir || path == r.Repo.CommonDir
+func (w workspace) isGitFolder(path string) bool {
+	return path == w.Repo.GitDir || path == w.Repo.CommonDir
 }
 
 // isReplaced reports whether the snapshot has something of its own for what a rule opens.
-func (r *round) isReplaced(j *job, rule kernel.Rule) bool {
+func (p placedProgram) isReplaced(rule kernel.Rule) bool {
 	switch rule.Source {
 	case kernel.FromRepo:
 		return true
 	case kernel.FromGit:
-		return !readsGitConfig(j) || paths.Within(rule.Path, r.Repo.CommonDir)
+		return !readsGitConfig(p.job) || paths.Within(rule.Path, p.Repo.CommonDir)
 	}
-	return r.standsIn(rule.Path) || r.posesAsInstallation(j, rule.Path)
+	return p.standsIn(rule.Path) || p.posesAsInstallation(rule.Path)
 }
 
-// posesAsInstallation reports whether a place in the work tree, which j has with no grant, holds more than a
+// posesAsInstallation reports whether a place in the work tree, which it has with no grant, holds more than a
 // tool that the user put there. A pull can name any file in a "#!" line, and give any folder a bin and a lib.
-func (r *round) posesAsInstallation(j *job, path string) bool {
-	if !paths.Within(path, r.Root) || j.isGranted(path) {
+func (p placedProgram) posesAsInstallation(path string) bool {
+	if !paths.Within(path, p.Root) || p.job.isGranted(path) {
 		return false
 	}
 	// The snapshot stands in for what the work tree tracks, unless it is of another commit.
-	isTracked := r.files.Origin == files.Commits && len(git.TrackedBelow(r.Root, []string{path})) > 0
-	return isTracked || credentials.AreAt(paths.Relative(r.Root, path))
+	isTracked := p.files.Origin == files.Commits && len(git.TrackedBelow(p.Root, []string{path})) > 0
+	return isTracked || credentials.AreAt(paths.Relative(p.Root, path))
 }
 
 // readsGitConfig reports whether a grant gives j the user's own git configuration, with any credentials in it.
@@ -181,24 +190,24 @@ func readsGitConfig(j *job) bool {
 }
 
 // setVariables unties a command from the real repository, and leads its search paths into the snapshot.
-func (r *round) setVariables(j *job, cmd *child.Command) {
-	keepsConfig := readsGitConfig(j) || r.checkout == nil
+func (p placedProgram) setVariables(cmd *child.Command) {
+	keepsConfig := readsGitConfig(p.job) || p.checkout == nil
 	cmd.Env = git.WithoutRepoVariables(cmd.Env)
-	supplied := toolchain.VariablesInCopyOf(j.Folder)
+	supplied := toolchain.VariablesInCopyOf(p.job.Folder)
 	if !keepsConfig {
 		cmd.Env = withoutGitConfig(cmd.Env)
-		supplied = append(supplied, r.snapshot.GitVariables()...)
+		supplied = append(supplied, p.snapshot.GitVariables()...)
 	}
 	cmd.Set = append(supplied, cmd.Set...) // the hook's own come later, and win
-	if folders := r.editableFolders(j); len(folders) > 0 {
+	if folders := p.editableFolders(); len(folders) > 0 {
 		cmd.Set = append(cmd.Set, "PYTHONPATH="+strings.Join(slices.Concat(pythonPathOf(*cmd), folders), ":"))
 	}
 	for _, entries := range [...][]string{cmd.Env, cmd.Set} {
 		for i, entry := range entries {
-			if name, value, _ := strings.Cut(entry, "="); strings.Contains(value, r.Root) {
+			if name, value, _ := strings.Cut(entry, "="); strings.Contains(value, p.Root) {
 				parts := strings.Split(value, ":")
 				for i, part := range parts {
-					parts[i] = r.moved(j, part)
+					parts[i] = p.moved(part)
 				}
 				entries[i] = name + "=" + strings.Join(parts, ":")
 			}
@@ -206,22 +215,22 @@ func (r *round) setVariables(j *job, cmd *child.Command) {
 	}
 }
 
-// editableFolders returns the project's folders that j's Python would import from.
-func (r *round) editableFolders(j *job) []string {
-	environments := []string{toolchain.PythonEnvironmentOf(j.Executable)}
+// editableFolders returns the project's folders that its Python would import from.
+func (p placedProgram) editableFolders() []string {
+	environments := []string{toolchain.PythonEnvironmentOf(p.job.Executable)}
 	// Any Python obeys PYTHONPATH, so a pull could choose the code of a tool that nothing confines.
-	if environments[0] == "" && j.ActsUnconfined() {
+	if environments[0] == "" && p.job.ActsUnconfined() {
 		return nil
 	}
 	if environments[0] == "" {
 		environments = toolchain.ActivePythonEnvironments()
-		for _, name := range r.snapshot.Dependencies() {
-			if folder := paths.Join(r.Root, name); paths.Within(j.Folder, filepath.Dir(folder)) {
+		for _, name := range p.snapshot.Dependencies() {
+			if folder := paths.Join(p.Root, name); paths.Within(p.job.Folder, filepath.Dir(folder)) {
 				environments = append(environments, folder)
 			}
 		}
 	}
-	return toolchain.EditableFolders(r.Root, environments)
+	return toolchain.EditableFolders(p.Root, environments)
 }
 
 // pythonPathOf returns the entries of the PYTHONPATH that a command gets.

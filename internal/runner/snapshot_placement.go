@@ -30,8 +30,8 @@ type placement struct {
 	missed []string
 }
 
-func (r *round) place(j *job) *placement {
-	root := r.Root
+func (s *sharedSnapshot) place(j *job) *placement {
+	root := s.Root
 	p := &placement{ignored: map[string]bool{}}
 	for _, f := range j.files {
 		p.given = append(p.given, f.Path)
@@ -78,43 +78,44 @@ func leadsTo(path, real string) bool {
 	return err == nil && target == real
 }
 
-// commandIn returns j's command as it stands in a checkout of the project.
-func (r *round) commandIn(root string, j *job) code.Command {
+// commandIn returns its command as it stands in a checkout of the project.
+func (p program) commandIn(root string) code.Command {
+	j := p.job
 	move := func(path string) string {
-		if !paths.Within(path, r.Root) {
+		if !paths.Within(path, p.Root) {
 			return path
 		}
-		return filepath.Join(root, paths.Relative(r.Root, path))
+		return filepath.Join(root, paths.Relative(p.Root, path))
 	}
 	command := code.Command{Root: root, Base: move(j.Base), Dir: move(j.Folder), Program: move(j.Executable), Set: j.Set}
 	for _, word := range slices.Concat(j.Run, j.Args) {
 		command.Argv = append(command.Argv, move(word))
 	}
-	for _, folder := range r.Path {
+	for _, folder := range p.Path {
 		command.Path = append(command.Path, move(folder))
 	}
 	return command
 }
 
-// askWhatIsIgnored completes the placements of jobs, with one question to git.
-func (e *executor) askWhatIsIgnored(ctx context.Context, jobs []*job) error {
-	if e.checkout == nil {
+// askWhatIsIgnored completes the placements, with one question to git.
+func (s *sharedSnapshot) askWhatIsIgnored(ctx context.Context) error {
+	if s.checkout == nil {
 		return nil
 	}
 	// git answers for no path behind a link, so it is asked about the link.
 	questions := map[string]string{}
 	var asked []string
-	for _, j := range jobs {
+	for _, j := range s.placed {
 		for _, name := range slices.Concat(j.placement.writes, j.placement.named) {
 			if _, isAsked := questions[name]; isAsked || name == "." {
 				continue
 			}
-			questions[name] = e.questionAbout(name)
+			questions[name] = s.questionAbout(name)
 			asked = append(asked, questions[name])
 		}
 	}
-	ignored, err := e.checkout.Ignored(ctx, asked)
-	for _, j := range jobs {
+	ignored, err := s.checkout.Ignored(ctx, asked)
+	for _, j := range s.placed {
 		for name, question := range questions {
 			j.placement.ignored[name] = ignored[question]
 		}
@@ -124,17 +125,17 @@ func (e *executor) askWhatIsIgnored(ctx context.Context, jobs []*job) error {
 
 // questionAbout returns the path to ask git about: the first link on the way, or else the
 // path itself. One that does not exist yet may become a folder.
-func (e *executor) questionAbout(name string) string {
-	path := paths.Join(e.Root, name)
+func (s *sharedSnapshot) questionAbout(name string) string {
+	path := paths.Join(s.Root, name)
 	var link string
-	_, _ = paths.Trace(e.Root, name, func(passed string) { // how far it got is answer enough
+	_, _ = paths.Trace(s.Root, name, func(passed string) { // how far it got is answer enough
 		if link == "" {
 			link = passed
 		}
 	})
 	switch {
 	case link != "":
-		return paths.Relative(e.Root, link)
+		return paths.Relative(s.Root, link)
 	case !paths.Exists(path):
 		return name + "/"
 	}
@@ -153,19 +154,19 @@ func (p *placement) mayChange(name string) bool {
 }
 
 // loanFor returns the inputs that j gets beyond every hook's.
-func (r *round) loanFor(j *job) snapshot.Loan {
+func (s *sharedSnapshot) loanFor(j *job) snapshot.Loan {
 	p := j.placement
 	loan := snapshot.Loan{Read: slices.Clone(p.reads), Write: p.writes}
 	for _, name := range p.named {
 		// To name a file takes no approval, so that must open no secret: not an ignored file, nor one in the home folder.
-		isInProject := j.Policy.Grants.Allows(grants.Read, paths.Join(r.Root, name))
+		isInProject := j.Policy.Grants.Allows(grants.Read, paths.Join(s.Root, name))
 		isSecret := !isInProject || p.ignored[name] || credentials.AreAt(name)
-		if !isSecret && !r.snapshot.Has(name) {
+		if !isSecret && !s.snapshot.Has(name) {
 			loan.Read = append(loan.Read, name)
 		}
 	}
-	loan.Read = slices.DeleteFunc(loan.Read, r.snapshot.HasFile)
-	isJudgedFile := func(name string) bool { return r.snapshot.HasFile(name) && !r.snapshot.IsInstalled(name) }
+	loan.Read = slices.DeleteFunc(loan.Read, s.snapshot.HasFile)
+	isJudgedFile := func(name string) bool { return s.snapshot.HasFile(name) && !s.snapshot.IsInstalled(name) }
 	loan.Write = slices.DeleteFunc(slices.Clone(loan.Write), isJudgedFile)
 	return loan
 }

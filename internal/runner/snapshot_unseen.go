@@ -16,16 +16,16 @@ import (
 )
 
 // compareWorkTree tells how the work tree differs from what is judged. Git's failure costs only a note.
-func (r *round) compareWorkTree(ctx context.Context) git.Unseen {
-	if r.checkout == nil {
+func (e *executor) compareWorkTree(ctx context.Context) git.Unseen {
+	if e.checkout == nil {
 		return git.Unseen{}
 	}
 	var commit string
-	if r.files.Origin == files.Commits {
-		commit = r.files.Commit
+	if e.files.Origin == files.Commits {
+		commit = e.files.Commit
 	}
-	unseen, _ := r.checkout.UnseenBy(ctx, commit)
-	if r.files.Origin == files.WorkTree {
+	unseen, _ := e.checkout.UnseenBy(ctx, commit)
+	if e.files.Origin == files.WorkTree {
 		return git.Unseen{Ignored: unseen.Ignored}
 	}
 	isConfig := func(name string) bool { return path.Base(name) == config.DefaultName } // which airsl reads in the work tree
@@ -36,17 +36,18 @@ func (r *round) compareWorkTree(ctx context.Context) git.Unseen {
 
 // tellUnseen tells a job that failed in the snapshot what of the work tree was not there. That
 // is the likely cause if the same command passes by hand.
-func (r *round) tellUnseen(j *job) {
-	unseen := r.unseen()
-	lent := slices.Concat(j.placement.loan.Read, j.placement.loan.Write)
+func (p placedProgram) tellUnseen() {
+	j := p.job
+	unseen := p.unseen()
+	lent := slices.Concat(p.loan.Read, p.loan.Write)
 	wasThere := func(name string) bool {
 		name = strings.TrimSuffix(name, "/")
 		overlaps := func(place string) bool { return place == "." || paths.Within(name, place) || paths.Within(place, name) }
-		return r.snapshot.HasFile(name) || r.snapshot.IsInstalled(name) || slices.ContainsFunc(lent, overlaps)
+		return p.snapshot.HasFile(name) || p.snapshot.IsInstalled(name) || slices.ContainsFunc(lent, overlaps)
 	}
 	untracked := slices.DeleteFunc(slices.Clone(unseen.Untracked), wasThere)
 	ignored := slices.DeleteFunc(slices.Clone(unseen.Ignored), wasThere)
-	wanted, ignored := partition(ignored, func(name string) bool { return r.lookedFor(j, strings.TrimSuffix(name, "/")) })
+	wanted, ignored := partition(ignored, func(name string) bool { return p.lookedFor(strings.TrimSuffix(name, "/")) })
 
 	var parts []string
 	add := func(sort string, names []string) {
@@ -54,7 +55,7 @@ func (r *round) tellUnseen(j *job) {
 			parts = append(parts, sort+" "+listPaths(names))
 		}
 	}
-	if r.files.Origin == files.Commits {
+	if p.files.Origin == files.Commits {
 		add("your changes since that commit to", unseen.Edited)
 	} else {
 		add("your unstaged changes to", unseen.Edited)
@@ -69,7 +70,7 @@ func (r *round) tellUnseen(j *job) {
 	}
 	for _, name := range wanted[:min(len(wanted), shownPaths)] {
 		name = strings.TrimSuffix(name, "/")
-		j.say(fmt.Sprintf("it did not see %s, which git ignores; give it that with %s", term.Quote(name), r.grantFor(j, "read", []string{name})))
+		j.say(fmt.Sprintf("it did not see %s, which git ignores; give it that with %s", term.Quote(name), p.grantFor("read", []string{name})))
 	}
 }
 
@@ -90,30 +91,30 @@ var clutter = [...]string{
 }
 
 // lookedFor reports whether a program wanted a file or folder: it tried to open it, or its output names it.
-func (r *round) lookedFor(j *job, name string) bool {
+func (p placedProgram) lookedFor(name string) bool {
 	if isClutter(name) {
 		return false
 	}
-	place := paths.Join(r.snapshot.Root, name)
-	if slices.ContainsFunc(j.placement.missed, func(missed string) bool { return paths.Within(missed, place) }) {
+	place := paths.Join(p.snapshot.Root, name)
+	if slices.ContainsFunc(p.missed, func(missed string) bool { return paths.Within(missed, place) }) {
 		return true
 	}
 	endsName := func(c rune) bool {
 		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("._-", c)
 	}
-	return slices.Contains(strings.FieldsFunc(j.result.Output, endsName), path.Base(name))
+	return slices.Contains(strings.FieldsFunc(p.job.result.Output, endsName), path.Base(name))
 }
 
 // noteWorkTree notes on a job that ran in the work tree whether that is other than what is judged.
-func (r *round) noteWorkTree(j *job) {
-	unseen := r.unseen()
+func (p program) noteWorkTree() {
+	unseen := p.unseen()
 	differing := slices.Concat(unseen.Edited, unseen.Untracked)
-	fixed, _ := r.files.ChangedSince(0)
+	fixed, _ := p.files.ChangedSince(0)
 	for _, f := range fixed {
 		differing = append(differing, f.Path)
 	}
 	differing = slices.Compact(slices.Sorted(slices.Values(differing)))
 	if len(differing) > 0 {
-		j.say("it ran in the work tree, which differs from what is being judged in " + listPaths(differing))
+		p.job.say("it ran in the work tree, which differs from what is being judged in " + listPaths(differing))
 	}
 }
