@@ -200,3 +200,15 @@ func TestAPulledIncludeCannotWidenAHook(t *testing.T) {
 	r.write(preCommitConfig, localHooks("'true', entry: 'true'"))
 	r.refuses(everyFile, preCommitConfig+": it may change any tracked file")
 }
+
+func TestANewHookThatTheCatalogueServesAsksForNoCeilings(t *testing.T) {
+	t.Parallel()
+	r, _ := newMirroredRepo(t)
+	const url = "https://github.com/pre-commit/pre-commit-hooks"
+	r.stage(preCommitConfig, remoteHook(url, "v6.0.0", "id: check-toml"))
+	r.sh("airsl install")
+	r.stage(preCommitConfig, remoteHook(url, "v6.0.0", "id: check-toml}\n  - {id: check-json"))
+	if output := r.refuses(everyFile, "it is new"); strings.Contains(output, "(was ") {
+		t.Errorf("got:\n%s", output)
+	}
+}

@@ -164,6 +164,9 @@ func (j *judge) describeNew(h *resolve.Hook) []string {
 		Kind: h.Kind, Use: h.Use, Run: h.Run, Home: h.Home, Repo: h.Repo, Environment: config.Environment{Language: h.Hook.Environment.Language},
 		PreCommit: config.PreCommit{ID: h.PreCommit.ID, StandsFor: h.PreCommit.StandsFor},
 	}
+	if h.PreCommit.StandsFor != "" {
+		bare.Spec = config.SubstituteCeilings()
+	}
 	if h.FollowsPreCommit() {
 		bare.Spec.Timeout = new(ceilings.Duration) // It has none by default.
 	}

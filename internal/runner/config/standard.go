@@ -37,8 +37,11 @@ func (a *assembly) serveFromCatalogue(r request) (d definedHook, isServed bool, 
 	d.PreCommit.StandsFor = d.original.Entry
 	d.Environment = Environment{}
 	d.Spec.Preset = "" // The catalogue's scripts are written for confined.
-	// The originals take files of any size.
-	roomy := preset.Spec{Memory: new(2 * ceilings.GiB), Instructions: new(ceilings.Count)}
-	d.Spec = d.Spec.Over(roomy.Over(script.Spec))
+	d.Spec = d.Spec.Over(SubstituteCeilings().Over(script.Spec))
 	return d, true, err
+}
+
+// SubstituteCeilings are those of a script that stands for a program, which takes files of any size.
+func SubstituteCeilings() preset.Spec {
+	return preset.Spec{Memory: new(2 * ceilings.GiB), Instructions: new(ceilings.Count)}
 }
