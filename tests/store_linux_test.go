@@ -45,6 +45,19 @@ func TestACommitInstallsTheLockedVersionsAfterAClean(t *testing.T) {
 	r.shows("airsl clean --tags; "+everyFile, "howdy a.txt")
 }
 
+func TestAnEditorsCommitUsesTheInterpreterOfTheLastInstall(t *testing.T) {
+	t.Parallel()
+	r, _ := newGreetedRepo(t)
+	r.writeProgram("../other/python3", "#!/bin/sh\necho /usr/bin/env; echo 3.99.0\n")
+	const withOther = `PATH="${PWD%/*}/other:$PATH" `
+	r.sh(`airsl install; PATH="$PATH:${PWD%/*}/other" airsl install; airsl install --check`)
+	r.write("a.txt", "new\n")
+	output := r.must("sh", "-c", withOther+"git commit -qam change").stderr
+	if !strings.Contains(output, "hello a.txt") || strings.Contains(output, "installing") {
+		t.Errorf("got:\n%s", output)
+	}
+}
+
 func TestAnInstallThatIsKilledIsDoneAgain(t *testing.T) {
 	t.Parallel()
 	r, server := newGreetedRepo(t)

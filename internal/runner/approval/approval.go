@@ -46,7 +46,8 @@ func Open(dir string, event config.Event) (*Approvals, error) {
 		return nil, recordError{err}
 	}
 	a := &Approvals{project: project, record: record, event: event, subscriptions: record.Subscriptions(project)}
-	a.supplier = supply.New(project.Root, os.Stderr)
+	// An editor's PATH may lead to another interpreter, for which every hook would be installed again.
+	a.supplier = supply.New(project.Root, os.Stderr, project.pathAtInstall(record)...)
 	for _, in := range record.Configs {
 		a.judges = append(a.judges, newJudge(project, in, event, a.supplier))
 	}
@@ -166,12 +167,20 @@ func locateForAgent(dir string, event config.Event) (Project, Record, error) {
 // forResolving returns the project with its search path: PATH, and after it the folders that were on PATH at install.
 func (p Project) forResolving(record Record, supplier *supply.Supplier) resolve.Project {
 	dirs := filepath.SplitList(os.Getenv("PATH"))
-	for _, in := range record.Configs {
-		for _, dir := range in.Path {
-			if dir := p.Absolute(dir); !slices.Contains(dirs, dir) {
-				dirs = append(dirs, dir)
-			}
+	for _, dir := range p.pathAtInstall(record) {
+		if !slices.Contains(dirs, dir) {
+			dirs = append(dirs, dir)
 		}
 	}
 	return resolve.Project{Root: p.Root, Repo: p.Repo, Path: dirs, Supplier: supplier}
+}
+
+// pathAtInstall returns the folders that were on PATH when the project's configs were installed.
+func (p Project) pathAtInstall(record Record) (dirs []string) {
+	for _, in := range record.Configs {
+		for _, dir := range in.Path {
+			dirs = append(dirs, p.Absolute(dir))
+		}
+	}
+	return dirs
 }

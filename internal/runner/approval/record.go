@@ -29,7 +29,7 @@ type Installed struct {
 	Versions []Version `json:"versions"` // oldest first
 	// Latest gives the ID of the version that each worktree installed last.
 	Latest map[string]string `json:"latest"`
-	// Path lists the folders that were on PATH at install. An editor may start git with fewer.
+	// Path lists the folders that were on PATH at install, the last install's first. An editor may start git with fewer.
 	Path []string `json:"path"`
 	// Stages lists the events on which pre-commit's own hook was found at the last install.
 	Stages []string `json:"stages,omitempty"`
@@ -144,8 +144,10 @@ func (r Record) With(p Project, d Draft) Record {
 	latest[p.worktree()] = v.ID
 	in.Latest = latest
 	for _, dir := range slices.Backward(filepath.SplitList(os.Getenv("PATH"))) {
-		if dir, err := filepath.Abs(dir); err == nil && !slices.Contains(in.Path, p.Relative(dir)) {
-			in.Path = slices.Concat([]string{p.Relative(dir)}, in.Path)
+		if dir, err := filepath.Abs(dir); err == nil {
+			dir = p.Relative(dir)
+			others := slices.DeleteFunc(slices.Clone(in.Path), func(other string) bool { return other == dir })
+			in.Path = slices.Concat([]string{dir}, others)
 		}
 	}
 	configs := append(r.Without(name).Configs, in)

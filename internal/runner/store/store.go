@@ -40,6 +40,8 @@ type Options struct {
 	// Project is the real folder that relative paths start from. No program in it is used.
 	Project string
 	Lock    *Lock // nil if the project has none
+	// Path lists folders that are searched for interpreters and installers before PATH.
+	Path []string
 	// Progress gets a line for each fetch, install and warning, one call at a time. It may be nil.
 	Progress func(line string)
 }
@@ -70,7 +72,7 @@ func Open(options Options) (*Store, error) {
 	const minSlots = 8 // much of an install is waiting for the network
 	return &Store{
 		options: options, dir: cache + "/store", tags: cache + "/store/" + tagsFolder,
-		path: language.NewSearchPath(options.Project), slots: make(chan struct{}, max(runtime.NumCPU(), minSlots)),
+		path: language.NewSearchPath(options.Project, options.Path...), slots: make(chan struct{}, max(runtime.NumCPU(), minSlots)),
 	}, nil
 }
 

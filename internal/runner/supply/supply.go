@@ -28,14 +28,15 @@ type Supplier struct {
 }
 
 // New returns a Supplier for the project whose top is root. It tells progress of each fetch and install.
-func New(root string, progress io.Writer) *Supplier {
+// It looks for interpreters in the folders of path, and then on PATH.
+func New(root string, progress io.Writer, path ...string) *Supplier {
 	s := &Supplier{lock: sync.OnceValues(func() (*store.Lock, error) { return store.ReadLock(root) })}
 	s.open = sync.OnceValues(func() (*store.Store, error) {
 		lock, err := s.lock()
 		if err != nil {
 			return nil, err
 		}
-		return store.Open(store.Options{Project: root, Lock: lock, Progress: func(line string) { fmt.Fprintln(progress, line) }})
+		return store.Open(store.Options{Project: root, Lock: lock, Path: path, Progress: func(line string) { fmt.Fprintln(progress, line) }})
 	})
 	return s
 }

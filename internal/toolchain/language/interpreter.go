@@ -47,14 +47,14 @@ type SearchPath struct {
 	project string // real; "" if it is no less the user's own than the home folder
 }
 
-// NewSearchPath returns the SearchPath for work in the real folder project.
-func NewSearchPath(project string) SearchPath {
+// NewSearchPath returns the SearchPath for work in the real folder project. The folders first come before PATH.
+func NewSearchPath(project string, first ...string) SearchPath {
 	s := SearchPath{project: project}
 	if realHome, err := paths.Real(home()); err == nil && paths.Within(realHome, project) {
 		s.project = ""
 	}
-	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
-		if filepath.IsAbs(folder) && !s.inProject(folder) {
+	for _, folder := range slices.Concat(first, filepath.SplitList(os.Getenv("PATH"))) {
+		if filepath.IsAbs(folder) && !s.inProject(folder) && !slices.Contains(s.Folders, folder) {
 			s.Folders = append(s.Folders, folder)
 		}
 	}
