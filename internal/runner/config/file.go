@@ -25,6 +25,8 @@ type file struct {
 	overrides  []override
 	stageFixes *bool // nil if not given
 	onStop     OnStop
+	// isPersonal says that it is the personal config, or a file that only that one includes.
+	isPersonal bool
 }
 
 func decodeFile(toml tomlfile.File) (*file, error) {

@@ -25,7 +25,7 @@ type Hook struct {
 	// File is the included or personal config that it stands in, or "" for the config itself.
 	File string
 	Line int
-	// IsPersonal says that it stands in the personal config. An included file may have that one's name.
+	// IsPersonal says that it stands in the personal config, or in a file that only that one includes.
 	IsPersonal bool
 	// Home is the folder of a nested config, from that of the config itself. For any other it is "".
 	Home string

@@ -18,14 +18,16 @@ type included struct {
 	*precommit.Config
 	name, home string
 	spec       preset.Spec // the top level of the file that includes it
+	isPersonal bool
 }
 
 // addIncluded adds the hooks of the files that these include.
 func (a *assembly) addIncluded(includers ...*file) error {
 	var names []string
-	specs := map[string]preset.Spec{}
+	includerOf := map[string]*file{}
 	if a.named != "" {
 		names = append(names, a.named)
+		includerOf[a.named] = new(file)
 	}
 	for _, f := range includers {
 		more, err := a.readIncluded(f)
@@ -34,7 +36,7 @@ func (a *assembly) addIncluded(includers ...*file) error {
 		}
 		for _, name := range more {
 			names = append(names, name)
-			specs[name] = f.Spec
+			includerOf[name] = f
 		}
 	}
 
@@ -45,8 +47,8 @@ func (a *assembly) addIncluded(includers ...*file) error {
 		if err != nil {
 			return err
 		}
-		home := a.homeOf(name)
-		configs[name] = included{parsed, name, home, seenFrom(home, specs[name])}
+		home, includer := a.homeOf(name), includerOf[name]
+		configs[name] = included{parsed, name, home, seenFrom(home, includer.Spec), includer.isPersonal}
 		a.Warnings = append(a.Warnings, parsed.Warnings...)
 		a.addStages(slices.Concat(parsed.Stages, a.Inputs.Stages))
 	}
@@ -55,7 +57,7 @@ func (a *assembly) addIncluded(includers ...*file) error {
 		if in, isParsed := configs[name]; isParsed {
 			err = a.addPreCommits(in, orphansBelow(in.home, configs))
 		} else {
-			err = a.addNested(name)
+			err = a.addNested(name, includerOf[name])
 		}
 		if err != nil {
 			return err
@@ -108,7 +110,7 @@ func orphansBelow(home string, configs map[string]included) (orphans []string) {
 }
 
 // addNested adds the hooks of an included file in airsl's own format. Its top level is its own.
-func (a *assembly) addNested(name string) error {
+func (a *assembly) addNested(name string, includer *file) error {
 	nested, err := parseFile(name, a.Inputs.Files[name])
 	if err != nil {
 		return err
@@ -116,6 +118,7 @@ func (a *assembly) addNested(name string) error {
 	if err := nested.checkIncludable(); err != nil {
 		return err
 	}
+	nested.isPersonal = includer.isPersonal
 	return a.addOwn(nested, name, a.homeOf(name))
 }
 
@@ -123,7 +126,7 @@ func (a *assembly) addNested(name string) error {
 func (a *assembly) addPreCommits(in included, orphans []string) error {
 	var all []definedHook
 	for _, e := range in.Entries {
-		place := Hook{File: in.name, Line: e.Line, Home: in.home, Spec: in.spec, Filter: Filter{Orphans: orphans}}
+		place := Hook{File: in.name, Line: e.Line, IsPersonal: in.isPersonal, Home: in.home, Spec: in.spec, Filter: Filter{Orphans: orphans}}
 		d, err := a.define(request{config: in.Config, entry: e, place: place, events: a.activeAmong})
 		if err != nil {
 			return err

@@ -247,12 +247,7 @@ func (a *assembly) decodePersonal() (*file, error) {
 	if !a.isProjects {
 		personal.Hooks, personal.include = nil, nil
 	}
-	for i := range personal.Hooks {
-		personal.Hooks[i].IsPersonal = true
-	}
-	for i := range personal.overrides {
-		personal.overrides[i].isPersonal = true
-	}
+	personal.isPersonal = true
 	return personal, nil
 }
 
@@ -267,7 +262,7 @@ func parseFile(name string, text []byte) (*file, error) {
 // addOwn adds the hooks of the [[hook]] entries of a file with that name and home.
 func (a *assembly) addOwn(f *file, name, home string) error {
 	for i, h := range f.Hooks {
-		h.File, h.Home = name, home
+		h.File, h.Home, h.IsPersonal = name, home, f.isPersonal
 		var err error
 		if h.FollowsPreCommit() {
 			err = a.addFromManifest(h, f.tables[i])

@@ -24,8 +24,6 @@ type override struct {
 	layer
 	name string
 	skip *bool // nil if not given
-	// isPersonal says that it stands in the personal config. No other changes that one's hooks, since a pull could.
-	isPersonal bool
 }
 
 // sourceKeys say where a hook is defined, so that no layer changes them.
@@ -119,7 +117,8 @@ func (a *assembly) applyOverrides(h Hook) (overridden Hook, isKept bool, err err
 	for _, o := range a.overrides {
 		hasLabel := h.FollowsPreCommit() && h.PreCommit.Label == o.name
 		namesIt := hasLabel || h.AnswersTo(o.name)
-		if !namesIt || h.IsPersonal && !o.isPersonal {
+		mayChangeIt := o.from.isPersonal || !h.IsPersonal // or else a pull could
+		if !namesIt || !mayChangeIt {
 			continue
 		}
 		a.overridden[o.name] = true
