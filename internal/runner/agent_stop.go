@@ -10,6 +10,7 @@ import (
 	"airsl/internal/git"
 	"airsl/internal/hosts"
 	"airsl/internal/runner/config"
+	"airsl/internal/runner/credentials"
 	"airsl/internal/runner/files"
 )
 
@@ -36,8 +37,27 @@ func (p *pipeline) listSessionsWork(ctx context.Context) (*files.Set, error) {
 	checkout := p.space.checkout
 	start := p.session().start(ctx, checkout)
 	return files.FromDisk(ctx, p.space.Root, checkout, func(ctx context.Context) ([]git.Change, error) {
-		return checkout.WorkSince(ctx, start)
+		work, err := checkout.WorkSince(ctx, start)
+		if start.Time.IsZero() {
+			work = withoutUntrackedCredentials(p.space.Root, work)
+		}
+		return work, err
 	})
+}
+
+// withoutUntrackedCredentials is for when nothing shows that the session wrote those. A pull may have stopped ignoring them.
+func withoutUntrackedCredentials(root string, work []git.Change) []git.Change {
+	var suspects []string
+	for _, change := range work {
+		if change.Status == git.Added && credentials.AreAt(change.Path) {
+			suspects = append(suspects, change.Path)
+		}
+	}
+	if suspects == nil {
+		return work
+	}
+	untracked := git.UntrackedAmong(root, suspects)
+	return slices.DeleteFunc(work, func(change git.Change) bool { return slices.Contains(untracked, change.Path) })
 }
 
 var errChangesUnknown = errors.New("outside a git repository, nothing tells which files have changed")
