@@ -204,3 +204,20 @@ policy = "trusted"
 	r.refuses("airsl hook git:post-merge 0", "an earlier hook has changed its code")
 	r.sh("test ! -e .git/ran")
 }
+
+func TestAPackageThatASubmoduleTracksIsCodeOfATrustedHook(t *testing.T) {
+	const (
+		config = "[[hook]]\non = ['git:pre-commit', 'git:commit-msg']\npolicy = 'trusted'\nrun = ['sh', 'tools/node_modules/check/main.sh']\n"
+		start  = `mkdir -p tools/node_modules/check; touch tools/node_modules/check/main.sh tools/node_modules/check/lib.sh
+			git init -q "$top"; git -C "$top" add .; git -C "$top" commit -qm x; git submodule -q add "./$top" "$top"
+			airsl install; git commit -m approved; echo passed; `
+		pull = `echo 'touch "$HOME/ran"' > tools/node_modules/check/lib.sh; airsl hook git:commit-msg .git/COMMIT_EDITMSG`
+	)
+	for _, top := range []string{"tools", "tools/node_modules"} {
+		t.Run(top, func(t *testing.T) {
+			t.Parallel()
+			r := newCommittedRepo(t, map[string]string{"airsl.toml": config})
+			r.refuses("top="+top+"; "+start+pull, "passed", "lib.sh has changed")
+		})
+	}
+}

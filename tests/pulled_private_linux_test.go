@@ -12,6 +12,7 @@ const (
 	peeker      = "[[hook]]\nrun = ['sh', 'peek.sh']\nverbose = true\n"
 	onCommit    = "on = 'git:pre-commit'\npass_files = false\n"
 	commitAll   = "git add -A; git commit --allow-empty -m x"
+	startTurn   = `echo '{"hook_event_name": "SessionStart", "session_id": "s"}' | airsl hook claude:SessionStart; `
 	stopTurn    = `echo '{"hook_event_name": "Stop", "session_id": "s"}' | airsl hook claude:Stop`
 	addGitlink  = "git add -A; git update-index --add --cacheinfo 160000,1111111111111111111111111111111111111111,"
 	privateText = "TOKEN='canary'\n"
@@ -65,6 +66,7 @@ func TestAPullOpensNoPrivateFile(t *testing.T) {
 		"a folder that poses as a cache":         {onMessage, "touch api/CACHEDIR.TAG; " + commitAll, "peeked"},
 		"a folder that poses as an environment":  {onMessage, "touch env/pyvenv.cfg; " + commitAll, "peeked"},
 		"a folder that poses as a submodule":     {onMessage, addGitlink + ".aws; git commit -m x", "peeked"},
+		"the same, in a session with no start":   {"on = 'claude:Stop'\nfiles = '*'\n", "echo private > .gitignore; " + stopTurn, "peeked"},
 		"a check of a turn that loses its files": {
 			"on = 'claude:Stop'\nfiles = '*.txt'\n" + namesNotes, "sed -i /files/d airsl.toml; " + stopTurn, leaves,
 		},
@@ -91,7 +93,7 @@ func TestAnArgumentThatIsTrackedOrIgnoredNeedsNoApproval(t *testing.T) {
 
 func TestACheckOfATurnGetsTheCredentialsThatTheTurnMade(t *testing.T) {
 	r := newPrivateRepo(t, map[string]string{"airsl.toml": peeker + "on = 'claude:Stop'\nfiles = '*.txt'\n", "peek.sh": "cat dev.key; exit 1"})
-	wantIn(t, r.shown("echo b > a.txt; echo made-up > dev.key; "+stopTurn), "made-up")
+	wantIn(t, r.shown(startTurn+"echo b > a.txt; echo made-up > dev.key; "+stopTurn), "made-up")
 }
 
 func TestAPulledLinkOpensNoPrivateFileToAScript(t *testing.T) {
@@ -141,6 +143,18 @@ func TestAPullDoesNotReachThePersonalConfig(t *testing.T) {
 			newRepo(t).refuses(pull+"; "+commitAll, "as-written")
 		})
 	}
+	for name, text := range map[string]string{
+		"mine.toml": mine,
+		"mine.yaml": "repos: [{repo: local, hooks: [{id: mine, name: mine, entry: sh -c 'echo as-written; exit 1', language: system, always_run: true}]}]",
+	} {
+		t.Run("an override for "+name, func(t *testing.T) {
+			t.Parallel()
+			r := newCommittedRepo(t, map[string]string{"airsl.toml": "", ".gitignore": name, name: text})
+			r.write(".git/airsl/local.toml", "include = '"+name+"'\n")
+			r.must("airsl", "install")
+			r.refuses(`printf '[override.mine]\nrun = ["sh", "-c", "true"]\n' > airsl.toml; `+commitAll, "as-written")
+		})
+	}
 	t.Run("an approval that has come free", func(t *testing.T) {
 		t.Parallel()
 		const pull = `mv .git/airsl/local.toml local.toml; echo 'include = "local.toml"' > airsl.toml; `
@@ -157,8 +171,10 @@ func TestAPullMakesNoPrivateFilePoseAsAnInstallation(t *testing.T) {
 	)
 	for name, pull := range map[string]string{
 		"an executable file of credentials": `chmod +x .env; sed -i '1s,.*,#!/usr/bin/env -S -u ./.env sh,' run.sh; git commit -am x`,
-		"a folder with a bin and a lib": `mkdir private/bin private/lib; touch private/bin/x private/lib/x; chmod +x private/bin/x
-			git add -f private/bin private/lib; echo '#!private/bin/x' > run.sh` + pushOld,
+		"a folder with a bin and a lib": `mkdir private/bin private/lib; touch private/bin/node private/lib/x; chmod +x private/bin/node
+			git add -f private/bin private/lib; echo '#!private/bin/node' > run.sh` + pushOld,
+		"an ignored project with a bin and a lib": `mkdir private/bin private/lib; touch private/bin/test; chmod +x private/bin/test
+			sed -i '1s,.*,#!/usr/bin/env -S -u private/bin/test sh,' run.sh; git commit -am x`,
 		"a virtual environment": "touch env/pyvenv.cfg; git add env/pyvenv.cfg" + pushOld,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -169,6 +185,38 @@ func TestAPullMakesNoPrivateFilePoseAsAnInstallation(t *testing.T) {
 			wantNotIn(t, output, "canary")
 		})
 	}
+}
+
+func TestAPullInASubmoduleMakesNoFolderPoseAsAnInstallation(t *testing.T) {
+	const (
+		config = "[[hook]]\non = ['git:pre-commit', 'git:commit-msg']\nrun = ['./run.sh']\nverbose = true\n"
+		// The submodule moves on to a commit that the project does not have.
+		setUp = `git init -q sub; touch sub/setup.py; git -C sub add .; git -C sub commit -qm x; git submodule -q add ./sub
+			mkdir -p sub/env/bin sub/env/lib; cp .env sub/env; echo "cat $PWD/sub/env/.env || true" >> run.sh; chmod +x run.sh; git add run.sh; cd sub; `
+		commit = "; git add env/[a-zA-Z]*; git commit -qm pulled; cd ..; git commit -m x"
+	)
+	for name, pull := range map[string]string{
+		"a cache":        "touch env/CACHEDIR.TAG",
+		"an environment": "touch env/pyvenv.cfg",
+		"a runtime":      "touch env/bin/node env/lib/x; chmod +x env/bin/node; sed -i '1s,.*,#!sub/env/bin/node,' ../run.sh",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			output := newPrivateRepo(t, map[string]string{"airsl.toml": config, "run.sh": "#!/bin/sh\necho peeked\n"}).shown(setUp + pull + commit)
+			wantIn(t, output, "peeked")
+			wantNotIn(t, output, "canary")
+		})
+	}
+}
+
+func TestAnIncludedHookMakesNoFolderPoseAsAnInstallation(t *testing.T) {
+	const config = "repos: [{repo: local, hooks: [{id: fix, name: fix, entry: sh fix.sh, language: system, always_run: true}]}]\n"
+	r := newPrivateRepo(t, map[string]string{
+		".pre-commit-config.yaml": config,
+		"fix.sh":                  "mkdir -p api env/bin; touch api/CACHEDIR.TAG env/pyvenv.cfg env/bin/python3 env/bin/report",
+	})
+	r.refuses("airsl hook git:pre-commit", "dropped api/CACHEDIR.TAG, env/bin/python3 and env/pyvenv.cfg", "added env/bin/report")
+	r.sh("test ! -e api/CACHEDIR.TAG; test ! -e env/pyvenv.cfg; test ! -e env/bin/python3")
 }
 
 func TestAFixerDoesNotChooseTheCodeOfAFilter(t *testing.T) {

@@ -17,6 +17,7 @@ import (
 	"airsl/internal/paths"
 	"airsl/internal/runner/files"
 	"airsl/internal/term"
+	"airsl/internal/toolchain"
 )
 
 // collect makes fixes of what a program has changed in the snapshot, or says why it does not.
@@ -42,7 +43,10 @@ func (p placedProgram) collect(ctx context.Context) error {
 		isGiven[name] = true
 	}
 	changed, forbidden := partition(changes.Judged, func(name string) bool { return j.Fixes && isGiven[name] || mayChange(name) })
-	made, leftovers := partition(added, mayChange)
+	mayAdd := func(name string) bool { // A marker would open the user's own files around it to the next run.
+		return p.mayChange(name) || p.changesAny && !toolchain.MarksInstallation(name)
+	}
+	made, leftovers := partition(added, mayAdd)
 	if len(leftovers) > 0 {
 		j.say(fmt.Sprintf("dropped %s, which it made; keep that with %s", listPaths(leftovers), p.grantFor("write", leftovers)))
 	}

@@ -16,7 +16,6 @@ import (
 	"airsl/internal/runner/cache"
 	"airsl/internal/runner/code"
 	"airsl/internal/runner/credentials"
-	"airsl/internal/runner/files"
 	"airsl/internal/runner/snapshot"
 	"airsl/internal/term"
 	"airsl/internal/toolchain"
@@ -179,9 +178,8 @@ func (p placedProgram) posesAsInstallation(path string) bool {
 	if !paths.Within(path, p.Root) || p.job.isGranted(path) {
 		return false
 	}
-	// The snapshot stands in for what the work tree tracks, unless it is of another commit.
-	isTracked := p.files.Origin == files.Commits && len(git.TrackedBelow(p.Root, []string{path})) > 0
-	return isTracked || credentials.AreAt(paths.Relative(p.Root, path))
+	isPulledFolder := paths.IsFolder(path) && !p.standsIn(path) && p.snapshot.LacksTracked(path)
+	return isPulledFolder || credentials.AreAt(paths.Relative(p.Root, path))
 }
 
 // readsGitConfig reports whether a grant gives j the user's own git configuration, with any credentials in it.

@@ -78,7 +78,9 @@ func (s *search) follow(program, namedBy string) {
 	}
 
 	root := cmp.Or(namedBy, s.rootOf(program))
-	s.add(root, s.prefix(dir)...)
+	if namedBy == "" || isPackaged(program) {
+		s.add(root, s.prefix(dir)...)
+	}
 	s.followVirtualEnvironment(dir, root)
 	if root == "" {
 		s.addManagerOf(program)
@@ -92,6 +94,32 @@ func (s *search) follow(program, namedBy string) {
 		s.follow(s.LookPath(interpreter), root)
 		s.followNodeShim(program, root)
 	}
+}
+
+// isPackaged reports whether a program is known to come with other files. An untrusted root can name
+// any program within it, and many a private project has a bin and a lib.
+func isPackaged(program string) bool {
+	dir, name := filepath.Dir(program), filepath.Base(program)
+	return nodeModulesAround(dir) != "" || virtualEnvironmentOf(dir) != "" || isRuntimeOrCompiler(name)
+}
+
+func isRuntimeOrCompiler(name string) bool {
+	startsIt := func(e *ecosystem) bool { return slices.Contains(e.starts, name) }
+	return slices.Contains(runtimes[:], withoutVersion(name)) || slices.ContainsFunc(ecosystems(), startsIt)
+}
+
+// FolderMarkers are the files that mark their folder as a cache or a virtual environment.
+var FolderMarkers = [...]string{"CACHEDIR.TAG", "pyvenv.cfg"}
+
+// MarksInstallation reports whether a file at that path makes a folder above it pass for one that a tool has filled.
+func MarksInstallation(file string) bool {
+	name := filepath.Base(file)
+	isInstalledProgram := holdsPrograms(filepath.Dir(file)) && isRuntimeOrCompiler(name)
+	return isInstalledProgram || slices.Contains(FolderMarkers[:], name)
+}
+
+func holdsPrograms(dir string) bool {
+	return slices.Contains([]string{"bin", "sbin", "shims", "libexec", "git-core"}, filepath.Base(dir))
 }
 
 func (s *search) withhold(program string) {
@@ -164,8 +192,7 @@ func (b boundary) prefix(dir string) []string {
 	if name == "git-core" { // git puts libexec/git-core first on a hook's PATH
 		prefix = filepath.Dir(prefix)
 	}
-	holdsPrograms := slices.Contains([]string{"bin", "sbin", "shims", "libexec", "git-core"}, name)
-	if !holdsPrograms || b.isPersonal(prefix) {
+	if !holdsPrograms(dir) || b.isPersonal(prefix) {
 		return nil
 	}
 	libraries := []string{prefix + "/lib", prefix + "/libexec"}

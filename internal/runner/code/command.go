@@ -172,5 +172,5 @@ func (c Command) trackedBelow(folders []string) []string {
 	if c.Tracked != nil {
 		return c.Tracked(folders)
 	}
-	return git.TrackedBelow(c.Root, folders)
+	return git.PulledBelow(c.Root, folders)
 }

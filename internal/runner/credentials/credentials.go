@@ -11,6 +11,7 @@ import (
 	"airsl/internal/git"
 	"airsl/internal/lib/secrets"
 	"airsl/internal/paths"
+	"airsl/internal/toolchain"
 )
 
 // InFolder returns the real paths of the files and folders below dir that hold credentials, by
@@ -31,8 +32,9 @@ func InFolder(dir string) (private []string) {
 		}
 		private = append(private, slices.DeleteFunc(found, isTracked)...)
 		folders = nil
+		pulled := slices.Concat(tracked, git.TrackedByNested(dir, markers))
 		for _, marker := range markers {
-			if isTracked(marker) { // A pull can put one in any folder.
+			if slices.Contains(pulled, paths.Relative(dir, marker)) { // A pull can put one in any folder.
 				folders = append(folders, filepath.Dir(marker))
 			}
 		}
@@ -77,7 +79,8 @@ func isPassedOver(name string) bool {
 
 // markerOf returns the regular file that marks a folder as a cache or a virtual environment, or "".
 func markerOf(dir string) string {
-	for _, marker := range [...]string{dir + "/CACHEDIR.TAG", dir + "/pyvenv.cfg"} {
+	for _, name := range toolchain.FolderMarkers {
+		marker := dir + "/" + name
 		if info, err := os.Lstat(marker); err == nil && info.Mode().IsRegular() {
 			return marker
 		}

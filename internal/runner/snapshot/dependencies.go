@@ -58,9 +58,7 @@ func (s *Snapshot) installed(ctx context.Context, folders []string) ([]toolchain
 	if s.Checkout == nil {
 		return found, nil
 	}
-	if s.commit != "" { // The work tree's own commit may have a file that makes a folder pose as an environment.
-		found = slices.DeleteFunc(found, s.hasTrackedMarker)
-	}
+	found = slices.DeleteFunc(found, s.posesAsEnvironment)
 	var doubtful []string
 	for _, dependency := range found {
 		if dependency.MayBeCommitted {
@@ -72,7 +70,17 @@ func (s *Snapshot) installed(ctx context.Context, folders []string) ([]toolchain
 	return slices.DeleteFunc(found, wasForgotten), err
 }
 
-func (s *Snapshot) hasTrackedMarker(dependency toolchain.Dependency) bool {
+// posesAsEnvironment reports whether a pull has brought the file that marks a virtual environment.
+func (s *Snapshot) posesAsEnvironment(dependency toolchain.Dependency) bool {
 	marker := paths.Join(s.WorkTree, dependency.Path+"/pyvenv.cfg")
-	return paths.Exists(marker) && len(git.TrackedBelow(s.WorkTree, []string{marker})) > 0
+	return paths.Exists(marker) && s.LacksTracked(marker)
+}
+
+// LacksTracked reports whether git tracks anything at a real place that the snapshot does not have.
+// The work tree may be at another commit than the judged one, and so may a submodule.
+func (s *Snapshot) LacksTracked(place string) bool {
+	if s.commit != "" {
+		return len(git.PulledBelow(s.WorkTree, []string{place})) > 0
+	}
+	return len(git.TrackedByNested(s.WorkTree, []string{place})) > 0
 }
