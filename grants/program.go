@@ -74,14 +74,14 @@ func (s Set) Programs() []Program {
 	return programs
 }
 
-// pinPrograms finds the programs that l names. Those with a slash start at dir.
+// pinPrograms finds the programs that l names. Those with a slash are paths from dir.
 func (l *layer) pinPrograms(dir string) {
 	searchPath := Set{[]*layer{l}}.searchPath()
 	l.pinned = map[string]string{}
 	for _, name := range l.scopes[Exec].Names {
 		file := name
 		if strings.Contains(name, "/") {
-			file = paths.Join(dir, name)
+			file = paths.Anchor(dir, name)
 		}
 		l.pinned[name] = lookPathIn(file, searchPath)
 	}

@@ -214,3 +214,20 @@ func TestFullDiskLeavesNoHalfLineInTheAuditLog(t *testing.T) {
 		}
 	})
 }
+
+func TestAHintForAProgramWorksWhereverItLies(t *testing.T) {
+	needKernel(t, withWarden)
+	inEveryWorld(t, func(w *world) {
+		const script = "#!/bin/sh\n"
+		w.write(map[string]string{"work/mine": script, "home/tools/aside": script, "home/bin/listed": script})
+		for command, want := range map[string]string{"./mine": "./mine", "../home/tools/aside": "~/tools/aside", "listed": "listed"} {
+			start := "PATH=$PATH:" + w.path("home/bin") + " " + w.airsl + " exec "
+			told := w.shell("work", start+"bash -c "+command+" 2>&1; true")
+			if !strings.HasSuffix(told, "allow it with --allow-exec "+want+"\n") || strings.Count(told, "--allow") != 1 {
+				w.Errorf("%s:\n%s", command, told)
+			}
+			// In quotes, airsl gets the ~, as it does from a config.
+			w.shell("work", start+"--allow-exec '"+want+"' bash -c "+command)
+		}
+	})
+}

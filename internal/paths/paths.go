@@ -156,3 +156,11 @@ func Descend(root, target string) iter.Seq[string] {
 
 // IsHomeRelative reports whether a path that a user wrote starts from the home folder.
 func IsHomeRelative(value string) bool { return value == "~" || strings.HasPrefix(value, "~/") }
+
+// Anchor is Join for a path that a user wrote, which may start from the home folder.
+func Anchor(dir, name string) string {
+	if IsHomeRelative(name) {
+		return os.Getenv("HOME") + name[1:]
+	}
+	return Join(dir, name)
+}

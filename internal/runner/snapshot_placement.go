@@ -11,7 +11,6 @@ import (
 	"airsl/internal/runner/cache"
 	"airsl/internal/runner/code"
 	"airsl/internal/runner/credentials"
-	"airsl/internal/runner/resolve"
 	"airsl/internal/runner/snapshot"
 )
 
@@ -43,7 +42,7 @@ func (s *sharedSnapshot) place(j *job) *placement {
 		}
 		// A grant's name may be an ignored link, which the program needs in order to get there.
 		// But "link/.." is another place once it is cleaned, and that one was not approved.
-		written := filepath.Clean(resolve.Anchor(j.Base, target.Name))
+		written := filepath.Clean(paths.Anchor(j.Base, target.Name))
 		if written != target.Real && paths.Within(written, root) && leadsTo(written, target.Real) {
 			p.reads = append(p.reads, paths.Relative(root, written))
 		}

@@ -57,7 +57,7 @@ func (l Location) ProjectFolders(name string) []string {
 // unresolved, or "".
 func (l Location) LookPath(name string) string {
 	if strings.Contains(name, "/") {
-		return l.firstProgram([]string{l.Dir}, name)
+		return l.firstProgram([]string{l.Dir}, paths.Anchor("", name))
 	}
 	return l.firstProgram(l.Path, name)
 }

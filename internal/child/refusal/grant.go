@@ -71,7 +71,7 @@ func (r Report) word(all ...grant) string {
 		for _, g := range all {
 			words = append(words, grants.FlagFor(g.key))
 			if g.value != "" {
-				words = append(words, r.show(g.value))
+				words = append(words, asShellWord(r.spell(g)))
 			}
 		}
 		return strings.Join(words, " ")
@@ -82,7 +82,7 @@ func (r Report) word(all ...grant) string {
 		if values[g.key] == nil {
 			words = append(words, g.key)
 		}
-		values[g.key] = append(values[g.key], quoteTOML(r.shorten(g.value)))
+		values[g.key] = append(values[g.key], quoteTOML(r.spell(g)))
 	}
 	for i, key := range words {
 		switch list := values[key]; {
@@ -101,6 +101,29 @@ func (r Report) word(all ...grant) string {
 func quoteTOML(text string) string {
 	quoted, _ := json.Marshal(text) // no string fails
 	return term.Line(string(quoted))
+}
+
+// spell returns the value of g as the user would write it.
+func (r Report) spell(g grant) string {
+	short := r.shorten(g.value)
+	if g.key != grants.Exec.String() {
+		return short
+	}
+	// A name on PATH serves on a teammate's machine too.
+	if name := path.Base(g.value); isOnPath(name, g.value) {
+		return name
+	}
+	if !strings.Contains(short, "/") {
+		return "./" + short
+	}
+	return short
+}
+
+// isOnPath reports whether the program that PATH has by that name is the one at a real path.
+func isOnPath(name, program string) bool {
+	found := grants.LookPath(name)
+	target, err := paths.Real(found)
+	return found != "" && err == nil && target == program
 }
 
 // shorten spells a real path from Dir or from the home folder, if it lies in either.
@@ -123,8 +146,10 @@ func (r Report) shorten(subject string) string {
 }
 
 // show is shorten as a shell word.
-func (r Report) show(subject string) string {
-	short := r.shorten(subject)
+func (r Report) show(subject string) string { return asShellWord(r.shorten(subject)) }
+
+// asShellWord quotes all but a leading ~.
+func asShellWord(short string) string {
 	if below, ok := strings.CutPrefix(short, "~/"); ok {
 		return "~/" + term.Quote(below)
 	} else if short == "~" {

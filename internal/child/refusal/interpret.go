@@ -17,6 +17,7 @@ func (r Report) interpret(refused Refusal, all []Refusal) Refusal {
 		refused.Probe = refused.Probe || namesAddress(all) || !r.looksUpNames(all)
 	case Read:
 		refused.Probe = refused.Probe || r.advisor.IsProbe(refused.Subject, false) || r.searchesAbove(refused.Subject)
+		refused.Probe = refused.Probe || followsExecute(refused, all)
 		refused.Probe = refused.Probe || r.advisor.IsLogin(refused.Subject) && !r.isOnline()
 	case Write:
 		refused.Probe = refused.Probe || leadsToAnother(refused, all)
@@ -54,6 +55,12 @@ func leadsToAnother(refused Refusal, all []Refusal) bool {
 		return other.Action == Write && other.Subject != refused.Subject && paths.Within(other.Subject, refused.Subject)
 	}
 	return !paths.Exists(refused.Subject) && slices.ContainsFunc(all, liesBelow)
+}
+
+// followsExecute reports whether a read is a shell's look at a program that it could not start.
+// The grant to start it allows that too.
+func followsExecute(refused Refusal, all []Refusal) bool {
+	return slices.ContainsFunc(all, func(other Refusal) bool { return other.Action == Execute && other.Subject == refused.Subject })
 }
 
 func (r Report) isOnline() bool { return r.Held.Holds(grants.Net) || r.Held.ChildSockets() }

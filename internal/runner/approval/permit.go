@@ -238,7 +238,7 @@ func (p permit) leadsTo(t resolve.Target) string {
 }
 
 // lexical returns where a path of the config in base would lead if there were no links.
-func lexical(base, name string) string { return filepath.Clean(resolve.Anchor(base, name)) }
+func lexical(base, name string) string { return filepath.Clean(paths.Anchor(base, name)) }
 
 // approvedTarget returns where a path led when p was given.
 func (p permit) approvedTarget(name string) string {
@@ -254,7 +254,7 @@ func (p permit) isUsersOwn(t resolve.Target) bool {
 		return false
 	}
 	passesCheckout := false
-	target, err := paths.Trace("/", resolve.Anchor(p.base, t.Name), func(link string) {
+	target, err := paths.Trace("/", paths.Anchor(p.base, t.Name), func(link string) {
 		isInCheckout := paths.Within(link, p.Root) || git.Enclosing(filepath.Dir(link)).GitDir != ""
 		passesCheckout = passesCheckout || isInCheckout
 	})

@@ -101,7 +101,7 @@ func (r *Resolver) findProgram(h *Hook, mayRun func(string) bool) (string, error
 	case h.Kind == config.Applet:
 		return ownProgram()
 	case strings.Contains(name, "/"):
-		return programAt(filepath.Clean(Anchor(h.codeFolder(), name)), h)
+		return programAt(filepath.Clean(paths.Anchor(h.codeFolder(), name)), h)
 	}
 	var inProject []string
 	// What a pull adds to the project must not choose the code of a hook that nothing confines.

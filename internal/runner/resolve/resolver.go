@@ -103,14 +103,6 @@ func (r *Resolver) ResolveAmong(base string, entry config.Hook, mayRun func(path
 	return h
 }
 
-// Anchor returns a path of the config in base as an absolute one, with its links left in.
-func Anchor(base, name string) string {
-	if paths.IsHomeRelative(name) {
-		return os.Getenv("HOME") + name[1:]
-	}
-	return paths.Join(base, name)
-}
-
 // real returns where an absolute path leads, and with an error how far it got.
 func (r *Resolver) real(path string) (string, error) {
 	if target, known := r.reals[path]; known {
@@ -128,7 +120,7 @@ var pathKinds = [...]grants.Kind{grants.Read, grants.Write, grants.Embed}
 
 func (r *Resolver) findTargets(h *Hook) (err error) {
 	add := func(key, name string) {
-		path := Anchor(h.Base, name)
+		path := paths.Anchor(h.Base, name)
 		if h.IsInRepo(Target{Key: key}) {
 			path = paths.Join(h.Repo.Dir, name)
 		}
