@@ -61,7 +61,7 @@ func TestGuardsPassWhatGitCanBringBack(t *testing.T) {
 
 func TestGuardsPassSetupThatLosesNothing(t *testing.T) {
 	t.Parallel()
-	h := guardedProject(t, bothGuards, "put ~/.config/old/settings.toml .env")
+	h := guardedProject(t, bothGuards, "put ~/.config/old/settings.toml ~/notes.txt .env")
 	h.wantVerdicts(t, `
 		pass sudo mv made-up-tool /usr/bin/ && sudo chmod +x /usr/bin/made-up-tool
 		pass sudo install -m 755 out/tool /usr/bin/made-up-tool; sudo tar -C /usr/local -xzf go.tar.gz
@@ -70,6 +70,16 @@ func TestGuardsPassSetupThatLosesNothing(t *testing.T) {
 		pass ssh-keyscan example.com >>~/.ssh/known_hosts
 		pass sudo rm -rf /var/lib/apt/lists/* /var/run/app.pid; exec "$SHELL"
 		pass curl -sL https://example.com/tool >~/bin/tool; echo A=1 >web/.env; openssl rand -hex 9 >app.key
+		pass sha256sum * >~/SHA256SUMS; cp report.pdf ~/Documents/new.pdf
+		pass echo 3 | sudo tee /proc/sys/vm/drop_caches; sudo install -m 644 vendor.key /etc/apt/keyrings/vendor.asc
+		pass docker run --rm -v "$PWD":/app debian sh -c 'apt-get remove -y curl'
+		ask  docker exec db apt-get remove -y curl
+		ask  docker run --rm debian ssh host apt-get remove -y curl
+		ask  echo x >~/notes.txt
+		ask  cp report.txt ~/notes.txt
+		ask  mv -f report.txt ~/notes.txt
+		ask  echo x >~/.zshenv
+		ask  cp made-up.plist ~/Library/LaunchAgents/made-up.plist
 		ask  echo A=1 >.env
 		ask  echo a=1 >~/.config/old/settings.toml
 		ask  sudo mv env /usr/bin/

@@ -135,7 +135,6 @@ return {
     ask  perl -pi -e s/a/b/ /etc/hosts
     ask  dd if=/dev/zero of=~/notes.txt
     ask  >src/main.go
-    ask  mv -f a.pdf ~/Documents/b.pdf
     ask  cat a.txt | sort >a.txt
     ask  truncate -s 0 ~/notes.txt
   ]]),

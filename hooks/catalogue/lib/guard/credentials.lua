@@ -5,7 +5,7 @@ local AT_HOME = "{.npmrc,.pypirc,.my.cnf,.s3cfg,.vault-token,.*_history,.docker{
   .. ".terraform.d/credentials*,.claude/.credentials.json,.codex/auth.json,.gemini/oauth_creds.json,"
   .. "library/keychains/**,{library,.config,.mozilla}/**/{login data,cookies,logins.json,key4.db}}"
 local SYSTEM = "{etc/{shadow,gshadow,ssh/*_key,ssl/private/**},proc/*/environ,run/secrets/**,var/run/secrets/**}"
-local PUBLIC = "**/{*.pub,.ssh/{config,known_hosts},.aws/config,etc/ssl/certs/**,{testdata,fixtures}/**}"
+local PUBLIC = "**/{*.pub,.ssh/{config,known_hosts},.aws/config,{etc/ssl/certs,etc/apt/keyrings,etc/apt/trusted.gpg.d,usr/share/keyrings}/**,{testdata,fixtures}/**}"
 
 ---@param file string absolute
 ---@param guard Guard

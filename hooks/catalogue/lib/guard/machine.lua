@@ -1,5 +1,7 @@
 -- Disks, power, processes, accounts and the system's own packages.
 
+local PACKAGE_MANAGERS = " apt apt-get dpkg dnf yum pacman "
+
 local check = require("lib.guard.rules")({
   { name = "device", why = "This erases or repartitions a disk. Work on an image file, or ask the user.", deny = [[
     mkfs ... /dev/*|$*
@@ -65,6 +67,8 @@ local check = require("lib.guard.rules")({
 ---@param guard Guard
 return function(command, guard)
   local argv = command.argv
+  local manages_packages = PACKAGE_MANAGERS:find(" " .. command.program .. " ", 1, true)
+  if manages_packages and command.remote and require("lib.guard.throwaway")(guard, "--privileged") then return end
   if command.program == "kill" and #argv > 2 and argv[#argv] == "-1" then
     guard.stop("deny", "kill", "This ends every process of the user's. Kill yours by its id.")
   elseif command.program == ":" and command.piped_from then

@@ -3,7 +3,8 @@
 local words, work = require("lib.guard.words"), require("lib.guard.work")
 local below, fits = words.below, words.fits
 
-local HARMLESS_DEVICES = "/dev/{null,zero,full,stdout,stderr,stdin,tty,fd/*,pts/*,shm/**,tcp/**,udp/**}"
+local HARMLESS_DEVICES = "/{dev/{null,zero,full,stdout,stderr,stdin,tty,fd/*,pts/*,shm/**,tcp/**,udp/**},proc/sys/vm/drop_caches}"
+local SHARES_FILES = "-v|--volume|--volumes-from|--mount|--device|--privileged"
 local SYSTEM = "/{etc,usr,bin,sbin,lib,lib64,boot,sys,proc,var,System,Library,private/etc}{,/**}"
 -- Install instructions add a file of their own here.
 local ADDED_TO = "/{usr/local{,/{bin,lib,include,share}{,/**}},usr/share/keyrings/*,etc/apt/{keyrings,trusted.gpg.d,sources.list.d}{,/**},etc/yum.repos.d/*}"
@@ -23,14 +24,6 @@ local function in_temp(file, guard)
     -- A home folder that lies in a temp folder is no scratch space.
     if below(file, temp) and not (below(guard.home, temp) and below(file, guard.home)) then return below(file, temp) end
   end
-end
-
----@param guard Guard
----@return boolean # whether the command runs in a new container that has no volume
-local function in_bare_container(guard)
-  local wrapper = guard.command
-  while wrapper.remote do wrapper = guard.commands[wrapper.parent] end
-  return require("lib.guard.pattern")(wrapper, "docker|podman run !-v|--volume|--volumes-from|--mount|--device|--privileged")
 end
 
 ---@param change Change
@@ -58,6 +51,16 @@ end
 
 ---@param change Change
 ---@param file string
+---@param at_home string? its path from the home folder
+---@return boolean # whether it makes a new file in the user's own folders, where no program looks for its settings
+local function adds_document(change, file, at_home)
+  local is_made = change.how == "replace" or change.how == "copy"
+  local is_plain = at_home and not ("/" .. at_home):find("/%.") and not at_home:find("^Library/")
+  return is_made and is_plain and work.is_new(change, file) or false
+end
+
+---@param change Change
+---@param file string
 ---@param guard Guard
 ---@return string? verdict
 ---@return string? why
@@ -68,7 +71,8 @@ local function outside(change, file, guard)
   end
   local at_home = below(file, guard.home)
   local is_added = fits(ADDED_TO, file) and change.how ~= "move" and change.how ~= "empty" and not change.whole
-  if is_added or at_home == ".ssh/known_hosts" and change.how == "edit" or sets_up(change, file, at_home) then
+  local notes_host = at_home == ".ssh/known_hosts" and change.how == "edit"
+  if is_added or notes_host or sets_up(change, file, at_home) or adds_document(change, file, at_home) then
     return nil
   elseif fits(SYSTEM, file) and not at_home then
     return "ask", "belongs to the system"
@@ -88,7 +92,7 @@ end
 return function(change, guard)
   local how, file = change.how, change.path
   local takes_tree = how == "remove" or how == "move" or how == "mode" and change.whole
-  if guard.command.remote and in_bare_container(guard) then return nil end
+  if guard.command.remote and require("lib.guard.throwaway")(guard, SHARES_FILES) then return nil end
   if not file then
     local name = change.text:match("^%$%(find %. [^|;]*%-name ['\"]?([^ '\")]+)[^|;]*$") or change.text:gsub("/+$", "")
     local risky = how == "remove" and change.whole and (name:find("^%$[^/]*$") or name:find("%.%./") or not work.is_generated(name))

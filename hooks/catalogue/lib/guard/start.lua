@@ -76,7 +76,8 @@ return function(event, options)
   function guard.each(visit)
     guard.visit = visit
     local parsed, problem = guard.check(event.command, cwd)
-    if options and not parsed then guard.stop("ask", "unknown", "This command could not be checked: " .. problem) end
+    if parsed or not options then return end
+    guard.stop("ask", "unknown", "This command could not be checked: " .. problem:gsub("^.-shell%.commands: ", ""))
   end
 
   return guard
