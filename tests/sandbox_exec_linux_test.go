@@ -222,7 +222,7 @@ func TestAHintForAProgramWorksWhereverItLies(t *testing.T) {
 		w.write(map[string]string{"work/mine": script, "home/tools/aside": script, "home/bin/listed": script})
 		for command, want := range map[string]string{"./mine": "./mine", "../home/tools/aside": "~/tools/aside", "listed": "listed"} {
 			start := "PATH=$PATH:" + w.path("home/bin") + " " + w.airsl + " exec "
-			told := w.shell("work", start+"bash -c "+command+" 2>&1; true")
+			told := w.shell("work", start+"bash -c "+command+" 2>&1 || true")
 			if !strings.HasSuffix(told, "allow it with --allow-exec "+want+"\n") || strings.Count(told, "--allow") != 1 {
 				w.Errorf("%s:\n%s", command, told)
 			}
