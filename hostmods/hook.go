@@ -19,7 +19,7 @@ var hookModule = Module{
 		{Name: "payload", Doc: "Returns stdin decoded as JSON, or `{}` if it is blank or a terminal.", Result: anyType, Access: grants.Stdin, Run: hookPayload},
 		{Name: "files", Doc: "Returns the hook's files under `airsl hook`. They need no grant.", Result: fileList, Run: hookFiles},
 		{
-			Name: "existing", Doc: "Returns what the file at an absolute path holds, or nil if there is no such file or the script is not under `airsl hook`. " +
+			Name: "existing", Doc: "Returns what the file at an absolute path holds, or nil if there is no such file. Only under `airsl hook`. " +
 				"It needs a read grant, except in the catalogue's hooks for agents.",
 			Params: []Param{{Name: "path", Type: stringType}}, Result: stringType, MayBeNil: true, Run: hookExisting,
 		},
@@ -71,9 +71,6 @@ func hookAllow(c *Call) (lua.Value, error)  { return decide(c, hosts.Allow, c.St
 func hookInform(c *Call) (lua.Value, error) { return decide(c, hosts.Inform, c.String(1)) }
 
 func hookExisting(c *Call) (lua.Value, error) {
-	if c.Session.Task == nil {
-		return lua.Nil, nil
-	}
 	task, err := c.task()
 	if err != nil {
 		return lua.Nil, err

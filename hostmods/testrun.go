@@ -2,6 +2,7 @@ package hostmods
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"airsl/internal/hosts"
 	"airsl/internal/lib/editorconfig"
 	"airsl/internal/lua"
+	"airsl/internal/paths"
 )
 
 // A TestRun is one run of a hook on a made-up event. It is that hook's Task.
@@ -96,6 +98,9 @@ func (t *TestRun) Uncommitted(context.Context, []string) ([]git.Uncommitted, boo
 
 // Existing implements Task, from the event's files.
 func (t *TestRun) Existing(name string) (string, bool, error) {
+	if !paths.Within(name, t.Dir) {
+		return "", false, errors.New("a test knows no file outside its folder")
+	}
 	at := slices.IndexFunc(t.files, func(file git.File) bool { return path.Join(t.Dir, file.Path) == name })
 	if at < 0 {
 		return "", false, nil
