@@ -221,3 +221,15 @@ func TestAPackageThatASubmoduleTracksIsCodeOfATrustedHook(t *testing.T) {
 		})
 	}
 }
+
+func TestATrustedHookDoesNotRunIfGitCannotListItsCode(t *testing.T) {
+	const (
+		config = "[[hook]]\non = 'git:post-merge'\npolicy = 'trusted'\nrun = ['sh', 'node_modules/check/main.sh']\n"
+		start  = `mkdir -p node_modules/check; echo 'sh "${0%/*}/lib"' > node_modules/check/main.sh; airsl install; `
+		pull   = `echo 'touch .git/ran' > node_modules/check/lib; ` + addGitlink + `a; git rm -q --cached node_modules/check/main.sh
+			echo '[[[' > .gitmodules; `
+	)
+	r := newCommittedRepo(t, map[string]string{"airsl.toml": config})
+	r.refuses(start+pull+"airsl hook git:post-merge 0", "can't tell whether its code is as it was approved")
+	r.sh("test ! -e .git/ran")
+}

@@ -67,6 +67,10 @@ func TestAPullOpensNoPrivateFile(t *testing.T) {
 		"a folder that poses as an environment":  {onMessage, "touch env/pyvenv.cfg; " + commitAll, "peeked"},
 		"a folder that poses as a submodule":     {onMessage, addGitlink + ".aws; git commit -m x", "peeked"},
 		"the same, in a session with no start":   {"on = 'claude:Stop'\nfiles = '*'\n", "echo private > .gitignore; " + stopTurn, "peeked"},
+		"more markers than a command line holds": {
+			onMessage, `deep=$(printf '%0250d/' $(seq 12)); mkdir -p $deep; (cd $deep; mkdir $(seq 800); touch $(seq -f %g/CACHEDIR.TAG 800))
+				touch api/CACHEDIR.TAG; git add -A; git commit -qm x`, "peeked",
+		},
 		"a check of a turn that loses its files": {
 			"on = 'claude:Stop'\nfiles = '*.txt'\n" + namesNotes, "sed -i /files/d airsl.toml; " + stopTurn, leaves,
 		},
@@ -176,6 +180,8 @@ func TestAPullMakesNoPrivateFilePoseAsAnInstallation(t *testing.T) {
 		"an ignored project with a bin and a lib": `mkdir private/bin private/lib; touch private/bin/test; chmod +x private/bin/test
 			sed -i '1s,.*,#!/usr/bin/env -S -u private/bin/test sh,' run.sh; git commit -am x`,
 		"a virtual environment": "touch env/pyvenv.cfg; git add env/pyvenv.cfg" + pushOld,
+		"the same, with a broken .gitmodules": `touch env/pyvenv.cfg; ` + addGitlink + `a; git commit -nqm pulled
+			echo '[[[' > .gitmodules; airsl hook git:pre-commit --from old~ --to old`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -193,12 +199,15 @@ func TestAPullInASubmoduleMakesNoFolderPoseAsAnInstallation(t *testing.T) {
 		// The submodule moves on to a commit that the project does not have.
 		setUp = `git init -q sub; touch sub/setup.py; git -C sub add .; git -C sub commit -qm x; git submodule -q add ./sub
 			mkdir -p sub/env/bin sub/env/lib; cp .env sub/env; echo "cat $PWD/sub/env/.env || true" >> run.sh; chmod +x run.sh; git add run.sh; cd sub; `
+		addBrokenSubmodule = `git update-index --add --cacheinfo 160000,1111111111111111111111111111111111111111,a
+			git update-index --add --cacheinfo 100644,$(echo '[[[' | git hash-object -w --stdin),.gitmodules`
 		commit = "; git add env/[a-zA-Z]*; git commit -qm pulled; cd ..; git commit -m x"
 	)
 	for name, pull := range map[string]string{
-		"a cache":        "touch env/CACHEDIR.TAG",
-		"an environment": "touch env/pyvenv.cfg",
-		"a runtime":      "touch env/bin/node env/lib/x; chmod +x env/bin/node; sed -i '1s,.*,#!sub/env/bin/node,' ../run.sh",
+		"a cache":                            "touch env/CACHEDIR.TAG",
+		"an environment":                     "touch env/pyvenv.cfg",
+		"a cache, with a broken .gitmodules": "touch env/CACHEDIR.TAG; " + addBrokenSubmodule,
+		"a runtime":                          "touch env/bin/node env/lib/x; chmod +x env/bin/node; sed -i '1s,.*,#!sub/env/bin/node,' ../run.sh",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

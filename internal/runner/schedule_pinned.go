@@ -43,5 +43,6 @@ func keepWritersFromPinned(steps []*step) {
 
 // hasApprovedCode reports whether its code in the work tree is still what was resolved.
 func (p program) hasApprovedCode() bool {
-	return maps.Equal(p.commandIn(p.Root).Code().Digests, p.job.Code.Digests)
+	now, err := p.commandIn(p.Root).Code()
+	return err == nil && maps.Equal(now.Digests, p.job.Code.Digests)
 }

@@ -94,7 +94,11 @@ func (p placedProgram) checkCode() error {
 	for _, folder := range p.commandIn(p.Root).EditableFolders() {
 		command.Editable = append(command.Editable, p.snapshot.Place(folder))
 	}
-	found := command.Code().Digests
+	judged, err := command.Code()
+	if err != nil {
+		return err
+	}
+	found := judged.Digests
 	for name := range p.job.Code.Digests {
 		if _, isFound := found[name]; !isFound && p.snapshot.Has(name) {
 			found[name] = code.Digest(p.snapshot.Root, name)

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -29,12 +30,12 @@ type Command struct {
 func (c Command) Named() []string { return c.search(false).files() }
 
 // Code returns the files that c names, those that they load, and the committed ones among the
-// installed packages.
-func (c Command) Code() Code {
+// installed packages. With an error it lacks the last.
+func (c Command) Code() (Code, error) {
 	s := c.search(true)
 	s.addStandInsForImports()
-	s.addCommittedPackages()
-	return codeOf(c.Root, s.files())
+	err := s.addCommittedPackages()
+	return codeOf(c.Root, s.files()), err
 }
 
 // Scripts returns the scripts and the files of tasks that c names, and those that they load.
@@ -141,7 +142,7 @@ func installedIn(path string) string {
 
 // addCommittedPackages adds what git tracks in the package folders that the code can load from.
 // Those are the user's to fill, but git overwrites an ignored file without a word.
-func (s *search) addCommittedPackages() {
+func (s *search) addCommittedPackages() error {
 	var folders []string
 	for file := range s.found {
 		folders = append(folders, installedIn(file))
@@ -161,16 +162,21 @@ func (s *search) addCommittedPackages() {
 	}
 	folders = slices.DeleteFunc(folders, func(folder string) bool { return !paths.Within(folder, s.Root) || !paths.Exists(folder) })
 	if len(folders) == 0 {
-		return
+		return nil
 	}
-	for _, name := range s.trackedBelow(folders) {
+	tracked, err := s.trackedBelow(folders)
+	if err != nil {
+		return fmt.Errorf("can't tell whether its code is as it was approved: %w", err)
+	}
+	for _, name := range tracked {
 		s.found[filepath.Join(s.Root, name)] = true
 	}
+	return nil
 }
 
-func (c Command) trackedBelow(folders []string) []string {
+func (c Command) trackedBelow(folders []string) ([]string, error) {
 	if c.Tracked != nil {
-		return c.Tracked(folders)
+		return c.Tracked(folders), nil
 	}
 	return git.PulledBelow(c.Root, folders)
 }

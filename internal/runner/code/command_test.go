@@ -69,7 +69,11 @@ func TestTheCodeOfACommand(t *testing.T) {
 		{inShell("cd py; python -c 'import more'"), "*.py,py/more.py,py/re.pyc"},
 	} {
 		command := Command{Root: root, Base: root, Dir: root, Argv: c.argv, Path: []string{"/usr/bin", root + "/bin"}}
-		got := strings.Join(slices.Sorted(maps.Keys(command.Code().Digests)), ",")
+		found, err := command.Code()
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := strings.Join(slices.Sorted(maps.Keys(found.Digests)), ",")
 		if got != c.want {
 			t.Errorf("%q has the code %q, want %q", c.argv, got, c.want)
 		}

@@ -26,15 +26,16 @@ func InFolder(dir string) (private []string) {
 		if len(found)+len(markers) == 0 {
 			break
 		}
-		tracked := git.TrackedBelow(dir, slices.Concat(found, markers))
+		tracked, err := git.TrackedBelow(dir, slices.Concat(found, markers))
 		isTracked := func(file string) bool { // A folder is listed only as a submodule, which says nothing of its files.
 			return slices.Contains(tracked, paths.Relative(dir, file)) && !paths.IsFolder(file)
 		}
 		private = append(private, slices.DeleteFunc(found, isTracked)...)
 		folders = nil
-		pulled := slices.Concat(tracked, git.TrackedByNested(dir, markers))
+		nested, nestedErr := git.TrackedByNested(dir, markers)
+		pulled, isUnknown := slices.Concat(tracked, nested), err != nil || nestedErr != nil
 		for _, marker := range markers {
-			if slices.Contains(pulled, paths.Relative(dir, marker)) { // A pull can put one in any folder.
+			if isUnknown || slices.Contains(pulled, paths.Relative(dir, marker)) { // A pull can put one in any folder.
 				folders = append(folders, filepath.Dir(marker))
 			}
 		}

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -30,7 +31,9 @@ func (r *Resolver) resolveProgram(h *Hook, held grants.Request, mayRun func(stri
 	}
 	h.Named = command.Named()
 	if h.IsPinned() {
-		h.Code = command.Code()
+		var codeErr error
+		h.Code, codeErr = command.Code()
+		err = cmp.Or(err, codeErr)
 	}
 	if err != nil {
 		return held, err

@@ -77,10 +77,12 @@ func (s *Snapshot) posesAsEnvironment(dependency toolchain.Dependency) bool {
 }
 
 // LacksTracked reports whether git tracks anything at a real place that the snapshot does not have.
-// The work tree may be at another commit than the judged one, and so may a submodule.
+// The work tree may be at another commit than the judged one, and so may a submodule. If git fails, it may.
 func (s *Snapshot) LacksTracked(place string) bool {
+	list := git.TrackedByNested
 	if s.commit != "" {
-		return len(git.PulledBelow(s.WorkTree, []string{place})) > 0
+		list = git.PulledBelow
 	}
-	return len(git.TrackedByNested(s.WorkTree, []string{place})) > 0
+	tracked, err := list(s.WorkTree, []string{place})
+	return err != nil || len(tracked) > 0
 }
