@@ -40,6 +40,15 @@ return {
     pass echo A=1 >.env
   ]]),
 
+  openssl_may_use_a_key_but_not_show_it = of([[
+    pass openssl ca -in csr.pem -keyfile ca.key -cert ca.pem -out cert.pem
+    pass openssl crl -in crl.pem -text; openssl ocsp -issuer ca.pem -cert cert.pem; openssl s_server -cert server.pem
+    pass openssl dgst -sha256 -sign private.pem -out app.sig app
+    deny openssl rsa -in private.pem
+    deny openssl pkey -in private.pem -text
+    deny openssl base64 -in .env
+  ]]),
+
   credentials_that_another_program_names_or_carries = of([[
     deny echo .env | xargs cat
     deny printf '%s\n' a .env | sort | xargs -n1 sudo head

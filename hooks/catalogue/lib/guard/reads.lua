@@ -11,6 +11,8 @@ local CONTAINERS = " docker docker-compose podman nerdctl kubectl oc gcloud "
 local INTERPRETERS = " python node deno bun ruby perl php "
 local LISTS = " find ls echo printf realpath "
 local GIT_SHOWS = " add show diff blame cat-file "
+-- These subcommands of openssl make a key, or sign or connect with one, and never print one that they are given.
+local USES_KEYS = " x509 req verify genrsa genpkey s_client s_server ca crl ocsp dgst "
 local NOT_READ = " --exclude --exclude-dir --ignore --cacert --cert --key --netrc-file -out -keyout -key -CAkey -signkey -A -B -C -m --output "
 
 ---@param operands Word[]
@@ -58,7 +60,7 @@ local function files_read(command)
     return copied_by_subcommand(operands), true
   elseif program == " git " then
     return operands[1] and (GIT_SHOWS:find(" " .. operands[1].text .. " ", 1, true) or options:find(" %-p ")) and operands or {}
-  elseif program == " openssl " and operands[1] and (" x509 req verify genrsa genpkey s_client "):find(" " .. operands[1].text .. " ", 1, true) then
+  elseif program == " openssl " and operands[1] and USES_KEYS:find(" " .. operands[1].text .. " ", 1, true) then
     return {}
   end
   return SHOWS:find(program, 1, true) and operands or {}, program == " tar " or program == " zip "
