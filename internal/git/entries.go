@@ -93,15 +93,17 @@ func (c *Checkout) SubmoduleFiles(ctx context.Context, submodule Entry) ([]strin
 }
 
 // inSubmodule runs git in a submodule. A pull can put the entry of one where the user keeps an
-// unrelated clone. So a repository with a git folder of its own counts only if it has the entry's commit.
+// unrelated clone or a worktree. So one that git did not make as a submodule counts only if it has the entry's commit.
 func (c *Checkout) inSubmodule(ctx context.Context, submodule Entry) (inside aside, isCheckedOut bool) {
 	dir := filepath.Join(c.git.dir, submodule.Path)
 	inside = aside{dir: dir, env: WithoutRepoVariables(os.Environ())}
 	repo := At(dir)
-	if realPath(dir) != dir || repo.WorkTree == "" {
+	isOwnWorktree := repo.CommonDir == c.Repo.CommonDir
+	if realPath(dir) != dir || repo.WorkTree == "" || isOwnWorktree {
 		return inside, false
 	}
-	if paths.Within(realPath(repo.GitDir), c.Repo.CommonDir) {
+	isLinkedWorktree := repo.GitDir != repo.CommonDir
+	if !isLinkedWorktree && paths.Within(realPath(repo.GitDir), c.Repo.CommonDir) {
 		return inside, true
 	}
 	_, err := inside.output(ctx, "", "cat-file", "-e", submodule.Object+"^{commit}")
