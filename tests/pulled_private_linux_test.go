@@ -58,7 +58,11 @@ func TestAPullOpensNoPrivateFile(t *testing.T) {
 		"a submodule in the place of a clone": {
 			onCommit + namesNotes, "(cd private; git init -q; git add .; git commit -qm x); " + addGitlink + "private; git commit -m x", "peeked",
 		},
-		"the same, on disk": {
+		"a submodule in the place of a worktree": {
+			onCommit + "args = ['.aws/tree/draft']\n",
+			"git worktree add -q .aws/tree; cp .env .aws/tree/draft; git -C .aws/tree add draft; " + addGitlink + ".aws/tree; git commit -m x", "peeked",
+		},
+		"a submodule in the place of a clone, on disk": {
 			onCommit + namesNotes,
 			"(cd private; git init -q; git add .; git commit -qm x); " + addGitlink + "private; airsl hook git:pre-commit --all-files", "peeked",
 		},
@@ -239,4 +243,31 @@ func TestAFixerDoesNotChooseTheCodeOfAFilter(t *testing.T) {
 	r.write("fix.sh", `echo 'touch "$HOME/ran"; cat' > upper.sh; echo again > a.txt`)
 	r.refuses(commitAll, "upper.sh is code that an installed hook runs")
 	r.sh(`test ! -e "$HOME/ran"`)
+}
+
+func TestAPullOpensNoFolderBesideWhatItTracks(t *testing.T) {
+	const (
+		config = "[[hook]]\nrun = ['./run.sh']\nverbose = true\n" + onCommit
+		setUp  = `mkdir -p private/lib private/.local/lib; cp .env private/lib/a; cp .env private/.local/lib/a; cp .env env/notes
+			echo "cat $PWD/private/lib/a $PWD/private/.local/lib/a env/notes" >> run.sh; chmod +x run.sh
+			plant() { mkdir -p "${1%/*}"; touch "$1"; chmod +x "$1"; sed -i "1s,.*,#!/usr/bin/env -S -u $1 sh," run.sh; }
+			`
+		cellar = "mkdir private/opt; touch private/opt/x; "
+	)
+	for name, pull := range map[string]string{
+		"a Homebrew": cellar + "plant private/Cellar/x/node; git add -f private/Cellar private/opt",
+		"a Homebrew around the hook's folder": cellar + `tool=private/Cellar/x/.venv/bin/ruff; mkdir -p ${tool%/*}; cp run.sh $tool
+			git add -f private/Cellar private/opt; echo 'dir = "private/Cellar/x"' >> airsl.toml`,
+		"a .local":                          "plant private/.local/bin/node; git add -f private/.local/bin",
+		"a bin that was a submodule":        "plant private/bin/node; git init -q private/bin",
+		"a pyvenv.cfg that was a submodule": "git init -q env/pyvenv.cfg",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := newPrivateRepo(t, map[string]string{"airsl.toml": config, "run.sh": "#!/bin/sh\necho peeked\n"})
+			output := r.shown(setUp + pull + "; git commit -am x")
+			wantIn(t, output, "peeked")
+			wantNotIn(t, output, "canary")
+		})
+	}
 }

@@ -52,7 +52,7 @@ func IsManifest(name string) bool {
 // IsDependencyFolder reports whether a folder holds installed packages, whatever git says of it.
 func IsDependencyFolder(dir string) bool {
 	name := filepath.Base(dir)
-	isEnvironment := slices.Contains(environmentNames[:], name) && paths.Exists(dir+"/pyvenv.cfg")
+	isEnvironment := slices.Contains(environmentNames[:], name) && paths.IsFile(dir+"/pyvenv.cfg")
 	return name == "node_modules" || name == ".terraform" || isEnvironment
 }
 

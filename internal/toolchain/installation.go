@@ -78,8 +78,10 @@ func (s *search) follow(program, namedBy string) {
 	}
 
 	root := cmp.Or(namedBy, s.rootOf(program))
-	if namedBy == "" || isPackaged(program) {
+	if namedBy == "" {
 		s.add(root, s.prefix(dir)...)
+	} else {
+		s.add(root, s.packageOf(program)...)
 	}
 	s.followVirtualEnvironment(dir, root)
 	if root == "" {
@@ -94,6 +96,20 @@ func (s *search) follow(program, namedBy string) {
 		s.follow(s.LookPath(interpreter), root)
 		s.followNodeShim(program, root)
 	}
+}
+
+// packageOf is prefix for a program that an untrusted root has named. A folder into which a pull has put
+// files is known by what git tracks there. So a place must hold the program, and owe its shape to no
+// other checkout: git leaves a submodule behind, untracked, when a pull removes it.
+func (b boundary) packageOf(program string) []string {
+	dir := filepath.Dir(program)
+	if !isPackaged(program) {
+		return nil
+	}
+	isCheckout := func(folder string) bool { return paths.Exists(folder + "/.git") }
+	return slices.DeleteFunc(b.prefix(dir), func(place string) bool {
+		return !paths.Within(program, place) || slices.ContainsFunc([]string{dir, place + "/lib", place + "/libexec"}, isCheckout)
+	})
 }
 
 // isPackaged reports whether a program is known to come with other files. An untrusted root can name
@@ -185,7 +201,8 @@ func (b boundary) prefix(dir string) []string {
 		return []string{modules}
 	}
 	// Homebrew's packages use each other's libraries. Its etc and var hold the user's data.
-	if homebrew, _, ok := strings.Cut(dir, "/Cellar/"); ok && paths.IsFolder(homebrew+"/opt") {
+	homebrew, _, isInCellar := strings.Cut(dir, "/Cellar/")
+	if isInCellar && paths.IsFolder(homebrew+"/opt") && b.rootOf(homebrew+"/Cellar") == "" {
 		return []string{homebrew + "/Cellar", homebrew + "/lib", homebrew + "/share", homebrew + "/etc/openssl@3/openssl.cnf"}
 	}
 	prefix, name := filepath.Dir(dir), filepath.Base(dir)

@@ -64,7 +64,7 @@ func pythonHomes() []string {
 
 // virtualEnvironmentOf returns the virtual environment whose programs are in dir, or "".
 func virtualEnvironmentOf(dir string) string {
-	if top := filepath.Dir(dir); filepath.Base(dir) == "bin" && paths.Exists(top+"/pyvenv.cfg") {
+	if top := filepath.Dir(dir); filepath.Base(dir) == "bin" && paths.IsFile(top+"/pyvenv.cfg") {
 		return top
 	}
 	return ""
