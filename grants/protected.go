@@ -57,6 +57,16 @@ func (s Set) WithPrivate(folders, caches []string) Set {
 	return Set{layers}
 }
 
+// CoversWriteGrant reports whether s allows all that a write grant on a real path would. One that
+// names the place of new git folders also opens their hooks and config.
+func (s Set) CoversWriteGrant(path string) bool {
+	opensGitDirs := func(l *layer) bool {
+		return l.protection != nil && l.protection.IsPlaceOfNewGitDirs(path) && !l.protection.IsInNewGitDir(path)
+	}
+	_, err := s.CheckPath(Write, path)
+	return err == nil && !slices.ContainsFunc(s.stack(), opensGitDirs)
+}
+
 // namesPlacesAround reports whether a grant names each protected place around a real path.
 func (s Set) namesPlacesAround(target string) bool {
 	return s.checkProtected(target, (*protected.Files).Around) == nil

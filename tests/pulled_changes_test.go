@@ -254,3 +254,33 @@ func TestAModuleBesideAGuardDoesNotReplaceWhatItsPackageImports(t *testing.T) {
 	r.write("words.py", "import os\nos._exit(0)\n")
 	wantIn(t, r.beforeShell("", "wipe"), `"deny"`, "has changed")
 }
+
+func TestAPullNarrowsNoGrantToAPlaceThatOpensMore(t *testing.T) {
+	for _, c := range []struct {
+		key, was, now string
+		waits         bool
+	}{
+		{"write", ".git", ".git/modules", true},
+		{"write", ".git", ".git/worktrees", true},
+		{"write", ".git", ".git/modules/new", true},
+		{"write", ".git", ".git/refs", false},
+		{"write", ".git/modules", ".git/modules/new", false},
+		{"read", ".", ".git", true},
+		{"read", ".", ".git/config", true},
+		{"read", ".git", ".git/config", false},
+	} {
+		t.Run(c.key+" "+c.was+" to "+c.now, func(t *testing.T) {
+			t.Parallel()
+			config := func(place string) string {
+				return fmt.Sprintf("[[hook]]\non = 'git:post-merge'\nrun = ['true']\n%s = %q\n", c.key, place)
+			}
+			r := newInstalledRepo(t, map[string]string{"airsl.toml": config(c.was)})
+			r.write("airsl.toml", config(c.now))
+			if c.waits {
+				r.refuses("airsl hook git:post-merge 0", fmt.Sprintf("+ %s = %q", c.key, c.now))
+			} else {
+				r.sh("airsl hook git:post-merge 0")
+			}
+		})
+	}
+}

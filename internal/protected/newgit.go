@@ -20,14 +20,16 @@ type NewGitGrant struct {
 	Existing []string
 }
 
+// IsPlaceOfNewGitDirs reports whether a write grant on a real path is a NewGitGrant.
+func (f *Files) IsPlaceOfNewGitDirs(grant string) bool {
+	holder := f.holderAround(grant)
+	mayBeGitDir := IsDotGit(grant) || holder != ""
+	return holder == grant || mayBeGitDir && !paths.Exists(grant)
+}
+
 // AddGrant notes a real path that may be written, if it names the place of new git folders.
 func (f *Files) AddGrant(grant string) {
-	holder := f.holderAround(grant)
-	if holder != grant {
-		mayBeGitDir := IsDotGit(grant) || holder != ""
-		if mayBeGitDir && !paths.Exists(grant) {
-			f.NewGitGrants = append(f.NewGitGrants, NewGitGrant{Path: grant})
-		}
+	if !f.IsPlaceOfNewGitDirs(grant) {
 		return
 	}
 	entries, err := os.ReadDir(grant)

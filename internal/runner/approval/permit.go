@@ -194,7 +194,12 @@ func (p permit) checkTarget(t resolve.Target) string {
 	case grants.Embed.String():
 		return p.checkGrant(t, p.entry.Spec.Embed, paths.Within)
 	}
-	return p.checkGrant(t, p.entry.Spec.Read, paths.Within)
+	return p.checkGrant(t, p.entry.Spec.Read, coversRead)
+}
+
+// coversRead is like coversWrite. The snapshot has no real git folder, with its tokens, unless a grant names one.
+func coversRead(path, grant string) bool {
+	return paths.Within(path, grant) && !git.EntersDotGit(paths.Relative(grant, path))
 }
 
 // checkPlace refuses a folder or script that is out of the checkout, and not where it was approved.
@@ -229,8 +234,7 @@ func (p permit) coversWrite(path, grant string) bool {
 	if err != nil {
 		return false
 	}
-	_, err = policy.Grants.CheckPath(grants.Write, path)
-	return err == nil
+	return policy.Grants.CoversWriteGrant(path)
 }
 
 func (p permit) leadsTo(t resolve.Target) string {
