@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -39,6 +40,9 @@ func (a answer) clone() answer {
 func (a *answer) take(j *job) hosts.Verdict {
 	s := statement{by: j.Hook}
 	told := strings.TrimSpace(j.result.Output + j.verdict.Text)
+	if told == "" && j.verdict.Code != 0 {
+		told = fmt.Sprint("it printed nothing, and ended with exit code ", j.verdict.Code)
+	}
 	failedOnFiles := j.foundProblems || j.broken && len(j.files) > 0
 	switch {
 	case j.broken && j.Redacts(a.event): // What it was there to hide must not get through.
