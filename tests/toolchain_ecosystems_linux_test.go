@@ -109,6 +109,10 @@ func TestToolsRunInACommitWithNoGrant(t *testing.T) {
 			programs: withPnpm, hook: "run = ['prettier', '--check']\nfiles = '*.js'", setUp: installPrettier,
 			file: "a.js", good: "a();\n", bad: "a( )\n", complaint: "Code style issues",
 		},
+		"prettier with its cache": {
+			programs: withPnpm, hook: "run = ['prettier', '--check', '--cache']\nfiles = '*.js'", setUp: installPrettier,
+			file: "a.js", good: "a();\n", bad: "a( )\n", complaint: "Code style issues",
+		},
 		"npx": {
 			programs: withPnpm, hook: "run = ['npx', '--no', '--', 'prettier', '--check']\nfiles = '*.js'", setUp: installPrettier,
 			file: "a.js", good: "a();\n", bad: "a( )\n", complaint: "Code style issues",

@@ -28,8 +28,9 @@ var node = ecosystem{
 	starts:    []string{"node"},
 	reads:     []string{"$PARENTS/package.json"},
 	variables: []string{"NODE_OPTIONS"},
-	caches:    []string{"npm_config_cache=$CACHE/npm"},
-	habits:    nodeHabits,
+	// CACHE_DIR stands in for node_modules/.cache, which Prettier 3.5 makes even without --cache.
+	caches: []string{"npm_config_cache=$CACHE/npm", "CACHE_DIR=$CACHE/node"},
+	habits: nodeHabits,
 }
 
 func nodeHabits() habits {
