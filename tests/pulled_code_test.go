@@ -233,3 +233,15 @@ func TestATrustedHookDoesNotRunIfGitCannotListItsCode(t *testing.T) {
 	r.refuses(start+pull+"airsl hook git:post-merge 0", "can't tell whether its code is as it was approved")
 	r.sh("test ! -e .git/ran")
 }
+
+// leaveSubmodule leaves the folder $at as git does when a pull removes a submodule there.
+const leaveSubmodule = `git init -q $at; git -C $at add .; git -C $at commit -qm x; git submodule -q add -f ./$at $at
+	git submodule -q absorbgitdirs; git rm -qf --cached $at`
+
+func TestASubmoduleThatAPullLeavesBehindIsCodeOfATrustedHook(t *testing.T) {
+	const config = "[[hook]]\non = 'git:post-merge'\npolicy = 'trusted'\nrun = ['sh', 'node_modules/check/main.sh']\n"
+	r := newCommittedRepo(t, map[string]string{"airsl.toml": config})
+	r.sh("mkdir -p node_modules/check; touch node_modules/check/main.sh; airsl install; airsl hook git:post-merge 0")
+	r.sh("at=node_modules/planted; mkdir $at; touch $at/index.js; " + leaveSubmodule)
+	r.refuses("airsl hook git:post-merge 0", "node_modules/planted/index.js has changed")
+}

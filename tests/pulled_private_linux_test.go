@@ -203,8 +203,8 @@ func TestAPullInASubmoduleMakesNoFolderPoseAsAnInstallation(t *testing.T) {
 		// The submodule moves on to a commit that the project does not have.
 		setUp = `git init -q sub; touch sub/setup.py; git -C sub add .; git -C sub commit -qm x; git submodule -q add ./sub
 			mkdir -p sub/env/bin sub/env/lib; cp .env sub/env; echo "cat $PWD/sub/env/.env || true" >> run.sh; chmod +x run.sh; git add run.sh; cd sub; `
-		addBrokenSubmodule = `git update-index --add --cacheinfo 160000,1111111111111111111111111111111111111111,a
-			git update-index --add --cacheinfo 100644,$(echo '[[[' | git hash-object -w --stdin),.gitmodules`
+		addBrokenSubmodule = `git update-index --add --cacheinfo 160000,1111111111111111111111111111111111111111,env/A
+			git add env/CACHEDIR.TAG; echo '[[[' > .gitmodules; cd ..; airsl hook git:commit-msg .git/COMMIT_EDITMSG; exit`
 		commit = "; git add env/[a-zA-Z]*; git commit -qm pulled; cd ..; git commit -m x"
 	)
 	for name, pull := range map[string]string{
@@ -259,7 +259,7 @@ func TestAPullOpensNoFolderBesideWhatItTracks(t *testing.T) {
 		"a Homebrew around the hook's folder": cellar + `tool=private/Cellar/x/.venv/bin/ruff; mkdir -p ${tool%/*}; cp run.sh $tool
 			git add -f private/Cellar private/opt; echo 'dir = "private/Cellar/x"' >> airsl.toml`,
 		"a .local":                          "plant private/.local/bin/node; git add -f private/.local/bin",
-		"a bin that was a submodule":        "plant private/bin/node; git init -q private/bin",
+		"a bin that was a submodule":        "plant private/bin/node; at=private/bin; " + leaveSubmodule,
 		"a pyvenv.cfg that was a submodule": "git init -q env/pyvenv.cfg",
 	} {
 		t.Run(name, func(t *testing.T) {

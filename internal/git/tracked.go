@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"airsl/internal/paths"
@@ -25,12 +26,17 @@ func PulledBelow(dir string, places []string) ([]string, error) {
 }
 
 // TrackedByNested is PulledBelow for only those of the absolute places that lie inside another
-// repository within dir. It starts no git if none does.
+// repository within dir, or hold a submodule. It starts no git if none does.
 func TrackedByNested(dir string, places []string) (names []string, err error) {
 	byWorkTree := map[string][]string{}
 	for _, place := range places {
 		if top := workTreeAround(place).WorkTree; top != dir && paths.Within(top, dir) {
 			byWorkTree[top] = append(byWorkTree[top], place)
+		}
+	}
+	for _, top := range Find(dir, os.Getenv).submoduleTops() {
+		if slices.ContainsFunc(places, func(place string) bool { return paths.Within(top, place) }) {
+			byWorkTree[top] = []string{top}
 		}
 	}
 	for top, inside := range byWorkTree {
@@ -44,6 +50,25 @@ func TrackedByNested(dir string, places []string) (names []string, err error) {
 		}
 	}
 	return names, nil
+}
+
+// submoduleTops returns the work trees of the submodules that git has checked out. It leaves
+// one behind, untracked, when a pull removes the entry, so the index would not tell of all.
+func (r Repo) submoduleTops() (tops []string) {
+	if r.GitDir == "" {
+		return nil
+	}
+	for _, config := range configsBelow(r.GitDir + "/modules") {
+		for key, value := range parse(paths.ReadText(config)) {
+			if key != "core.worktree" {
+				continue
+			}
+			if top := realPath(paths.Join(filepath.Dir(config), value)); top != "" && At(top).WorkTree != "" {
+				tops = append(tops, top)
+			}
+		}
+	}
+	return tops
 }
 
 // UntrackedAmong returns those of the files, by their paths from dir, that neither the repository nor

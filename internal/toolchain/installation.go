@@ -98,18 +98,13 @@ func (s *search) follow(program, namedBy string) {
 	}
 }
 
-// packageOf is prefix for a program that an untrusted root has named. A folder into which a pull has put
-// files is known by what git tracks there. So a place must hold the program, and owe its shape to no
-// other checkout: git leaves a submodule behind, untracked, when a pull removes it.
+// packageOf is prefix for a program that an untrusted root has named. A place must hold the
+// program, since one into which a pull has put it is known by what git tracks there.
 func (b boundary) packageOf(program string) []string {
-	dir := filepath.Dir(program)
 	if !isPackaged(program) {
 		return nil
 	}
-	isCheckout := func(folder string) bool { return paths.Exists(folder + "/.git") }
-	return slices.DeleteFunc(b.prefix(dir), func(place string) bool {
-		return !paths.Within(program, place) || slices.ContainsFunc([]string{dir, place + "/lib", place + "/libexec"}, isCheckout)
-	})
+	return slices.DeleteFunc(b.prefix(filepath.Dir(program)), func(place string) bool { return !paths.Within(program, place) })
 }
 
 // isPackaged reports whether a program is known to come with other files. An untrusted root can name
