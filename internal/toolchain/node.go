@@ -29,7 +29,8 @@ var node = ecosystem{
 	reads:     []string{"$PARENTS/package.json"},
 	variables: []string{"NODE_OPTIONS"},
 	// CACHE_DIR stands in for node_modules/.cache, which Prettier 3.5 makes even without --cache.
-	caches: []string{"npm_config_cache=$CACHE/npm", "CACHE_DIR=$CACHE/node"},
+	// Node would keep compiled code in TMPDIR, which is new at each run.
+	caches: []string{"npm_config_cache=$CACHE/npm", "CACHE_DIR=$CACHE/node", "NODE_COMPILE_CACHE=$CACHE/node-code"},
 	habits: nodeHabits,
 }
 
