@@ -11,12 +11,18 @@ import (
 // Most hooks' repositories name no build system, and so get setuptools. An installer would unpack
 // and compile it again for each, which takes longer than all the rest of the install.
 
-// These call the two hooks that PEP 517 defines, each in a process of its own.
-const (
-	defaultBackend = "import sys; from setuptools.build_meta import __legacy__ as backend; "
-	needsNoMore    = defaultBackend + "sys.exit(len(backend.get_requires_for_build_wheel()) > 0)"
-	buildsWheel    = defaultBackend + "backend.build_wheel(sys.argv[1])"
-)
+// buildsWheel fails if the build needs more than setuptools. PEP 517 wants a process for each of
+// its two hooks, and a fork is one that need not import setuptools again.
+const buildsWheel = `
+import os, sys
+from setuptools.build_meta import __legacy__ as backend
+if os.fork() == 0:
+    sys.exit(len(backend.get_requires_for_build_wheel()) > 0)
+_, needs_more = os.wait()
+if needs_more:
+    sys.exit(1)
+backend.build_wheel(sys.argv[1])
+`
 
 func (python) BuildTools(dir string) []string {
 	root, err := os.OpenRoot(dir)
@@ -40,11 +46,9 @@ func buildWheel(job Job) string {
 		return ""
 	}
 	const folder = "wheel"
-	for _, script := range [...]string{needsNoMore, buildsWheel} {
-		args := []string{job.Tools + "/bin/python", "-I", "-c", script, job.Scratch + "/" + folder}
-		if _, err := job.Run(Step{Name: "setuptools", Args: args, Read: []string{job.Tools}}); err != nil {
-			return ""
-		}
+	args := []string{job.Tools + "/bin/python", "-I", "-c", buildsWheel, job.Scratch + "/" + folder}
+	if _, err := job.Run(Step{Name: "setuptools", Args: args, Read: []string{job.Tools}}); err != nil {
+		return ""
 	}
 	scratch, err := os.OpenRoot(job.Scratch)
 	if err != nil {
