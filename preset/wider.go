@@ -12,7 +12,7 @@ import (
 
 // Beyond lists, in a config file's words, what s allows and other does not. It goes through
 // every Key, so a new one counts from the day that it is declared. It leaves out the paths,
-// since only the disk knows where those lead.
+// since only the disk knows where those lead. The programs of both must start at one folder.
 func (s Spec) Beyond(other Spec) (wider []string) {
 	s, other = s.withDefaults(), other.withDefaults()
 	for _, key := range Keys() {
@@ -52,10 +52,9 @@ func (k Key) added(s, other Spec) (added []string) {
 	held := k.Values(other)
 	_, isSwitch := k.In(&s).(*bool)
 	for _, value := range k.Values(s) {
-		needsItsName := k.Name == grants.Env.String() && grants.IsLoaderVariable(value)
 		switch {
 		case slices.Contains(held, value):
-		case slices.Contains(held, grants.Wildcard) && !needsItsName:
+		case slices.Contains(held, grants.Wildcard) && !k.opensMoreByName(value):
 		case isSwitch:
 			added = append(added, fmt.Sprintf("+ %s = %s", k.Name, value))
 		default:
@@ -63,6 +62,12 @@ func (k Key) added(s, other Spec) (added []string) {
 		}
 	}
 	return added
+}
+
+// opensMoreByName reports whether a value of a grant gives what the wildcard does not. A program
+// that is named brings its installation, and a known tool its settings.
+func (k Key) opensMoreByName(value string) bool {
+	return k.Name == grants.Exec.String() || k.Name == grants.Env.String() && grants.IsLoaderVariable(value)
 }
 
 // isLooser compares a key that has one value. Where its values have no order, any change counts.

@@ -284,3 +284,20 @@ func TestAPullNarrowsNoGrantToAPlaceThatOpensMore(t *testing.T) {
 		})
 	}
 }
+
+func TestAPullNamesNoProgramThatOpensMore(t *testing.T) {
+	const (
+		entry = "[[hook]]\non = 'git:post-merge'\nrun = ['sh', '-c', 'cat ~/tool/key']\nverbose = true\n"
+		setUp = "mkdir -p ~/tool/bin ~/tool/lib; echo canary > ~/tool/key; touch ~/tool/bin/run; chmod +x ~/tool/bin/run; "
+		event = "; airsl hook git:post-merge 0"
+	)
+	t.Run("in the place of all", func(t *testing.T) {
+		r := newInstalledRepo(t, map[string]string{"airsl.toml": entry + "exec = '*'\n"})
+		r.write("airsl.toml", entry+"exec = '~/tool/bin/run'\n")
+		wantNotIn(t, r.refuses(setUp+":"+event, `+ exec = "~/tool/bin/run"`), "canary")
+	})
+	t.Run("from another folder", func(t *testing.T) {
+		r := newInstalledRepo(t, map[string]string{"airsl.toml": "include = 'web/airsl.toml'\n", "web/airsl.toml": entry + "exec = ['../tool/bin/run', 'git']\n"})
+		wantNotIn(t, r.refuses("mv web/airsl.toml ."+event, `+ exec = "../tool/bin/run"`), `"git"`)
+	})
+}

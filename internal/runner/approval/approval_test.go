@@ -102,7 +102,7 @@ func TestWhatIsWider(t *testing.T) {
 	}{
 		{was: script, now: "script = 'b.lua'; args = ['x']; files = '*.go'; policy = 'pure'; sandbox = 'required'"},
 		{was: script + "read = '.'; write = 'out'", now: script + "read = 'src'; write = 'out/x'; memory = '1M'"},
-		{was: script + "env = '*'; exec = '*'", now: script + "env = 'A'; exec = 'git'"},
+		{was: script + "env = '*'; exec = '*'", now: script + "env = 'A'; exec = '*'"},
 		{was: program + "set = { A = '1', B = '2' }", now: "run = ['sh', '-c', 'x']; set = { A = '1' }; dir = 'lib'"},
 		{was: script, now: "use = 'check-json'"},
 		{was: program, now: "use = 'trailing-whitespace'"},

@@ -96,7 +96,21 @@ func (p permit) widenings(h *resolve.Hook) (wider []string) {
 			wider = append(wider, fmt.Sprintf("+ set.%s = %q", term.Line(name), h.Set[name]))
 		}
 	}
-	return append(wider, h.Spec.Beyond(p.entry.Spec)...)
+	return append(wider, specFromTop(h.Hook).Beyond(specFromTop(p.entry))...)
+}
+
+// specFromTop returns an entry's policy with the paths of its programs starting at the config's folder.
+// In another included file, the same words name another program.
+func specFromTop(entry config.Hook) preset.Spec {
+	spec := entry.Spec
+	spec.Exec = slices.Clone(spec.Exec)
+	for i, name := range spec.Exec {
+		isRelative := strings.Contains(name, "/") && !filepath.IsAbs(name) && !paths.IsHomeRelative(name)
+		if isRelative && entry.Home != "" {
+			spec.Exec[i] = entry.Home + "/" + name
+		}
+	}
+	return spec
 }
 
 // newUntracked lists the untracked files that h's command names and p's entry does not. The snapshot
