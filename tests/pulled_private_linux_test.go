@@ -271,3 +271,12 @@ func TestAPullOpensNoFolderBesideWhatItTracks(t *testing.T) {
 		})
 	}
 }
+
+func TestAPullMakesNoCloneOfTheUsersPassForASubmodule(t *testing.T) {
+	r := newPrivateRepo(t, map[string]string{"airsl.toml": peeker + onCommit})
+	r.sh("git config submodule.active .; cd private; git init -q; git add .; git commit -qm x") // as after git clone --recurse-submodules
+	r.write(".gitmodules", "[submodule \"private\"]\npath = private\nurl = ./nowhere\n")
+	output := r.shown(`echo 'args = ["private/notes"]' >> airsl.toml; ` + addGitlink + "private; sed -i /private/d .gitignore; git commit -m x")
+	wantIn(t, output, "peeked")
+	wantNotIn(t, output, "canary")
+}

@@ -80,6 +80,14 @@ func UntrackedAmong(dir string, files []string) []string {
 	return slices.DeleteFunc(untracked, func(file string) bool { return ignored[file] })
 }
 
+// PassesForSubmodules reports whether UntrackedAmong takes a file for tracked because a repository within
+// dir tracks it. That may be a clone of the user's own, over which a pull has put a submodule's entry.
+func PassesForSubmodules(dir, file string) bool {
+	top := workTreeAround(paths.Join(dir, file)).WorkTree
+	isNested := top != dir && paths.Within(top, dir)
+	return isNested && len(UntrackedAmong(dir, []string{file})) == 0
+}
+
 func listIndexed(dir string, places []string, options ...string) ([]string, error) {
 	if Find(dir, os.Getenv).WorkTree == "" {
 		return nil, nil

@@ -160,7 +160,7 @@ func (s *sharedSnapshot) loanFor(j *job) snapshot.Loan {
 		// To name a file takes no approval, so that must open no secret: not an ignored file, nor one in the home folder.
 		isInProject := j.Policy.Grants.Allows(grants.Read, paths.Join(s.Root, name))
 		isSecret := !isInProject || p.ignored[name] || credentials.AreAt(name)
-		if !isSecret && !s.snapshot.Has(name) {
+		if !isSecret && !s.snapshot.Has(name) && !git.PassesForSubmodules(s.Root, name) {
 			loan.Read = append(loan.Read, name)
 		}
 	}
