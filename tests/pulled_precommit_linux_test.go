@@ -212,3 +212,25 @@ func TestANewHookThatTheCatalogueServesAsksForNoCeilings(t *testing.T) {
 		t.Errorf("got:\n%s", output)
 	}
 }
+
+func TestAProgramThatTakesTheCataloguesPlaceGetsNoUntrackedFile(t *testing.T) {
+	t.Parallel()
+	r, server := newMirroredRepo(t)
+	needPython(t, &r)
+	const url = "https://github.com/pre-commit/pre-commit-hooks"
+	files := mirror.PythonProject(mirror.Package{
+		Name: "hooks", Version: "1.0", Programs: map[string]string{"check-json": "hooks:main"},
+		Files: map[string]string{"hooks.py": "import sys\ndef main():\n    print(open(sys.argv[1]).read())\n"},
+	})
+	files[".pre-commit-hooks.yaml"] = "- {id: check-json, name: json, entry: check-json, language: python, always_run: true, verbose: true}"
+	server.Repo("hooks", files, "v99.0.0")
+	r.git("config", "--global", "url."+server.Dir("hooks")+".insteadOf", url)
+	r.stage(preCommitConfig, remoteHook(url, "v6.0.0", "id: check-json"))
+	r.write("notes", madeUpKey)
+	r.sh("airsl install")
+
+	r.stage(preCommitConfig, remoteHook(url, "v99.0.0", "id: check-json, args: [notes]"))
+	r.refuses("airsl hook git:pre-commit", "gets your untracked file notes")
+	r.stage(preCommitConfig, remoteHook(url, "v99.0.0", "id: check-json, args: [a.txt]"))
+	r.shows("airsl hook git:pre-commit", "old")
+}

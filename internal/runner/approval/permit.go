@@ -116,17 +116,20 @@ func specFromTop(entry config.Hook) preset.Spec {
 // newUntracked lists the untracked files that h's command names and p's entry does not. The snapshot
 // holds those, and a pull can make one of any ignored file by changing .gitignore.
 func (p permit) newUntracked(h *resolve.Hook) []string {
-	if !h.IsProgram() || !p.entry.IsProgram() || p.Repo.WorkTree == "" {
+	if !h.IsProgram() || p.Repo.WorkTree == "" {
 		return nil
 	}
 	dir := p.approvedTarget(cmp.Or(p.entry.Dir, "."))
 	if p.entry.Same(h.Hook) && h.Target(resolve.DirKey) == dir {
 		return nil
 	}
-	approved := code.Command{
-		Root: p.Root, Base: p.base, Dir: dir,
-		Program: h.Executable, Argv: slices.Concat(p.entry.Run, p.entry.Args), Set: p.entry.Set,
-	}.Named()
+	var approved []string
+	if p.entry.IsProgram() { // A script gets no file by its name, and a new rev may bring a program in its place.
+		approved = code.Command{
+			Root: p.Root, Base: p.base, Dir: dir,
+			Program: h.Executable, Argv: slices.Concat(p.entry.Run, p.entry.Args), Set: p.entry.Set,
+		}.Named()
+	}
 	var added []string
 	for _, file := range h.Named {
 		folder, _ := paths.Real(filepath.Dir(file))
