@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"net/http"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -233,4 +234,23 @@ func TestAProgramThatTakesTheCataloguesPlaceGetsNoUntrackedFile(t *testing.T) {
 	r.refuses("airsl hook git:pre-commit", "gets your untracked file notes")
 	r.stage(preCommitConfig, remoteHook(url, "v99.0.0", "id: check-json, args: [a.txt]"))
 	r.shows("airsl hook git:pre-commit", "old")
+}
+
+func TestAPulledRegistryOnGitHubWaits(t *testing.T) {
+	t.Parallel()
+	r, server := newMirroredRepo(t)
+	needPython(t, &r)
+	r.env = append(r.env, "HTTP_PROXY="+server.URL)
+	server.Gate(func(_ http.ResponseWriter, request *http.Request) bool {
+		if _, password, _ := request.BasicAuth(); password != "" {
+			t.Errorf("the password %s went to %s", password, request.URL)
+		}
+		return true
+	})
+	url := server.Repo("greeter", greeter("hello"), "v1")
+	r.write(preCommitConfig, remoteHook(url, "v1", "id: greet"))
+	r.sh("echo 'machine github.com login me password canary' > ~/.netrc; airsl install")
+
+	r.write(preCommitConfig, remoteHook(url, "v1", "id: greet, additional_dependencies: ['--find-links=http://github.com/me/private', extra]"))
+	r.refuses(everyFile, `+ install_net = "github.com"`)
 }

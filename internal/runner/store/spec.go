@@ -50,10 +50,14 @@ func (spec Spec) parse() (language.Language, language.Packages, error) {
 }
 
 // Hosts returns what the install may reach besides the user's registries and GitHub, sorted: its
-// install_net, and the hosts that its packages name. These need approval.
+// install_net, and the hosts that its packages name. These need approval. So does a registry on
+// GitHub, since the relay gives a registry the user's login.
 func (spec Spec) Hosts() []string {
 	_, packages, _ := spec.parse() // a Spec that is wrong is never installed
 	hosts := slices.DeleteFunc(packages.Hosts, func(host string) bool { return slices.Contains(githubHosts[:], host+":443") })
+	for _, registry := range packages.Registries {
+		hosts = append(hosts, registry.URL.Host)
+	}
 	return sortedSet(slices.Concat(spec.Net, hosts))
 }
 
