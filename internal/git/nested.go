@@ -44,6 +44,19 @@ func workTreeAround(dir string) Repo {
 	return Repo{}
 }
 
+// CheckoutsAround returns the real tops of all work trees of the repositories around the real path dir.
+// A pull can fill any of them. It leaves out one that holds the home folder, since the user's own programs are there too.
+func CheckoutsAround(dir string) (tops []string) {
+	for repo := workTreeAround(filepath.Join(dir, ".git")); repo.WorkTree != ""; repo = workTreeAround(repo.WorkTree) {
+		for _, top := range repo.WorkTrees() {
+			if top = realPath(top); top != "" && top != "/" && !holdsHome(top) {
+				tops = append(tops, top)
+			}
+		}
+	}
+	return tops
+}
+
 // pointsBack reports whether the git dir of a linked worktree knows that worktree as its own.
 func (r Repo) pointsBack() bool {
 	pointer := firstLine(r.GitDir + "/gitdir")

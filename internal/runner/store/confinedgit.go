@@ -24,7 +24,7 @@ type gitMirror struct {
 // gitMirrors returns the user's that lead to a web server and hold no login. No repository's
 // settings count, since git is told to look for one in the folder noRepo.
 func gitMirrors(ctx context.Context, git, noRepo string) []gitMirror {
-	settings, _ := bareRepo{git, noRepo}.git(ctx, "config", "--null", "--get-regexp", `^url\..*\.insteadof$`) // it fails if there is none
+	settings, _ := bareRepo{program: git, dir: noRepo}.git(ctx, "config", "--null", "--get-regexp", `^url\..*\.insteadof$`) // it fails if there is none
 	var mirrors []gitMirror
 	for setting := range strings.SplitSeq(settings, "\x00") {
 		key, prefix, _ := strings.Cut(setting, "\n")

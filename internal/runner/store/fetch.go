@@ -17,7 +17,11 @@ const fetchedRef = "refs/airsl/rev"
 
 // A bareRepo is worked on by unconfined git, with the user's settings and credentials. It has
 // no work tree, so nothing that is fetched can become a hook, a filter or a setting.
-type bareRepo struct{ program, dir string }
+type bareRepo struct {
+	program, dir string
+	// variables come on top of the user's.
+	variables []string
+}
 
 // fetch makes the repository and brings rev from location, with the tags on it: a build may ask git for its version.
 func (b bareRepo) fetch(ctx context.Context, location, rev string) (revision, error) {
@@ -53,6 +57,7 @@ func (b bareRepo) git(ctx context.Context, args ...string) (string, error) {
 	cmd.Env = git.WithoutRepoVariables(cmd.Environ())
 	// A local repository's own settings could name a command to fetch a missing object with.
 	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1")
+	cmd.Env = append(cmd.Env, b.variables...)
 	var stdout, stderr tail
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	cmd.WaitDelay = time.Second // ssh may leave a master connection, which holds the pipes

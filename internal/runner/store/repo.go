@@ -119,7 +119,7 @@ func (s *Store) fillRepo(ctx context.Context, e entry, src Source) (revision, er
 	if err != nil {
 		return revision{}, err
 	}
-	bare := bareRepo{program: s.path.Tool("git"), dir: gitDir}
+	bare := bareRepo{program: s.path.Tool("git"), dir: gitDir, variables: []string{s.path.Variable()}}
 	if bare.program == "" {
 		return revision{}, errors.New("git is not installed")
 	}

@@ -18,6 +18,7 @@ import (
 	"runtime"
 	"sync"
 
+	"airsl/internal/git"
 	"airsl/internal/paths"
 	"airsl/internal/term"
 	"airsl/internal/toolchain/language"
@@ -37,7 +38,7 @@ var ErrMissing = errors.New("it is not in the store")
 
 // Options are what a Store is opened with.
 type Options struct {
-	// Project is the real folder that relative paths start from. No program in it is used.
+	// Project is the real folder that relative paths start from. No program in it or in its other checkouts is used.
 	Project string
 	Lock    *Lock // nil if the project has none
 	// Path lists folders that are searched for interpreters and installers before PATH.
@@ -69,10 +70,11 @@ func Open(options Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
+	checkouts := append(git.CheckoutsAround(options.Project), options.Project)
 	const minSlots = 8 // much of an install is waiting for the network
 	return &Store{
 		options: options, dir: cache + "/store", tags: cache + "/store/" + tagsFolder,
-		path: language.NewSearchPath(options.Project, options.Path...), slots: make(chan struct{}, max(runtime.NumCPU(), minSlots)),
+		path: language.NewSearchPath(checkouts, options.Path...), slots: make(chan struct{}, max(runtime.NumCPU(), minSlots)),
 	}, nil
 }
 

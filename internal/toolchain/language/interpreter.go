@@ -43,16 +43,15 @@ type finder interface {
 
 // A SearchPath is the user's PATH, without what a project could have put there.
 type SearchPath struct {
-	Folders []string
-	project string // real; "" if it is no less the user's own than the home folder
+	Folders   []string
+	checkouts []string // real; none holds the home folder
 }
 
-// NewSearchPath returns the SearchPath for work in the real folder project. The folders first come before PATH.
-func NewSearchPath(project string, first ...string) SearchPath {
-	s := SearchPath{project: project}
-	if realHome, err := paths.Real(home()); err == nil && paths.Within(realHome, project) {
-		s.project = ""
-	}
+// NewSearchPath returns the SearchPath for work in a project with these real checkouts. The folders first come before PATH.
+func NewSearchPath(checkouts []string, first ...string) SearchPath {
+	realHome, _ := paths.Real(home())
+	isUsersOwn := func(top string) bool { return top == "" || paths.Within(realHome, top) }
+	s := SearchPath{checkouts: slices.DeleteFunc(slices.Clone(checkouts), isUsersOwn)}
 	for _, folder := range slices.Concat(first, filepath.SplitList(os.Getenv("PATH"))) {
 		if filepath.IsAbs(folder) && !s.inProject(folder) && !slices.Contains(s.Folders, folder) {
 			s.Folders = append(s.Folders, folder)
@@ -62,7 +61,14 @@ func NewSearchPath(project string, first ...string) SearchPath {
 }
 
 func (s SearchPath) inProject(path string) bool {
-	return s.project != "" && paths.Within(path, s.project)
+	return slices.ContainsFunc(s.checkouts, func(top string) bool { return paths.Within(path, top) })
+}
+
+// Variable returns the PATH for a program that runs unconfined, and may start others by name.
+func (s SearchPath) Variable() string {
+	isSteered := func(folder string) bool { return s.follow(folder) == "" }
+	own := slices.DeleteFunc(slices.Clone(s.Folders), isSteered)
+	return "PATH=" + strings.Join(own, string(filepath.ListSeparator))
 }
 
 // usersOwn returns the real path of a program, or "" if there is none or the project has a say in it.
@@ -70,8 +76,13 @@ func (s SearchPath) usersOwn(program string) string {
 	if _, err := exec.LookPath(program); err != nil {
 		return ""
 	}
+	return s.follow(program)
+}
+
+// follow returns where an absolute path leads, or "" if the project has a say in that.
+func (s SearchPath) follow(path string) string {
 	isSteered := false
-	real, err := paths.Trace("/", program, func(link string) { isSteered = isSteered || s.inProject(link) })
+	real, err := paths.Trace("/", path, func(link string) { isSteered = isSteered || s.inProject(link) })
 	if err != nil || isSteered || s.inProject(real) {
 		return ""
 	}
@@ -116,7 +127,7 @@ func (s SearchPath) Find(ctx context.Context, l Language, languageVersion string
 			continue
 		}
 		tried = append(tried, real)
-		path, v, err := ask(ctx, program, l.probe())
+		path, v, err := s.ask(ctx, program, l.probe())
 		if ctx.Err() != nil {
 			return Interpreter{}, context.Cause(ctx)
 		}
@@ -163,12 +174,12 @@ func programsIn(folders, names []string) []string {
 }
 
 // ask runs a probe outside the project, whose files could steer a version manager.
-func ask(ctx context.Context, program string, args []string) (path string, v version, err error) {
+func (s SearchPath) ask(ctx context.Context, program string, args []string) (path string, v version, err error) {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir = "/"
-	cmd.Env = append(cmd.Environ(), "GOTOOLCHAIN=local")
+	cmd.Env = append(cmd.Environ(), "GOTOOLCHAIN=local", s.Variable())
 	cmd.WaitDelay = time.Second
 	output, err := cmd.Output()
 	if err != nil {

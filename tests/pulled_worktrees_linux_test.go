@@ -1,0 +1,56 @@
+package tests
+
+import (
+	"testing"
+)
+
+// These tests are about pulls into one checkout that would steer the hooks of another, through PATH or a link.
+
+// inEachWorktree runs test with a line that adds a worktree, and sets $tree to it.
+func inEachWorktree(t *testing.T, test func(t *testing.T, addWorktree string)) {
+	for name, tree := range map[string]string{"nested": "$PWD/.trees/x", "beside": "$HOME/tree"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, "tree="+tree+`; git worktree add -q "$tree"; `)
+		})
+	}
+}
+
+// addScript defines "add FILE LINE", which brings a program as a pull would.
+const addScript = `add() { mkdir -p "${1%/*}"; rm -f "$1"; printf '#!/bin/sh\n%s\n' "$2" > "$1"; chmod +x "$1"; git add -f "$1"; }; `
+
+func TestAPullPutsNoProgramInTheWayOfAnInstall(t *testing.T) {
+	const (
+		config = "repos: [{repo: local, hooks: [{id: own, name: own, entry: 'true', language: python, always_run: true}]}]\n"
+		// A version manager's shim finds its shell on PATH.
+		setUp = addScript + `mkdir ~/shims; echo '#!/usr/bin/env bash' > ~/shims/python3.99; chmod +x ~/shims/python3.99
+			export PATH="$PWD/.venv/bin:$HOME/shims:$PATH"; airsl install; git add .; git commit -nqm config; `
+		wish = `; sed -i 's/language: python/&, language_version: python3.99/' .pre-commit-config.yaml; ` + everyFile
+		ran  = ` 'touch "$HOME/ran"'`
+	)
+	try := func(t *testing.T, pull string) {
+		t.Helper()
+		r, _ := newMirroredRepo(t)
+		needPython(t, &r)
+		r.write(preCommitConfig, config)
+		r.refuses(setUp+pull+wish, "language_version asks for python3.99")
+		r.sh(`test ! -e "$HOME/ran"`)
+	}
+	t.Run("a shim's shell", func(t *testing.T) { try(t, "add .venv/bin/bash"+ran) })
+	t.Run("the same, through a link to the project", func(t *testing.T) {
+		try(t, `ln -s "$PWD" ~/alias; PATH="$HOME/alias/bin:$PATH"; add bin/bash`+ran)
+	})
+	inEachWorktree(t, func(t *testing.T, addWorktree string) {
+		try(t, addWorktree+"add .venv/bin/python3.99"+ran+`; cd "$tree"`)
+	})
+	t.Run("what a fetch starts", func(t *testing.T) {
+		r, _ := newMirroredRepo(t)
+		needKernel(t, withLandlock, withWarden)
+		r.write("hooks/.pre-commit-hooks.yaml", "- {id: todo, name: todo, entry: TODO, language: pygrep}")
+		r.write(preCommitConfig, remoteHook("forge.example:hooks", "v1", "id: todo"))
+		r.sh(addScript + `(cd hooks; git init -q; git add .; git commit -qm hooks; git tag v1; git tag v2)
+			mkdir ~/bin; printf '#!/bin/sh\nexec git upload-pack %s/hooks\n' "$PWD" > ~/bin/ssh; chmod +x ~/bin/ssh
+			export PATH="$PWD/.venv/bin:$HOME/bin:$PATH"; airsl install
+			add .venv/bin/ssh` + ran + `; sed -i s/v1/v2/ ` + preCommitConfig + "; " + everyFile + ` || echo failed; test ! -e "$HOME/ran"`)
+	})
+}
