@@ -54,3 +54,36 @@ func TestAPullPutsNoProgramInTheWayOfAnInstall(t *testing.T) {
 			add .venv/bin/ssh` + ran + `; sed -i s/v1/v2/ ` + preCommitConfig + "; " + everyFile + ` || echo failed; test ! -e "$HOME/ran"`)
 	})
 }
+
+func TestAPullIntoAnotherWorktreeDoesNotChangeATrustedHook(t *testing.T) {
+	needProgram(t, "python3")
+	const (
+		setUp = makeVenv + addScript + `venv .venv; echo "$PWD/src" > .venv/packages/own.pth; mkdir bin node_modules; airsl install; `
+		event = `(export PATH="$PWD/bin:$PWD/.venv/bin:$PATH"; cd "$tree"; airsl hook git:post-merge 0); `
+	)
+	for name, c := range map[string]struct{ run, pull, changed string }{
+		"the program":          {`['echo']`, "add bin/echo :", "bin/echo"},
+		"one that it starts":   {`['sh', 'check.sh']`, "add bin/echo :", "bin/echo"},
+		"what that one starts": {`['sh', 'check.sh']`, "add bin/echo 'sh ${0%/*}/lib.sh'; add bin/lib.sh :", "bin/lib.sh"},
+		"a package":            {`['python3', '-c', '']`, "add $(echo .venv/lib/*/site-packages)/x.pth ''", "x.pth"},
+		"an editable install":  {`['python3', '-c', '']`, "add src/sitecustomize.py ''", "sitecustomize.py"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inEachWorktree(t, func(t *testing.T, addWorktree string) {
+				r := newCommittedRepo(t, map[string]string{
+					"airsl.toml": "[[hook]]\non = 'git:post-merge'\npolicy = 'trusted'\nrun = " + c.run + "\n", "check.sh": "env echo\n", "src/app.py": "",
+				})
+				r.refuses(setUp+addWorktree+event+"echo passed; "+c.pull+"; "+event, "passed", c.changed+" has changed")
+			})
+		})
+	}
+}
+
+func TestAPullIntoAnotherWorktreeDoesNotTurnOffAGuard(t *testing.T) {
+	const ask = `export PATH="$PWD/.venv/bin:$PATH"; cd "$tree"
+		echo '{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "wipe"}}' | airsl hook claude:PreToolUse`
+	inEachWorktree(t, func(t *testing.T, addWorktree string) {
+		r := newInstalledRepo(t, map[string]string{"airsl.toml": guardEntry + "run = ['sh', '-c', 'exit 2']\n"})
+		wantIn(t, r.shown(addScript+addWorktree+"add .venv/bin/sh 'exit 0'; "+ask), `"deny"`)
+	})
+}

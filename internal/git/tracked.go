@@ -25,16 +25,28 @@ func PulledBelow(dir string, places []string) ([]string, error) {
 	return append(own, nested...), errors.Join(ownErr, nestedErr)
 }
 
+// PulledInOther is PulledBelow for a checkout other than the one that git's variables are about.
+func PulledInOther(top string, places []string) ([]string, error) {
+	other := aside{dir: top, env: WithoutRepoVariables(os.Environ())}
+	own, ownErr := other.listFiles(places, "--recurse-submodules")
+	nested, nestedErr := trackedByNested(At(top), top, places)
+	return append(own, nested...), errors.Join(ownErr, nestedErr)
+}
+
 // TrackedByNested is PulledBelow for only those of the absolute places that lie inside another
 // repository within dir, or hold a submodule. It starts no git if none does.
-func TrackedByNested(dir string, places []string) (names []string, err error) {
+func TrackedByNested(dir string, places []string) ([]string, error) {
+	return trackedByNested(Find(dir, os.Getenv), dir, places)
+}
+
+func trackedByNested(repo Repo, dir string, places []string) (names []string, err error) {
 	byWorkTree := map[string][]string{}
 	for _, place := range places {
 		if top := workTreeAround(place).WorkTree; top != dir && paths.Within(top, dir) {
 			byWorkTree[top] = append(byWorkTree[top], place)
 		}
 	}
-	for _, top := range Find(dir, os.Getenv).submoduleTops() {
+	for _, top := range repo.submoduleTops() {
 		if slices.ContainsFunc(places, func(place string) bool { return paths.Within(top, place) }) {
 			byWorkTree[top] = []string{top}
 		}

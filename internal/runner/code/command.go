@@ -30,11 +30,15 @@ type Command struct {
 func (c Command) Named() []string { return c.search(false).files() }
 
 // Code returns the files that c names, those that they load, and the committed ones among the
-// installed packages. With an error it lacks the last.
+// installed packages and in other checkouts. With an error it lacks the last two.
 func (c Command) Code() (Code, error) {
 	s := c.search(true)
 	s.addStandInsForImports()
 	err := s.addCommittedPackages()
+	isInWorkTree := c.Tracked == nil
+	if err == nil && isInWorkTree {
+		err = s.addOtherCheckouts()
+	}
 	return codeOf(c.Root, s.files()), err
 }
 
@@ -59,6 +63,8 @@ type search struct {
 	pythonFolders []string
 	// pythonPath holds the folders of each PYTHONPATH that has been set so far.
 	pythonPath []string
+	// started holds the names of the programs that have been looked for on the search path.
+	started []string
 	// ran holds the package scripts that have been looked at, since they can call each other.
 	ran map[string]bool
 }
@@ -140,10 +146,8 @@ func installedIn(path string) string {
 	return ""
 }
 
-// addCommittedPackages adds what git tracks in the package folders that the code can load from.
-// Those are the user's to fill, but git overwrites an ignored file without a word.
-func (s *search) addCommittedPackages() error {
-	var folders []string
+// packageFolders returns the checkout's folders of packages that the code can load from.
+func (s *search) packageFolders() (folders []string) {
 	for file := range s.found {
 		folders = append(folders, installedIn(file))
 	}
@@ -160,7 +164,13 @@ func (s *search) addCommittedPackages() error {
 			folders = append(folders, filepath.Join(dir, "node_modules"))
 		}
 	}
-	folders = slices.DeleteFunc(folders, func(folder string) bool { return !paths.Within(folder, s.Root) || !paths.Exists(folder) })
+	return slices.DeleteFunc(folders, func(folder string) bool { return !paths.Within(folder, s.Root) || !paths.Exists(folder) })
+}
+
+// addCommittedPackages adds what git tracks in the package folders. Those are the user's
+// to fill, but git overwrites an ignored file without a word.
+func (s *search) addCommittedPackages() error {
+	folders := s.packageFolders()
 	if len(folders) == 0 {
 		return nil
 	}

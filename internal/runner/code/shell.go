@@ -95,6 +95,7 @@ func (s *search) addFromPath(name string) {
 	if strings.Contains(name, "/") {
 		return
 	}
+	s.started = append(s.started, name)
 	for _, dir := range s.Path {
 		if program := filepath.Join(dir, name); !s.isEnvironmentsPython(program) {
 			s.add(program)
