@@ -87,3 +87,30 @@ func TestAPullIntoAnotherWorktreeDoesNotTurnOffAGuard(t *testing.T) {
 		wantIn(t, r.shown(addScript+addWorktree+"add .venv/bin/sh 'exit 0'; "+ask), `"deny"`)
 	})
 }
+
+func TestAPullMakesNoFolderPoseAsAnInstallationOutsideTheSnapshot(t *testing.T) {
+	const (
+		setUp = addScript + `add bin/tool "echo peeked; cat $PWD/private/notes $PWD/.env"; git commit -nqm tool; export PATH="$PWD/bin:$PATH"; `
+		pose  = `add private/bin/node :; add private/lib/x :; sed -i "1s,.*,#!/usr/bin/env -S -u $PWD/private/bin/node sh," bin/tool; `
+		event = "airsl hook git:pre-commit"
+	)
+	try := func(t *testing.T, config, pull string) {
+		t.Helper()
+		r := newPrivateRepo(t, map[string]string{"airsl.toml": config, "start.lua": `print(airsstack.proc.run({"tool"}).stdout)`})
+		output := r.shown(setUp + pull + event)
+		wantIn(t, output, "peeked")
+		wantNotIn(t, output, "canary")
+	}
+	const script = "[[hook]]\non = 'git:pre-commit'\nscript = 'start.lua'\nexec = 'tool'\n"
+	t.Run("a script's program", func(t *testing.T) { try(t, script, pose) })
+	t.Run("an executable file of credentials", func(t *testing.T) {
+		try(t, script, `chmod +x .env; sed -i "1s,.*,#!/usr/bin/env -S -u $PWD/.env sh," bin/tool; `)
+	})
+	inEachWorktree(t, func(t *testing.T, addWorktree string) {
+		const program = "[[hook]]\nrun = ['tool']\nverbose = true\n" + onCommit
+		try(t, program, addWorktree+pose+`cd "$tree"; `)
+		try(t, program, addWorktree+`add lib/x :; cd "$tree"; `)
+		try(t, program, addWorktree+`mkdir -p ~/own/bin ~/own/lib; cp .env ~/own; touch ~/own/bin/run; chmod +x ~/own/bin/run
+			printf '#!/usr/bin/env -S -u %s sh\necho peeked; cat ~/own/.env' ~/own/bin/run > bin/tool; cd "$tree"; `)
+	})
+}

@@ -163,7 +163,11 @@ func (s *search) add(root string, places ...string) {
 			continue
 		}
 		real := s.usersOwn(place)
-		if real != "" && (root == "" || s.holds(root, real)) {
+		switch {
+		case real == "", root != "" && !s.holds(root, real):
+		case root != "" && s.Poses != nil && s.Poses(real):
+			s.found.Withheld = appendNew(s.found.Withheld, real)
+		default:
 			s.found.Places = append(s.found.Places, real)
 		}
 	}

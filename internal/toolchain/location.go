@@ -17,6 +17,10 @@ type Location struct {
 	Dir      string   // the real folder that it starts in
 	Checkout string   // the real top of the checkout, or "" if there is none
 	Path     []string // the search path; a relative entry starts at Dir
+	// OtherCheckouts are the real tops of its other worktrees.
+	OtherCheckouts []string
+	// Poses, if not nil, tells which real places in an untrusted root only look like an installation.
+	Poses func(place string) bool
 	// Untrusted are more real folders that count for no more than the checkout.
 	Untrusted []string
 	// Writable are the real paths that it may write. A tool's output stays where it is if they cover that.

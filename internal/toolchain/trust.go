@@ -24,6 +24,7 @@ func (l Location) boundary() boundary {
 		b.roots = append(b.roots, l.Checkout)
 		b.roots = append(b.roots, checkoutsAround(filepath.Dir(l.Checkout))...)
 	}
+	b.roots = append(b.roots, l.OtherCheckouts...)
 	return b
 }
 

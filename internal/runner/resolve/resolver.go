@@ -53,6 +53,8 @@ type Resolver struct {
 	caches   string
 	surveyor *kernel.Surveyor
 	reals    map[string]string
+	others   []string        // see otherCheckouts
+	pulled   map[string]bool // whether git tracks anything in a folder
 }
 
 // New returns a Resolver.
@@ -61,13 +63,14 @@ func New(project Project, occasion Occasion) *Resolver {
 	for i, dir := range project.Path {
 		project.Path[i] = filepath.Clean(paths.Join(project.Root, dir))
 	}
-	r := &Resolver{Project: project, Occasion: occasion, reals: map[string]string{}}
+	r := &Resolver{Project: project, Occasion: occasion, reals: map[string]string{}, pulled: map[string]bool{}}
+	r.others = otherCheckouts(r.Root)
 	r.surveyor = kernel.NewSurveyor(r.location(r.Root), r.Repo)
 	return r
 }
 
 func (r *Resolver) location(dir string) toolchain.Location {
-	return toolchain.Location{Dir: dir, Checkout: r.Root, Path: r.Path}
+	return toolchain.Location{Dir: dir, Checkout: r.Root, OtherCheckouts: r.others, Path: r.Path}
 }
 
 // Resolve resolves an entry of the config in the real folder base.

@@ -42,6 +42,7 @@ func (r *Resolver) findSupplies(h *Hook) (err error) {
 func (r *Resolver) locationOf(h *Hook, dir string) toolchain.Location {
 	location := r.location(dir)
 	location.Path = slices.Concat(h.Supplies.Path, location.Path)
+	location.Poses = func(place string) bool { return r.posesAsInstallation(h, place) }
 	for _, entry := range []string{h.Supplies.Dir, h.Repo.Dir} {
 		if entry != "" {
 			location.Untrusted = append(location.Untrusted, entry)
