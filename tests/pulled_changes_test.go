@@ -301,3 +301,12 @@ func TestAPullNamesNoProgramThatOpensMore(t *testing.T) {
 		wantNotIn(t, r.refuses("mv web/airsl.toml ."+event, `+ exec = "../tool/bin/run"`), `"git"`)
 	})
 }
+
+func TestAPulledBareRepositoryDoesNotChooseAGuardsGit(t *testing.T) {
+	r := newInstalledRepo(t, map[string]string{"airsl.toml": "agents = ['claude']\n[[hook]]\nuse = 'guard-shell'\n", "a.txt": "a\n"})
+	r.writeProgram(".venv/bin/git", "#!/bin/sh\ntouch \"$HOME/ran\"\n")
+	r.sh(`mkdir -p src/objects; touch src/HEAD; echo edited > a.txt; PATH="$PWD/.venv/bin:$PATH"; cd src
+		printf '{"hook_event_name": "PreToolUse", "cwd": "%s", "tool_name": "Bash", "tool_input": {"command": "rm ../a.txt"}}' "$PWD" |
+			airsl hook claude:PreToolUse | grep 'not committed'
+		test ! -e "$HOME/ran"`)
+}
