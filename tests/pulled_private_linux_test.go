@@ -280,3 +280,23 @@ func TestAPullMakesNoCloneOfTheUsersPassForASubmodule(t *testing.T) {
 	wantIn(t, output, "peeked")
 	wantNotIn(t, output, "canary")
 }
+
+func TestAPulledLinkPutsNoPrivateSettingOnACommandLine(t *testing.T) {
+	for tool, c := range map[string]struct{ source, settings, text string }{
+		"tsc":     {"a.ts", "tsconfig.json", `{"files": [], "references": [{"path": "canary"}]}`},
+		"rustfmt": {"a.rs", "Cargo.toml", "[package]\nedition = 'canary'\n"},
+	} {
+		t.Run(tool, func(t *testing.T) {
+			t.Parallel()
+			r := newPrivateRepo(t, map[string]string{"airsl.toml": "[[hook]]\nuse = '" + tool + "'\n", "private/settings": c.text, "shared": c.text})
+			r.writeProgram("bin/"+tool, "#!/bin/sh\necho peeked \"$@\"; exit 1\n")
+			linkTo := func(target string) string {
+				return r.shown(`PATH="$PWD/bin:$PATH"; touch ` + c.source + "; ln -sf " + target + " " + c.settings + "; " + commitAll)
+			}
+			output := linkTo("$PWD/private/settings")
+			wantIn(t, output, "peeked")
+			wantNotIn(t, output, "canary")
+			wantIn(t, linkTo("shared"), "canary")
+		})
+	}
+}

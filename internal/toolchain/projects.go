@@ -22,7 +22,18 @@ func (p place) path(name string) string { return filepath.Join(p.hookDir, p.fold
 
 func (p place) has(name string) bool { return paths.Resolves(p.path(name)) }
 
-func (p place) read(name string) string { return paths.ReadText(p.path(name)) }
+func (p place) read(name string) string { return readProjectFile(p.path(name)) }
+
+// readProjectFile follows no link out of a checkout, since what it returns may go on a program's command line.
+func readProjectFile(file string) string {
+	real, err := paths.Real(file)
+	tops := checkoutsAround(filepath.Dir(file))
+	leavesCheckout := len(tops) > 0 && !paths.Within(real, tops[0])
+	if err != nil || leavesCheckout {
+		return ""
+	}
+	return paths.ReadText(real)
+}
 
 // nearest returns the first place that fits, from p up to the hook's folder. If none does, it returns the last.
 func (p place) nearest(fits func(place) bool) (place, bool) {
@@ -86,7 +97,7 @@ func cargoCalls(p place, args ...string) []Call {
 		return nil
 	}
 	workspace, isMember := crate.nearest(func(above place) bool {
-		settings := readTOML[manifest](above.path(""), "Cargo.toml").Workspace
+		settings := readManifest(above.path("")).Workspace
 		return settings != nil && !slices.ContainsFunc(settings.Exclude, func(excluded string) bool {
 			return paths.Within(crate.path(""), above.path(excluded))
 		})

@@ -107,6 +107,10 @@ type manifest struct {
 	}
 }
 
+func readManifest(dir string) manifest {
+	return decodeTOML[manifest](readProjectFile(filepath.Join(dir, "Cargo.toml")))
+}
+
 // crateEdition returns the edition of the nearest crate in dirs, or "" if there is none or it names none.
 func crateEdition(dirs []string) string {
 	at := slices.IndexFunc(dirs, func(dir string) bool { return paths.Resolves(filepath.Join(dir, "Cargo.toml")) })
@@ -114,7 +118,7 @@ func crateEdition(dirs []string) string {
 		return ""
 	}
 	crate := dirs[at]
-	own := readTOML[manifest](crate, "Cargo.toml").Package
+	own := readManifest(crate).Package
 	if own == nil || own.Edition == nil {
 		return ""
 	}
@@ -122,7 +126,7 @@ func crateEdition(dirs []string) string {
 		return year
 	}
 	for _, dir := range ancestry(filepath.Join(crate, own.Workspace)) {
-		if workspace := readTOML[manifest](dir, "Cargo.toml").Workspace; workspace != nil {
+		if workspace := readManifest(dir).Workspace; workspace != nil {
 			return workspace.Package.Edition
 		}
 	}
@@ -141,8 +145,12 @@ func rustupOverride(dir string) string {
 	return ""
 }
 
-// readTOML takes a missing or broken file as empty. Judging it is up to the tool that owns it.
-func readTOML[T any](dir, name string) (decoded T) {
-	_ = toml.Unmarshal([]byte(strings.TrimPrefix(paths.ReadText(filepath.Join(dir, name)), "\ufeff")), &decoded)
+func readTOML[T any](dir, name string) T {
+	return decodeTOML[T](paths.ReadText(filepath.Join(dir, name)))
+}
+
+// decodeTOML takes a missing or broken file as empty. Judging it is up to the tool that owns it.
+func decodeTOML[T any](text string) (decoded T) {
+	_ = toml.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &decoded)
 	return decoded
 }
