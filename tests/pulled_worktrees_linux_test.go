@@ -114,3 +114,15 @@ func TestAPullMakesNoFolderPoseAsAnInstallationOutsideTheSnapshot(t *testing.T) 
 			printf '#!/usr/bin/env -S -u %s sh\necho peeked; cat ~/own/.env' ~/own/bin/run > bin/tool; cd "$tree"; `)
 	})
 }
+
+func TestATrustedHookThatUsesItsOwnWorktreeNeedsNoSecondInstall(t *testing.T) {
+	needProgram(t, "python3")
+	inEachWorktree(t, func(t *testing.T, addWorktree string) {
+		r := newInstalledRepo(t, map[string]string{
+			"airsl.toml":     "[[hook]]\non = 'git:post-merge'\npolicy = 'trusted'\nrun = ['sh', 'hooks/check.sh']\n",
+			"hooks/check.sh": `. "$(git rev-parse --show-toplevel)/hooks/lib.sh"; python3 hooks/check.py`,
+			"hooks/lib.sh":   "", "hooks/check.py": "import json, rules\n", "hooks/rules.py": "",
+		})
+		r.sh(makeVenv + addWorktree + `venv .venv; . .venv/bin/activate; cd "$tree"; airsl hook git:post-merge 0`)
+	})
+}

@@ -24,6 +24,9 @@ type Command struct {
 	Editable []string
 	// Tracked lists the tracked files in some folders, from Root. If it is nil, git is asked.
 	Tracked func(folders []string) []string
+
+	// ownRoot is the top of the checkout that it runs in, if Root is another's.
+	ownRoot string
 }
 
 // Named returns the checkout's files that c names, sorted.

@@ -34,7 +34,8 @@ func (s *search) addOtherCheckouts() error {
 // trackedIn repeats the search in another checkout, and returns the files that git tracks there.
 func (s *search) trackedIn(top string) (files []string, err error) {
 	command := s.Command
-	command.Root, command.Program, command.Path = top, inRealFolder(s.Program), nil
+	command.Root, command.ownRoot = top, s.Root
+	command.Program, command.Path = inRealFolder(s.Program), nil
 	for _, dir := range s.Path {
 		real, _ := paths.Real(dir) // a missing folder holds no program
 		command.Path = append(command.Path, real)

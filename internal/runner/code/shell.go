@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"encoding/json"
 	"path/filepath"
 	"slices"
@@ -76,7 +77,7 @@ func (s *search) addComputed(word string, at place) {
 	} else if !strings.Contains(word, "/") { // *.py names what a tool works on
 		return
 	}
-	for _, dir := range slices.Concat(at.dirs, []string{s.Root}) {
+	for _, dir := range slices.Concat(at.dirs, []string{cmp.Or(s.ownRoot, s.Root)}) {
 		matches, _ := filepath.Glob(filepath.Join(escapeGlob(dir), pattern)) // A bad pattern matches nothing.
 		for _, match := range matches {
 			if isScript(match) {
