@@ -245,3 +245,25 @@ func TestASubmoduleThatAPullLeavesBehindIsCodeOfATrustedHook(t *testing.T) {
 	r.sh("at=node_modules/planted; mkdir $at; touch $at/index.js; " + leaveSubmodule)
 	r.refuses("airsl hook git:post-merge 0", "node_modules/planted/index.js has changed")
 }
+
+func TestAPinnedScriptStartsNoPulledProgramByName(t *testing.T) {
+	const (
+		// The user's own environment has the program, and so has a later folder on PATH.
+		setUp = `mkdir -p .venv/bin ~/bin; printf '#!/bin/sh\necho own' > .venv/bin/check; printf '#!/bin/sh\necho later' > ~/bin/check
+			chmod +x .venv/bin/check ~/bin/check; PATH="$PWD/.venv/bin:$HOME/bin:$PATH"; `
+		ask = `echo '{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}}' | airsl hook claude:PreToolUse`
+	)
+	for name, entry := range map[string]string{
+		"a guard":          guardEntry + "exec = 'check'\n",
+		"a trusted script": "[[hook]]\non = 'claude:PreToolUse'\npolicy = 'trusted'\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := newInstalledRepo(t, map[string]string{
+				"airsl.toml": entry + "script = 'a.lua'\n", "a.lua": `airsstack.hook.deny("ran " .. airsstack.proc.run({"check"}).stdout)`,
+			})
+			wantIn(t, r.must("sh", "-ec", setUp+ask).stdout, "ran own")
+			wantIn(t, r.must("sh", "-ec", setUp+"touch .venv/x.pth; git add -f .venv/x.pth; "+ask).stdout, "ran later")
+		})
+	}
+}

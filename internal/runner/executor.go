@@ -47,9 +47,6 @@ type observer interface {
 	announce(sentence string)
 }
 
-// searchPath returns the PATH entry for a hook's environment.
-func (e *executor) searchPath() string { return "PATH=" + e.PathVariable() }
-
 // judgesFiles reports whether j is a program whose exit code is about the event's files.
 // Any other that an agent calls answers as the agent's own hooks do.
 func (e *executor) judgesFiles(j *job) bool {

@@ -66,7 +66,7 @@ func (p program) command(cacheFolder string) (cmd child.Command, err error) {
 			return cmd, err
 		}
 	}
-	variables := []string{p.searchPath()}
+	variables := []string{"PATH=" + j.PathVariable()}
 	if j.FollowsPreCommit() {
 		more, err := p.variables()
 		if err != nil {

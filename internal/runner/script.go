@@ -13,7 +13,7 @@ import (
 
 // runScript runs a script in a worker of its own.
 func (e *executor) runScript(ctx context.Context, j *job) error {
-	process, err := worker.Start(j.Start, slices.Concat([]string{e.searchPath()}, j.Variables))
+	process, err := worker.Start(j.Start, slices.Concat([]string{"PATH=" + j.PathVariable()}, j.Variables))
 	if err != nil {
 		return err
 	}

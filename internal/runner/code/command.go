@@ -138,8 +138,8 @@ func (s *search) note(path string) bool {
 	return true
 }
 
-// installedIn returns the folder of installed packages that a file lies in, or "".
-func installedIn(path string) string {
+// InstalledIn returns the folder of installed packages that a file lies in, or "".
+func InstalledIn(path string) string {
 	for dir := range paths.Descend("", filepath.Dir(path)) {
 		name := filepath.Base(dir)
 		if name == "node_modules" || name == ".venv" || paths.Exists(dir+"/pyvenv.cfg") {
@@ -152,11 +152,11 @@ func installedIn(path string) string {
 // packageFolders returns the checkout's folders of packages that the code can load from.
 func (s *search) packageFolders() (folders []string) {
 	for file := range s.found {
-		folders = append(folders, installedIn(file))
+		folders = append(folders, InstalledIn(file))
 	}
 	for _, dir := range s.Path { // Any program may start another by its name.
 		if paths.Within(dir, s.Root) {
-			folders = append(folders, installedIn(dir+"/"))
+			folders = append(folders, InstalledIn(dir+"/"))
 		}
 	}
 	for _, folder := range s.pythonFolders { // Under -E or -I, Python takes its bytecode from there.

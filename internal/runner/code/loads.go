@@ -61,7 +61,7 @@ func isScript(path string) bool { return paths.IsFile(path) && languageOf(path) 
 // follow adds the checkout's files that a script loads, as far as its text tells.
 func (s *search) follow(path string) {
 	file, err := paths.Real(path)
-	if err != nil || !paths.Within(file, s.Root) || paths.Within(installedIn(file), s.Root) {
+	if err != nil || !paths.Within(file, s.Root) || paths.Within(InstalledIn(file), s.Root) {
 		return
 	}
 	folder, text := filepath.Dir(file), paths.ReadText(file)

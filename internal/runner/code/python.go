@@ -108,7 +108,7 @@ func (s *search) noteListings(folders []string) {
 // addStandInsForImports serves a program whose imports are unknown, such as an installed flake8. A
 // module in one of the checkout's folders on Python's search path could take the place of any.
 func (s *search) addStandInsForImports() {
-	isOwnScript := s.found[s.Program] && installedIn(s.Program) == "" && languageOf(s.Program) == python
+	isOwnScript := s.found[s.Program] && InstalledIn(s.Program) == "" && languageOf(s.Program) == python
 	if isOwnScript || isPython(filepath.Base(s.Program)) {
 		return
 	}
@@ -188,7 +188,7 @@ func (s *search) addPythonPath(value string, at place) {
 // isEnvironmentsPython reports whether a program is a virtual environment's link to the user's own
 // Python. Activating an environment changes no code. If git tracks the link, it counts as a package.
 func (s *search) isEnvironmentsPython(program string) bool {
-	if !isPython(filepath.Base(program)) || !paths.Within(installedIn(program), s.Root) {
+	if !isPython(filepath.Base(program)) || !paths.Within(InstalledIn(program), s.Root) {
 		return false
 	}
 	target, err := paths.Real(program)

@@ -47,6 +47,8 @@ type Hook struct {
 	Message string
 	// Arguments are the entry's, and then those of the host's that it gets.
 	Arguments []string
+	// SearchPath holds the folders in which it looks for programs, after those of its Supplies.
+	SearchPath []string
 	// Variables are NAME=value entries that it gets with no grant. See Environment.
 	Variables []string
 

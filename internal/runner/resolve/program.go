@@ -125,11 +125,13 @@ func (r *Resolver) findProgram(h *Hook, mayRun func(string) bool) (string, error
 	for _, folder := range inProject {
 		message += "\nlooked in " + term.Quote(folder)
 	}
-	return "", fmt.Errorf("%s\nlooked in PATH: %s", message, term.Line(r.PathVariable()))
+	return "", fmt.Errorf("%s\nlooked in PATH: %s", message, term.Line(h.PathVariable()))
 }
 
 // PathVariable returns the search path as PATH holds it.
-func (p Project) PathVariable() string { return strings.Join(p.Path, string(filepath.ListSeparator)) }
+func (h *Hook) PathVariable() string {
+	return strings.Join(h.SearchPath, string(filepath.ListSeparator))
+}
 
 func programAt(path string, h *Hook) (string, error) {
 	if !paths.Resolves(path) {

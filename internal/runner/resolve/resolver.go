@@ -84,6 +84,7 @@ func (r *Resolver) ResolveAmong(base string, entry config.Hook, mayRun func(path
 	h := &Hook{Hook: entry, Base: home}
 	targetsErr := cmp.Or(homeErr, r.findTargets(h))
 	r.place(h)
+	h.SearchPath = r.searchPathOf(h)
 	held := r.takeArguments(h)
 	for _, name := range slices.Sorted(maps.Keys(h.Set)) {
 		h.Variables = append(h.Variables, name+"="+h.Set[name])
@@ -222,7 +223,7 @@ func (r *Resolver) resolvePolicy(h *Hook, held grants.Request) (err error) {
 		*spec.Values(kind) = targets
 	}
 	spec.Request = spec.Plus(held)
-	if h.Policy, err = spec.ResolveFrom(grants.Origin{Dir: h.Base, Project: r.Root, Path: r.Path}); err != nil {
+	if h.Policy, err = spec.ResolveFrom(grants.Origin{Dir: h.Base, Project: r.Root, Path: h.SearchPath}); err != nil {
 		return err
 	}
 	if err := checkUnmoved(h.Policy, spec); err != nil {

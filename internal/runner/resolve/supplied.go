@@ -41,7 +41,7 @@ func (r *Resolver) findSupplies(h *Hook) (err error) {
 // locationOf returns where h's program runs, if it starts in dir.
 func (r *Resolver) locationOf(h *Hook, dir string) toolchain.Location {
 	location := r.location(dir)
-	location.Path = slices.Concat(h.Supplies.Path, location.Path)
+	location.Path = slices.Concat(h.Supplies.Path, h.SearchPath)
 	location.Poses = func(place string) bool { return r.posesAsInstallation(h, place) }
 	for _, entry := range []string{h.Supplies.Dir, h.Repo.Dir} {
 		if entry != "" {
