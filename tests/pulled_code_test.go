@@ -234,6 +234,9 @@ func TestATrustedHookDoesNotRunIfGitCannotListItsCode(t *testing.T) {
 	r.sh("test ! -e .git/ran")
 }
 
+// addGitlink, followed by a path, stages all and a submodule's entry there.
+const addGitlink = "git add -A; git update-index --add --cacheinfo 160000,1111111111111111111111111111111111111111,"
+
 // leaveSubmodule leaves the folder $at as git does when a pull removes a submodule there.
 const leaveSubmodule = `git init -q $at; git -C $at add .; git -C $at commit -qm x; git submodule -q add -f ./$at $at
 	git submodule -q absorbgitdirs; git rm -qf --cached $at`

@@ -14,7 +14,6 @@ const (
 	commitAll   = "git add -A; git commit --allow-empty -m x"
 	startTurn   = `echo '{"hook_event_name": "SessionStart", "session_id": "s"}' | airsl hook claude:SessionStart; `
 	stopTurn    = `echo '{"hook_event_name": "Stop", "session_id": "s"}' | airsl hook claude:Stop`
-	addGitlink  = "git add -A; git update-index --add --cacheinfo 160000,1111111111111111111111111111111111111111,"
 	privateText = "TOKEN='canary'\n"
 )
 
