@@ -1,12 +1,10 @@
 package snapshot
 
 import (
-	"bufio"
-	"errors"
+	"maps"
 	"os"
 	"strings"
 	"time"
-	"unsafe"
 
 	"airsl/internal/git"
 	"airsl/internal/lib/disk"
@@ -17,13 +15,18 @@ type ledger struct {
 	// conversion is a digest of all that decided how blobs were checked out.
 	conversion string
 	files      map[string]*record
+	// listings hold the names in a folder as their object, between slashes. Their paths end in a slash.
+	listings map[string]*record
 	// folders are as the last scan found them, and are not saved.
 	folders map[string]bool
 
 	// newest is the time of the last change that was recorded, until the clock is past it.
-	newest  time.Time
-	scans   int
-	isSaved bool
+	newest time.Time
+	scans  int
+
+	// saved counts the records in the ledger's file, or is 0 if that is of no use. It lacks the unsaved.
+	saved   int
+	unsaved map[string]*record
 }
 
 // A record describes one file. It holds for as long as the file has that stamp.
@@ -44,68 +47,38 @@ func (r *record) isCheckoutOf(from *source) bool {
 	return r != nil && r.object == from.object && r.kind == from.kind
 }
 
-// The file starts with ledgerFormat and the conversion. Then each record has its path, object
-// and kind, and its two stamps. Every text ends in NUL.
-const ledgerFormat = "airsl ledger 2"
-
 func newLedger() *ledger {
-	return &ledger{files: map[string]*record{}, folders: map[string]bool{}}
+	return &ledger{
+		files: map[string]*record{}, listings: map[string]*record{}, unsaved: map[string]*record{}, folders: map[string]bool{},
+	}
 }
 
-// loadLedger takes a file that is missing or damaged as empty: all that it saves is time.
-func loadLedger(file string) *ledger {
-	data, _ := os.ReadFile(file)
-	text, at := unsafe.String(unsafe.SliceData(data), len(data)), 0 // nothing changes data
-	next := func() string {
-		field, _, _ := strings.Cut(text[min(at, len(text)):], "\x00")
-		at += len(field) + 1
-		return field
+func (l *ledger) tableOf(name string) map[string]*record {
+	if strings.HasSuffix(name, "/") {
+		return l.listings
 	}
-	if next() != ledgerFormat {
-		return newLedger()
-	}
-	const usualRecordSize = 150
-	l := &ledger{conversion: next(), files: make(map[string]*record, len(data)/usualRecordSize), isSaved: true}
-	for at < len(data) {
-		name, r := next(), &record{object: next(), kind: git.Kind(next())}
-		if at+2*disk.StampSize > len(data) {
-			return newLedger()
-		}
-		r.stamp, r.copyOf = disk.DecodeStamp(data[at:]), disk.DecodeStamp(data[at+disk.StampSize:])
-		at += 2 * disk.StampSize
-		l.files[name] = r
-	}
-	return l
-}
-
-func (l *ledger) save(file string) error {
-	if l.isSaved {
-		return nil
-	}
-	_ = os.Remove(file) // ext4 would flush a file that takes another's place
-	out, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	data := bufio.NewWriterSize(out, 64<<10) // Flush reports any failure
-	writeTexts := func(texts ...string) {
-		for _, text := range texts {
-			_, _ = data.WriteString(text)
-			_ = data.WriteByte(0)
-		}
-	}
-	writeTexts(ledgerFormat, l.conversion)
-	for name, r := range l.files {
-		writeTexts(name, r.object, string(r.kind))
-		_, _ = data.Write(r.copyOf.Append(r.stamp.Append(data.AvailableBuffer())))
-	}
-	return errors.Join(data.Flush(), out.Close())
+	return l.files
 }
 
 func (l *ledger) enter(name string, r *record) {
-	l.files[name], l.isSaved = r, false
+	l.tableOf(name)[name], l.unsaved[name] = r, r
 	if changed := r.stamp.Changed(); changed.After(l.newest) {
 		l.newest = changed
+	}
+}
+
+// namesIn returns the listing of a folder, or "" if it may have other names by now.
+func (l *ledger) namesIn(folder entry) string {
+	if known := l.listings[folder.name]; known != nil && known.stamp == folder.stamp {
+		return known.object
+	}
+	return ""
+}
+
+// enterNames keeps the names that a folder had after its stamp was taken.
+func (l *ledger) enterNames(folder entry, names []string) {
+	if len(names) > 0 && settled(folder.stamp) != (disk.Stamp{}) {
+		l.enter(folder.name, &record{stamp: folder.stamp, object: strings.Join(names, "/")})
 	}
 }
 
@@ -118,7 +91,7 @@ func (l *ledger) scan(root string) (touched []string, err error) {
 	if stamp, err := disk.StampOf(root); err == nil {
 		unlock(root, stamp)
 	}
-	err = walk(root, func(name string, stamp disk.Stamp) bool {
+	err = l.walk(root, func(name string, stamp disk.Stamp) bool {
 		switch known := l.files[name]; {
 		case name == ".git":
 			return false
@@ -146,6 +119,6 @@ func (l *ledger) scan(root string) (touched []string, err error) {
 			touched = append(touched, name)
 		}
 	}
-	l.isSaved = l.isSaved && len(touched) == 0
+	maps.DeleteFunc(l.listings, func(name string, _ *record) bool { return !l.folders[parentOf(name)] })
 	return touched, err
 }

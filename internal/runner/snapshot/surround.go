@@ -9,16 +9,21 @@ import (
 	"airsl/internal/paths"
 )
 
-// surround makes the folders down to Root, and fills each with links to what the real one
-// holds. So ../sibling and the settings above a project are where a tool expects them. A link
-// opens nothing: the sandbox goes by where it leads.
-func (s *Snapshot) surround() error {
+// makeRoot makes the folders down to Root.
+func (s *Snapshot) makeRoot() error {
 	if err := os.MkdirAll(s.Root, 0o755); err != nil {
 		return err
 	}
 	if real, err := paths.Real(s.Root); err != nil || real != s.Root {
 		return errors.New("a link has taken the place of its folder")
 	}
+	return nil
+}
+
+// surround fills each folder above Root with links to what the real one holds. So ../sibling and
+// the settings above a project are where a tool expects them. A link opens nothing: the sandbox
+// goes by where it leads.
+func (s *Snapshot) surround() error {
 	for step := range paths.Descend("/", s.WorkTree) {
 		if err := s.linkBeside(step); err != nil {
 			return err

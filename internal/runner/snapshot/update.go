@@ -12,7 +12,6 @@ import (
 	"strings"
 	"sync"
 
-	"airsl/ceilings"
 	"airsl/internal/git"
 	"airsl/internal/lib/disk"
 )
@@ -38,10 +37,6 @@ func (c Content) isPrivate(name string) bool { return c.IsPrivate != nil && c.Is
 
 // Update makes the snapshot hold that content and the project's dependencies, and nothing else.
 func (s *Snapshot) Update(ctx context.Context, content Content) error {
-	const largeLedger = 1 << 20 // about 7,000 files
-	if info, err := os.Stat(s.ledgerFile()); err == nil && info.Size() > largeLedger {
-		ceilings.ExpectLargeHeap()
-	}
 	err := s.update(ctx, content)
 	if err != nil && ctx.Err() == nil { // What an earlier run left may be the cause.
 		if err = s.wipe(); err == nil {
@@ -55,12 +50,13 @@ func (s *Snapshot) Update(ctx context.Context, content Content) error {
 }
 
 func (s *Snapshot) update(ctx context.Context, content Content) error {
-	if err := s.surround(); err != nil {
+	if err := s.makeRoot(); err != nil {
 		return err
 	}
-	var scanErr, indexErr error
-	var meanwhile sync.WaitGroup
-	meanwhile.Go(func() {
+	var surroundErr, scanErr, indexErr error
+	var scanning, meanwhile sync.WaitGroup
+	meanwhile.Go(func() { surroundErr = s.surround() })
+	scanning.Go(func() {
 		if s.ledger == nil {
 			s.ledger = loadLedger(s.ledgerFile())
 		}
@@ -71,13 +67,24 @@ func (s *Snapshot) update(ctx context.Context, content Content) error {
 		meanwhile.Go(func() { indexErr = s.updateIndex(ctx, listed) })
 		err = s.layOut(ctx, content, listed)
 	}
+	if err == nil {
+		s.searchForIgnored(ctx, content.Lent)
+	}
+	scanning.Wait()
+	if err == nil {
+		s.findSuspects(listed.conversion)
+	}
 	meanwhile.Wait()
-	if err := errors.Join(err, scanErr, indexErr); err != nil {
+	if err := errors.Join(err, surroundErr, scanErr, indexErr); err != nil {
 		return err
 	}
-	s.searchForIgnored(ctx, content.Lent)
-	if s.ledger.conversion != listed.conversion {
-		s.ledger.convert(listed.conversion)
+	return s.write(ctx)
+}
+
+// findSuspects compares the layout with the ledger.
+func (s *Snapshot) findSuspects(conversion string) {
+	if s.ledger.conversion != conversion {
+		s.ledger.convert(conversion)
 	}
 	s.suspects = nil
 	present := 0
@@ -93,7 +100,6 @@ func (s *Snapshot) update(ctx context.Context, content Content) error {
 	if present < len(s.ledger.files) {
 		s.suspects = slices.AppendSeq(s.suspects, s.strays)
 	}
-	return s.write(ctx)
 }
 
 // strays yields the files that are there, and that the layout lacks.
@@ -175,7 +181,7 @@ func conversionOf(settings []string, entries []git.Entry) string {
 
 // convert forgets which blobs the files came from, since git would now write other bytes for them.
 func (l *ledger) convert(conversion string) {
-	l.conversion, l.isSaved = conversion, false
+	l.conversion, l.saved = conversion, 0
 	for _, r := range l.files {
 		r.object = ""
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
@@ -21,13 +22,16 @@ type visitor func(name string, stamp disk.Stamp) (enter bool)
 
 // walk visits all that is below top, one entry at a time and each folder before its entries.
 // It follows no link, and reads folders on every processor.
-func walk(top string, visit visitor) error {
+func walk(top string, visit visitor) error { return newLedger().walk(top, visit) }
+
+// walk reads only the folders whose names the ledger lacks, and enters those.
+func (l *ledger) walk(top string, visit visitor) error {
 	root, err := openFolder(unix.AT_FDCWD, top)
 	if err != nil {
 		return &fs.PathError{Op: "open", Path: top, Err: err}
 	}
 	defer unix.Close(root)
-	w := &walker{top: top, root: root, visit: visit, queue: []string{""}}
+	w := &walker{top: top, root: root, ledger: l, visit: visit, queue: []entry{{}}}
 	w.changed.L = &w.mu
 	var readers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
@@ -43,9 +47,10 @@ type walker struct {
 
 	mu      sync.Mutex
 	changed sync.Cond // of queue and reading
-	// queue holds the folders that are yet to be read, each as the start of its entries' paths.
-	queue   []string
+	// queue holds the folders that are yet to be read, each named by the start of its entries' paths.
+	queue   []entry
 	reading int
+	ledger  *ledger
 	visit   visitor
 	err     error
 }
@@ -60,19 +65,23 @@ func (w *walker) work() {
 			w.changed.Wait()
 			continue
 		}
-		prefix := w.queue[len(w.queue)-1]
+		folder := w.queue[len(w.queue)-1]
 		w.queue = w.queue[:len(w.queue)-1]
+		known := w.ledger.namesIn(folder)
 		w.reading++
 		w.mu.Unlock()
-		err := l.list(w.root, prefix)
+		err := l.list(w.root, folder.name, known)
 		w.mu.Lock()
 		w.reading--
 		if err != nil && w.err == nil {
-			w.err = &fs.PathError{Op: "list", Path: filepath.Join(w.top, prefix), Err: err}
+			w.err = &fs.PathError{Op: "list", Path: filepath.Join(w.top, folder.name), Err: err}
+		}
+		if err == nil && known == "" {
+			w.ledger.enterNames(folder, l.names)
 		}
 		for _, found := range l.entries {
 			if w.visit(found.name, found.stamp) && isFolder(found.stamp) {
-				w.queue = append(w.queue, found.name+"/")
+				w.queue = append(w.queue, entry{found.name + "/", found.stamp})
 			}
 		}
 		w.changed.Broadcast()
@@ -92,22 +101,18 @@ type entry struct {
 }
 
 // list fills l.entries from a folder below root. It leaves out an entry that has gone meanwhile.
-func (l *lister) list(root int, prefix string) error {
+// Known are the folder's names, between slashes, or "" to read them.
+func (l *lister) list(root int, prefix, known string) error {
 	l.names, l.entries = l.names[:0], l.entries[:0]
 	folder, err := openFolder(root, cmp.Or(strings.TrimSuffix(prefix, "/"), "."))
 	if err != nil {
 		return err
 	}
 	defer unix.Close(folder)
-	for {
-		size, err := unix.ReadDirent(folder, l.buffer)
-		if err != nil {
-			return err
-		}
-		if size == 0 {
-			break
-		}
-		_, _, l.names = unix.ParseDirent(l.buffer[:size], -1, l.names)
+	if known != "" {
+		l.names = slices.AppendSeq(l.names, strings.SplitSeq(known, "/"))
+	} else if err := l.readNames(folder); err != nil {
+		return err
 	}
 	for _, name := range l.names {
 		stamp, err := disk.StampIn(folder, name)
@@ -118,6 +123,16 @@ func (l *lister) list(root int, prefix string) error {
 		}
 	}
 	return nil
+}
+
+func (l *lister) readNames(folder int) error {
+	for {
+		size, err := unix.ReadDirent(folder, l.buffer)
+		if err != nil || size == 0 {
+			return err
+		}
+		_, _, l.names = unix.ParseDirent(l.buffer[:size], -1, l.names)
+	}
 }
 
 func openFolder(parent int, name string) (int, error) {

@@ -116,13 +116,15 @@ func (s *Snapshot) isCurrent(name string, from *source) bool {
 		return false
 	}
 	known.holds, known.copyOf = from, settled(from.stamp)
-	s.ledger.isSaved = false
+	s.ledger.unsaved[name] = known
 	return true
 }
 
-// settled returns a file's stamp, or zero if the file is so new that a change could leave the stamp as it is.
+// coarsestClock is the longest step in which a file system's times move.
+const coarsestClock = 2 * time.Second
+
+// settled returns a stamp, or zero if it is so new that a change could leave it as it is.
 func settled(stamp disk.Stamp) disk.Stamp {
-	const coarsestClock = 2 * time.Second
 	if time.Since(stamp.Changed()) < coarsestClock {
 		return disk.Stamp{}
 	}
@@ -188,7 +190,6 @@ func (s *Snapshot) clear(root *os.Root, stale []string) (map[string]disk.Stamp, 
 			return nil, err
 		}
 		delete(s.ledger.files, name)
-		s.ledger.isSaved = false
 	}
 
 	wanted := maps.Clone(s.layout.folders)
