@@ -169,7 +169,11 @@ func (w *Warden) serve() {
 }
 
 // Serve starts to answer calls. The tree must hold the program by then.
-func (w *Warden) Serve() { w.begin() }
+func (w *Warden) Serve() {
+	w.begin()
+	// The caller's next step blocks in the kernel, and Go can take 20 ms to give its processor to the warden.
+	runtime.Gosched()
+}
 
 // Stop ends the watch, and returns what was refused. The tree must have been killed.
 func (w *Warden) Stop() []refusal.Refusal {
