@@ -94,6 +94,9 @@ func (python) Install(job Job) ([]string, error) {
 	if _, err := job.Run(install); err != nil {
 		return nil, err
 	}
+	if err := compileBytecode(job); err != nil {
+		return nil, err
+	}
 	return pythonPins(job.Dir)
 }
 
@@ -111,7 +114,7 @@ func withUV(job Job, uv string) (Step, error) {
 	_, err := job.Run(step)
 	step.Name = "uv pip install"
 	// pip knows nothing of a project's tool.uv.sources.
-	step.Args = []string{uv, "pip", "install", "--python", job.Dir + "/bin/python", "--compile-bytecode", "--no-sources"}
+	step.Args = []string{uv, "pip", "install", "--python", job.Dir + "/bin/python", "--no-sources"}
 	return step, err
 }
 
@@ -129,7 +132,7 @@ func withPip(job Job) (Step, error) {
 	_, err := job.Run(Step{Name: "python -m venv", Args: venv})
 	return Step{
 		Name:      "pip install",
-		Args:      append(pip, "install"),
+		Args:      append(pip, "install", "--no-compile"),
 		Variables: []string{"PIP_CONFIG_FILE=" + os.DevNull, "PIP_DISABLE_PIP_VERSION_CHECK=1", "PIP_NO_INPUT=1", "PIP_NO_CACHE_DIR=1", "PIP_RETRIES=2"},
 	}, err
 }
