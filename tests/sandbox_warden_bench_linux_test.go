@@ -34,7 +34,6 @@ func timeWatching(b *testing.B, dir, flags string, argv ...string) (watched, fre
 	return times[0][b.N/2], times[1][b.N/2]
 }
 
-// The goal is at most 10 µs.
 func BenchmarkWatchedOpen(b *testing.B) {
 	const opens = 20_000
 	probe, err := staticProbe()
@@ -45,8 +44,7 @@ func BenchmarkWatchedOpen(b *testing.B) {
 	b.ReportMetric(float64((watched-free).Microseconds())/opens, "µs/open")
 }
 
-// The goal is at most 1.15 times the time with --sandbox off. With all its results
-// cached, go vet does little but open files, which is the worst case.
+// With all its results cached, go vet does little but open files, which is the worst case.
 func BenchmarkWatchedTool(b *testing.B) {
 	for _, c := range [][2]string{
 		{"prettier", "prettier --write a.js"},

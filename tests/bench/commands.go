@@ -54,14 +54,14 @@ func (w *workspace) timeCommands(out io.Writer, filter *regexp.Regexp, shrink in
 						return err
 					}
 				}
-				got, elapsed, err := w.run(folder, r.argv)
+				got, spent, err := w.run(folder, r.argv)
 				if err != nil {
 					return err
 				}
 				if got.code != 0 {
 					return fmt.Errorf("airsl %s: %v", line, got)
 				}
-				r.times = append(r.times, elapsed)
+				r.costs = append(r.costs, spent)
 			}
 			cells = append(cells, milliseconds(r))
 		}

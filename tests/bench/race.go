@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,14 +20,27 @@ type runner struct {
 	name    string
 	argv    []string
 	skipped error // why it can't run here
-	times   []time.Duration
+	costs   []cost
 
 	refusesWithSuccess bool
 }
 
+// A cost is the time of one run on the clock, and on the processors with all that it waited for.
+type cost struct{ elapsed, processor time.Duration }
+
 func (r *runner) median() time.Duration {
-	sorted := slices.Sorted(slices.Values(r.times))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+	sorted := slices.SortedFunc(slices.Values(r.costs), func(a, b cost) int { return cmp.Compare(a.elapsed, b.elapsed) })
+	return (sorted[(len(sorted)-1)/2].elapsed + sorted[len(sorted)/2].elapsed) / 2
+}
+
+// load returns the share of all processors that r kept busy. No runner that does as much work can have a lower ratio to it.
+func (r *runner) load() float64 {
+	var sum cost
+	for _, c := range r.costs {
+		sum.elapsed += c.elapsed
+		sum.processor += c.processor
+	}
+	return sum.processor.Seconds() / sum.elapsed.Seconds() / float64(runtime.NumCPU())
 }
 
 // An outcome is all that a caller sees of a run.
@@ -127,7 +142,7 @@ func (c *race) time(rounds int) error {
 	for round := range warmUps + rounds {
 		order.Shuffle(len(runners), func(i, j int) { runners[i], runners[j] = runners[j], runners[i] })
 		for _, r := range runners {
-			got, elapsed, err := c.runAfresh(r.argv)
+			got, spent, err := c.runAfresh(r.argv)
 			if err != nil {
 				return err
 			}
@@ -135,7 +150,7 @@ func (c *race) time(rounds int) error {
 				return fmt.Errorf("%s changed its answer to %v", r.name, got)
 			}
 			if round >= warmUps {
-				r.times = append(r.times, elapsed)
+				r.costs = append(r.costs, spent)
 			}
 		}
 	}
@@ -143,10 +158,10 @@ func (c *race) time(rounds int) error {
 }
 
 // runAfresh is run, after the row's script has set the folder up.
-func (c *race) runAfresh(argv []string) (outcome, time.Duration, error) {
+func (c *race) runAfresh(argv []string) (outcome, cost, error) {
 	if c.before != "" {
 		if _, err := output(c.command(c.folder, "env", "AIRSL="+c.workspace.airsl, "sh", "-ec", c.before)); err != nil {
-			return outcome{}, 0, err
+			return outcome{}, cost{}, err
 		}
 	}
 	return c.run(c.folder, argv)
@@ -154,7 +169,7 @@ func (c *race) runAfresh(argv []string) (outcome, time.Duration, error) {
 
 // run times a process from its start to its end. Its streams are files, so
 // that this program does nothing meanwhile.
-func (w *workspace) run(folder string, argv []string) (outcome, time.Duration, error) {
+func (w *workspace) run(folder string, argv []string) (outcome, cost, error) {
 	cmd := w.command(folder, argv...)
 	if stdin, err := os.Open(filepath.Join(folder, stdinFile)); err == nil {
 		defer stdin.Close()
@@ -164,7 +179,7 @@ func (w *workspace) run(folder string, argv []string) (outcome, time.Duration, e
 	for i := range streams {
 		file, err := os.CreateTemp(w.dir, "stream")
 		if err != nil {
-			return outcome{}, 0, err
+			return outcome{}, cost{}, err
 		}
 		defer os.Remove(file.Name())
 		defer file.Close()
@@ -176,11 +191,12 @@ func (w *workspace) run(folder string, argv []string) (outcome, time.Duration, e
 	err := cmd.Run()
 	elapsed := time.Since(start)
 	if err != nil && !errors.As(err, new(*exec.ExitError)) {
-		return outcome{}, 0, err
+		return outcome{}, cost{}, err
 	}
 	stdout, outErr := os.ReadFile(streams[0].Name())
 	stderr, errErr := os.ReadFile(streams[1].Name())
-	return outcome{string(stdout), string(stderr), cmd.ProcessState.ExitCode()}, elapsed, errors.Join(outErr, errErr)
+	spent := cost{elapsed, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}
+	return outcome{string(stdout), string(stderr), cmd.ProcessState.ExitCode()}, spent, errors.Join(outErr, errErr)
 }
 
 // peakKiB returns the largest resident set over a few runs. It asks GNU time,

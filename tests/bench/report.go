@@ -59,17 +59,18 @@ func launchTable(out io.Writer, results []result) {
 
 // eventTable has a line per job, with its one peer.
 func eventTable(out io.Writer, results []result) {
-	printHeader(out, 2, "job", "peer", "its time", "airsl", "ratio", "largest process")
+	printHeader(out, 2, "job", "peer", "its time", "airsl", "ratio", "peer's load", "largest process")
 	for _, r := range results {
 		if r.err != nil {
-			printRow(out, r.job, "", "", "failed", "", "")
+			printRow(out, r.job, "", "", "failed", "", "", "")
 			continue
 		}
-		peer, toPeer := r.race.peers[0], ""
+		peer, toPeer, load := r.race.peers[0], "", ""
 		if peer.skipped == nil {
 			toPeer = ratio(r.race.airsl, peer)
+			load = fmt.Sprintf("%.2f", peer.load())
 		}
-		printRow(out, r.job, peer.name, milliseconds(peer), milliseconds(r.race.airsl), toPeer, r.race.memory(r.race.airsl))
+		printRow(out, r.job, peer.name, milliseconds(peer), milliseconds(r.race.airsl), toPeer, load, r.race.memory(r.race.airsl))
 	}
 }
 
