@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"airsl/internal/paths"
 )
 
 // This file finds content that a Copy does not check out: filtered files, and those of
@@ -28,11 +30,29 @@ func (a aside) editedSince(ctx context.Context, commit string) (map[string]bool,
 		args = slices.Concat([]string{"diff-index"}, options, []string{commit, "--"})
 	}
 	listing, err := a.output(ctx, "", args...)
+	if err != nil {
+		return nil, err
+	}
+	overlooked, err := a.overlooked(ctx)
 	edited := map[string]bool{}
-	for _, path := range splitNUL(listing) {
+	for _, path := range slices.Concat(splitNUL(listing), overlooked) {
 		edited[path] = true
 	}
 	return edited, err
+}
+
+// overlooked returns the working files that git has been told not to look at. People keep their own settings in those.
+func (a aside) overlooked(ctx context.Context) (names []string, err error) {
+	listing, err := a.output(ctx, "", "ls-files", "-v", "-z")
+	for _, record := range splitNUL(listing) {
+		tag, name, _ := strings.Cut(record, " ")
+		isAssumedUnchanged := tag != strings.ToUpper(tag)
+		isSkipped := tag == "S"
+		if (isAssumedUnchanged || isSkipped) && paths.Exists(filepath.Join(a.dir, name)) {
+			names = append(names, name)
+		}
+	}
+	return names, err
 }
 
 // Export writes entries of an index file below dir, through the user's filters.
