@@ -92,6 +92,24 @@ func (c *Checkout) SubmoduleFiles(ctx context.Context, submodule Entry) ([]strin
 	return files, err
 }
 
+// IsSetUp reports whether git made what lies at a submodule's path, or the user has added it as that submodule.
+// Any other clone there may be a private fork, of which only the entry's commit belongs to the project.
+func (c *Checkout) IsSetUp(submodule Entry) bool {
+	if c.keepsGitDirOf(At(filepath.Join(c.git.dir, submodule.Path))) {
+		return true
+	}
+	settings, _ := c.Settings() // without them, nothing shows that it was added
+	isRegistered := settings.last("submodule."+submodule.Path+".url") != ""
+	isClonedElsewhere := paths.Exists(filepath.Join(c.Repo.GitDir, "modules", submodule.Path)) // a pull can give a name another path
+	return isRegistered && !isClonedElsewhere
+}
+
+// keepsGitDirOf reports whether git made a repository as a submodule of this one.
+func (c *Checkout) keepsGitDirOf(repo Repo) bool {
+	isLinkedWorktree := repo.GitDir != repo.CommonDir
+	return repo.GitDir != "" && !isLinkedWorktree && paths.Within(realPath(repo.GitDir), c.Repo.CommonDir)
+}
+
 // inSubmodule runs git in a submodule. A pull can put the entry of one where the user keeps an
 // unrelated clone or a worktree. So one that git did not make as a submodule counts only if it has the entry's commit.
 func (c *Checkout) inSubmodule(ctx context.Context, submodule Entry) (inside aside, isCheckedOut bool) {
@@ -102,8 +120,7 @@ func (c *Checkout) inSubmodule(ctx context.Context, submodule Entry) (inside asi
 	if realPath(dir) != dir || repo.WorkTree == "" || isOwnWorktree {
 		return inside, false
 	}
-	isLinkedWorktree := repo.GitDir != repo.CommonDir
-	if !isLinkedWorktree && paths.Within(realPath(repo.GitDir), c.Repo.CommonDir) {
+	if c.keepsGitDirOf(repo) {
 		return inside, true
 	}
 	_, err := inside.output(ctx, "", "cat-file", "-e", submodule.Object+"^{commit}")

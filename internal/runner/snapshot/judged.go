@@ -26,13 +26,15 @@ func (s *Snapshot) layOut(ctx context.Context, content Content, listed listing) 
 	if err := disk.RemoveScratch(s.exported()); err != nil {
 		return err
 	}
+	if content.OnDisk {
+		s.addWorkingFiles(content.Given)
+	}
 	for _, entry := range listed.entries {
 		if err := s.addEntry(ctx, entry, content.OnDisk); err != nil {
 			return err
 		}
 	}
 	if content.OnDisk {
-		s.addWorkingFiles(content.Given)
 		s.addUntracked(listed.unignored, content.isPrivate)
 	}
 	if s.Checkout == nil && !s.holdsHome() {
@@ -60,7 +62,7 @@ func (s *Snapshot) addEntry(ctx context.Context, entry git.Entry, onDisk bool) e
 
 func (s *Snapshot) addSubmodule(ctx context.Context, entry git.Entry, onDisk bool) error {
 	s.layout.addFolder(entry.Path)
-	if onDisk {
+	if onDisk && s.Checkout.IsSetUp(entry) {
 		files, err := s.Checkout.SubmoduleFiles(ctx, entry)
 		s.addWorkingFiles(files)
 		return err
