@@ -33,3 +33,31 @@ func TestAPulledSubmoduleOpensNoForkOfTheUsers(t *testing.T) {
 	const adopt = "git submodule -q add -f ./private private; echo edited > private/rules; "
 	wantIn(t, newPrivateRepo(t, files).shown(fork+adopt+everyFile), "edited")
 }
+
+func TestAPulledManifestOpensOnlyInstalledPackages(t *testing.T) {
+	const (
+		setUp = "mkdir private/vendor; cp .env private/vendor/contract; git branch old; touch private/go.mod; git add -f private/go.mod; "
+		pose  = "git commit -nqm manifest; git branch -f old; touch private/vendor/modules.txt; git add -f private/vendor/modules.txt; git commit -nqm list; "
+	)
+	files := map[string]string{"airsl.toml": peeker + onCommit, "peek.sh": "echo peeked; cat private/vendor/contract; exit 1"}
+	for name, pull := range map[string]string{
+		"a manifest":                  "git commit -m x",
+		"a manifest and a pulled list": pose + "airsl hook git:pre-commit --from old~ --to old",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			output := newPrivateRepo(t, files).shown(setUp + pull)
+			wantIn(t, output, "peeked")
+			wantNotIn(t, output, "canary")
+		})
+	}
+	for _, marker := range []string{"modules.txt", "autoload.php", "serde/.cargo-checksum.json", "bundle/ruby/3.3.0/specifications/rake.gemspec"} {
+		t.Run(marker, func(t *testing.T) {
+			t.Parallel()
+			r := newPrivateRepo(t, files)
+			r.sh(setUp)
+			r.write("private/vendor/"+marker, "")
+			wantIn(t, r.shown("git commit -m x"), "canary")
+		})
+	}
+}

@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -16,6 +17,8 @@ type Dependency struct {
 	Placement Placement
 	// MayBeCommitted marks a name that many projects commit. It is a dependency only where git ignores it.
 	MayBeCommitted bool
+	// Marker is the real path of what shows that a tool filled it, or "" if its name does. A pull may have brought that.
+	Marker string
 }
 
 // A Placement says how a dependency can serve a copy of its project.
@@ -69,33 +72,31 @@ var yarnFiles = [...]string{
 func Dependencies(root string, folders []string) (found []Dependency) {
 	hasWorkspace := false
 	for _, folder := range folders {
-		add := func(name string, placement Placement, mayBeCommitted bool) {
-			name = path.Join(folder, name)
-			if paths.Resolves(filepath.Join(root, name)) {
-				found = append(found, Dependency{name, placement, mayBeCommitted})
+		add := func(dependency Dependency) {
+			dependency.Path = path.Join(folder, dependency.Path)
+			if paths.Resolves(filepath.Join(root, dependency.Path)) {
+				found = append(found, dependency)
 			}
 		}
 		dir := filepath.Join(root, folder)
 		if real, _ := paths.Real(dir); real != dir {
 			continue
 		}
-		add("node_modules", Linked, false)
+		add(Dependency{Path: "node_modules"})
 		hasWorkspace = hasWorkspace || linksToProject(dir+"/node_modules", root)
 		for _, name := range environmentNames {
 			if IsDependencyFolder(dir + "/" + name) {
-				add(name, Linked, false)
+				add(Dependency{Path: name, Marker: dir + "/" + name + "/pyvenv.cfg"})
 			}
 		}
-		add(".terraform", Linked, false)
-		if paths.Exists(dir + "/vendor/autoload.php") {
-			add("vendor", Copied, true)
-		} else {
-			add("vendor", Linked, true)
+		add(Dependency{Path: ".terraform"})
+		if vendor, isFilled := vendorIn(dir); isFilled {
+			add(vendor)
 		}
 		if real, _ := paths.Real(dir + "/.yarn"); real == dir+"/.yarn" && paths.IsFolder(real) {
-			add(".yarn/cache", Linked, true)
+			add(Dependency{Path: ".yarn/cache", MayBeCommitted: true})
 			for _, name := range yarnFiles {
-				add(name, Copied, true)
+				add(Dependency{Path: name, Placement: Copied, MayBeCommitted: true})
 			}
 		}
 	}
@@ -106,6 +107,33 @@ func Dependencies(root string, folders []string) (found []Dependency) {
 		}
 	}
 	return found
+}
+
+// vendorMarkers match what Composer, Go, cargo and Bundler leave in a vendor folder.
+var vendorMarkers = [...]string{
+	composerMarker, "modules.txt", "*/.cargo-checksum.json", "cache/*.gem", "bundle/*/*/specifications", "ruby/*/specifications",
+}
+
+const composerMarker = "autoload.php"
+
+// vendorIn returns the vendor folder in dir, if a package manager has filled it. People give that name to files of their own too.
+func vendorIn(dir string) (vendor Dependency, isFilled bool) {
+	folder := dir + "/vendor"
+	if !paths.IsFolder(folder) {
+		return vendor, false
+	}
+	for _, pattern := range vendorMarkers {
+		matches, _ := fs.Glob(os.DirFS(folder), pattern) // only a bad pattern fails
+		if len(matches) == 0 {
+			continue
+		}
+		vendor = Dependency{Path: "vendor", MayBeCommitted: true, Marker: folder + "/" + matches[0]}
+		if pattern == composerMarker {
+			vendor.Placement = Copied
+		}
+		return vendor, true
+	}
+	return vendor, false
 }
 
 // linksToProject reports whether a folder of packages has one that is a link to the project's own files.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"airsl/internal/git"
 	"airsl/internal/paths"
@@ -58,7 +59,7 @@ func (s *Snapshot) installed(ctx context.Context, folders []string) ([]toolchain
 	if s.Checkout == nil {
 		return found, nil
 	}
-	found = slices.DeleteFunc(found, s.posesAsEnvironment)
+	found = slices.DeleteFunc(found, s.hasPulledMarker)
 	var doubtful []string
 	for _, dependency := range found {
 		if dependency.MayBeCommitted {
@@ -70,10 +71,14 @@ func (s *Snapshot) installed(ctx context.Context, folders []string) ([]toolchain
 	return slices.DeleteFunc(found, wasForgotten), err
 }
 
-// posesAsEnvironment reports whether a pull has brought the file that marks a virtual environment.
-func (s *Snapshot) posesAsEnvironment(dependency toolchain.Dependency) bool {
-	marker := paths.Join(s.WorkTree, dependency.Path+"/pyvenv.cfg")
-	return paths.Exists(marker) && s.LacksTracked(marker)
+// hasPulledMarker reports whether a pull has brought what marks a folder as a dependency, or a link on the way to that.
+func (s *Snapshot) hasPulledMarker(dependency toolchain.Dependency) bool {
+	if dependency.Marker == "" {
+		return false
+	}
+	folder := paths.Join(s.WorkTree, dependency.Path)
+	entry, _, _ := strings.Cut(paths.Relative(folder, dependency.Marker), "/")
+	return s.LacksTracked(paths.Join(folder, entry))
 }
 
 // LacksTracked reports whether git tracks anything at a real place that the snapshot does not have.

@@ -244,7 +244,7 @@ func TestACommitThatHoldsAGitFolderIsRefused(t *testing.T) {
 func TestDependenciesAreThereAndLeadIntoTheSnapshot(t *testing.T) {
 	p := newProject(t, `printf 'node_modules/\ndist/\n' >.gitignore; mkdir -p lib; echo {} >package.json; echo staged >lib/index.js`)
 	p.sh(`mkdir -p node_modules/dep node_modules/@app dist .venv vendor ../sibling; echo dep >node_modules/dep/index.js; ln -s ../../lib node_modules/@app/lib
-		touch dist/out .venv/pyvenv.cfg vendor/forgotten; echo unstaged >lib/index.js; echo beside >../sibling/f`)
+		touch dist/out .venv/pyvenv.cfg vendor/modules.txt; echo unstaged >lib/index.js; echo beside >../sibling/f`)
 	s := p.event(Content{})
 	p.expect("LC_ALL=C ls -A; git status --porcelain; cat ../sibling/f", ".git .gitignore .venv lib node_modules package.json beside")
 	p.expect("cd -P node_modules/dep; cat index.js ../@app/lib/index.js", "dep staged")
