@@ -61,3 +61,19 @@ func TestAPulledManifestOpensOnlyInstalledPackages(t *testing.T) {
 		})
 	}
 }
+
+func TestAnIncludedHookChangesNoUntrackedFile(t *testing.T) {
+	r := newPrivateRepo(t, map[string]string{
+		preCommitConfig: localHooks("make, entry: sh make.sh, always_run: true", "fix, entry: sh fix.sh, always_run: true"),
+		"make.sh":       "", "fix.sh": "",
+	})
+	for _, change := range []string{"echo planted > private/notes", "rm private/notes"} {
+		r.write("fix.sh", change)
+		r.refuses(": > .gitignore; "+everyFile, "it changed private/notes, which it was not given")
+		r.sh("grep canary private/notes")
+	}
+	r.write("make.sh", "echo made > fresh")
+	r.write("fix.sh", "echo fixed | tee fresh a.txt")
+	r.refuses(everyFile)
+	r.sh("grep fixed fresh; grep fixed a.txt")
+}

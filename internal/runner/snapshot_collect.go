@@ -37,7 +37,9 @@ func (p placedProgram) collect(ctx context.Context) error {
 	if err := p.deliver(ignored); err != nil {
 		return err
 	}
-	mayChange := func(name string) bool { return p.changesAny || p.mayChange(name) }
+	mayChange := func(name string) bool { // An untracked file may be one that git ignored until a pull.
+		return p.mayChange(name) || p.changesAny && !p.snapshot.IsUntracked(name)
+	}
 	isGiven := make(map[string]bool, len(p.given))
 	for _, name := range p.given {
 		isGiven[name] = true

@@ -23,6 +23,7 @@ func (s *Snapshot) layOut(ctx context.Context, content Content, listed listing) 
 	s.layout, s.loan = newLayout(len(listed.entries)), newLayout(0)
 	s.readable, s.given, s.entries = nil, setOf(content.Given), listed.entries
 	s.commit, s.isOnDisk, s.private = content.Commit, content.OnDisk, map[string]bool{}
+	s.untracked = map[string]bool{}
 	if err := disk.RemoveScratch(s.exported()); err != nil {
 		return err
 	}
@@ -98,13 +99,19 @@ func (s *Snapshot) TrackedBelow(folders []string) (names []string) {
 // addUntracked adds those of the files that the layout still lacks, but for the private ones.
 func (s *Snapshot) addUntracked(names []string, isPrivate func(string) bool) {
 	for _, name := range names {
-		if !s.Has(name) && isPrivate(name) {
+		switch {
+		case s.Has(name):
+		case isPrivate(name):
 			s.private[name] = true
-		} else {
+		default:
+			s.untracked[name] = true
 			s.addWorkingFiles([]string{name})
 		}
 	}
 }
+
+// IsUntracked reports whether a file is there only because git does not ignore it: no program is given it.
+func (s *Snapshot) IsUntracked(name string) bool { return s.untracked[name] }
 
 // addWorkingFiles adds those of the files that the work tree has, and the layout has room for.
 func (s *Snapshot) addWorkingFiles(names []string) {

@@ -55,6 +55,7 @@ type Snapshot struct {
 	layout, loan layout
 	given        map[string]bool
 	private      map[string]bool // the untracked files that were left out, as if git ignored them
+	untracked    map[string]bool // those that are there, and are not given
 	dependencies []string
 	readable     []string // the real places that the layout's links lead to
 
