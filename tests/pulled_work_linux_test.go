@@ -77,3 +77,22 @@ func TestAnIncludedHookChangesNoUntrackedFile(t *testing.T) {
 	r.refuses(everyFile)
 	r.sh("grep fixed fresh; grep fixed a.txt")
 }
+
+func TestAPullMakesNoPrivateFileAScript(t *testing.T) {
+	const config = "[[hook]]\nname = 'own'\non = 'git:pre-commit'\nscript = 'own.lua'\n"
+	newRepo := func(t *testing.T) repo {
+		t.Helper()
+		return newPrivateRepo(t, map[string]string{"airsl.toml": config, "own.lua": "", "private/draft": "canary-draft\n"})
+	}
+	for name, pull := range map[string]string{
+		"by its name":      "sed -i s,own.lua,private/draft, airsl.toml; ",
+		"through a link":   "ln -sf private/draft own.lua; ",
+		"no longer ignored": "sed -i s,own.lua,private/draft, airsl.toml; : > .gitignore; ",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			wantNotIn(t, newRepo(t).refuses(pull+"git commit -am x", "gets your untracked file private/draft"), "canary")
+		})
+	}
+	newRepo(t).sh("git mv own.lua moved.lua; sed -i s,own.lua,moved.lua, airsl.toml; git commit -am x")
+}

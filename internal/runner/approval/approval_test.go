@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -31,6 +32,7 @@ func newProject(t testing.TB) project {
 	root, _ := filepath.EvalSymlinks(t.TempDir())
 	for _, name := range []string{"GIT_DIR", "GIT_WORK_TREE", "CLAUDE_PROJECT_DIR", SourcesVariable} {
 		t.Setenv(name, "")
+		_ = os.Unsetenv(name) // git refuses an empty one
 	}
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	p := project{t, filepath.Join(root, "repo")}
@@ -51,6 +53,18 @@ func (p project) write(files ...string) {
 		}
 		if err != nil {
 			p.Fatal(err)
+		}
+	}
+}
+
+// trackAll makes a real repository of p, and adds its files.
+func (p project) trackAll() {
+	p.Helper()
+	for _, args := range [][]string{{"init", "--quiet"}, {"add", "--all"}} {
+		cmd := exec.Command("git", append([]string{"-C", p.root}, args...)...)
+		cmd.Env = git.WithoutRepoVariables(os.Environ())
+		if output, err := cmd.CombinedOutput(); err != nil {
+			p.Fatalf("%v: %s", err, output)
 		}
 	}
 }
@@ -98,6 +112,7 @@ func TestWhatIsWider(t *testing.T) {
 	for _, c := range []struct {
 		was, now string // now is "" if the entry stays
 		files    []string
+		tracked  bool   // git tracks the files
 		want     string // "" if the hook runs
 	}{
 		{was: script, now: "script = 'b.lua'; args = ['x']; files = '*.go'; policy = 'pure'; sandbox = 'required'"},
@@ -106,7 +121,7 @@ func TestWhatIsWider(t *testing.T) {
 		{was: program + "set = { A = '1', B = '2' }", now: "run = ['sh', '-c', 'x']; set = { A = '1' }; dir = 'lib'"},
 		{was: script, now: "use = 'check-json'"},
 		{was: program, now: "use = 'trailing-whitespace'"},
-		{was: script, files: []string{"a.lua", "-> lib/m/init.lua"}},
+		{was: script, files: []string{"a.lua", "-> lib/m/init.lua"}, tracked: true},
 		{was: trusted, files: []string{"other.lua", ""}},
 
 		{was: script, now: script + "read = '.'", want: `+ read = "."`},
@@ -146,7 +161,7 @@ func TestWhatIsWider(t *testing.T) {
 		{was: trusted, files: []string{"a.lua", ""}, want: "a.lua has changed"},
 		{was: trusted, files: []string{"lib/m/init.lua", "x()"}, want: "lib/m/init.lua has changed"},
 		{was: trusted, files: []string{"lib/m.lua", ""}, want: "lib/m.lua has changed"},
-		{was: trusted, files: []string{"b/a.lua", "require('lib.m')", "a.lua", "-> b/a.lua"}, want: "b/a.lua has changed"},
+		{was: trusted, files: []string{"b/a.lua", "require('lib.m')", "a.lua", "-> b/a.lua"}, tracked: true, want: "b/a.lua has changed"},
 		{was: program + "sandbox = 'off'", files: []string{"tool.sh", "x"}, want: "tool.sh has changed"},
 		{was: "run = ['sh', '-c', './tool.sh --quiet']; policy = 'trusted'", files: []string{"tool.sh", "x"}, want: "tool.sh has changed"},
 		{was: "use = 'ruff'; policy = 'trusted'", files: []string{".venv/bin/ruff", "x"}, want: ".venv/bin/ruff has changed"},
@@ -156,6 +171,9 @@ func TestWhatIsWider(t *testing.T) {
 			p.install(hook(preCommit, c.was))
 			if p.write(c.files...); c.now != "" {
 				p.write(config.DefaultName, hook(preCommit, c.now))
+			}
+			if c.tracked {
+				p.trackAll()
 			}
 			hooks, err := approved(p.root, preCommit)
 			if runs := c.want == ""; runs != (err == nil) || runs != (len(hooks) == 1) || !runs && !strings.Contains(err.Error(), c.want) {

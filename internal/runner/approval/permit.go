@@ -116,8 +116,11 @@ func specFromTop(entry config.Hook) preset.Spec {
 // newUntracked lists the untracked files that h's command names and p's entry does not. The snapshot
 // holds those, and a pull can make one of any ignored file by changing .gitignore.
 func (p permit) newUntracked(h *resolve.Hook) []string {
-	if !h.IsProgram() || p.Repo.WorkTree == "" {
+	if p.Repo.WorkTree == "" {
 		return nil
+	}
+	if !h.IsProgram() {
+		return p.newUntrackedScript(h)
 	}
 	dir := p.approvedTarget(cmp.Or(p.entry.Dir, "."))
 	if p.entry.Same(h.Hook) && h.Target(resolve.DirKey) == dir {
@@ -142,6 +145,20 @@ func (p permit) newUntracked(h *resolve.Hook) []string {
 		return nil
 	}
 	return git.UntrackedAmong(p.Root, added)
+}
+
+// newUntrackedScript lists h's script if that is another than p's, and git does not track it.
+// It could be any file of the user's, and an error would quote it.
+func (p permit) newUntrackedScript(h *resolve.Hook) []string {
+	script := h.Target(resolve.ScriptKey)
+	if !p.holds(script) || !paths.IsFile(script) || script == p.approvedTarget(p.entry.Script) || h.Repo.HoldsCode {
+		return nil
+	}
+	name := p.Relative(script)
+	if tracked, _ := git.TrackedBelow(p.Root, []string{name}); len(tracked) > 0 { // If git fails, it is not.
+		return nil
+	}
+	return []string{name}
 }
 
 // beyondPreCommit lists what h may do as one of pre-commit's hooks, and p's entry could not.
