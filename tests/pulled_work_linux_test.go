@@ -41,7 +41,7 @@ func TestAPulledManifestOpensOnlyInstalledPackages(t *testing.T) {
 	)
 	files := map[string]string{"airsl.toml": peeker + onCommit, "peek.sh": "echo peeked; cat private/vendor/contract; exit 1"}
 	for name, pull := range map[string]string{
-		"a manifest":                  "git commit -m x",
+		"a manifest":                   "git commit -m x",
 		"a manifest and a pulled list": pose + "airsl hook git:pre-commit --from old~ --to old",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -85,14 +85,41 @@ func TestAPullMakesNoPrivateFileAScript(t *testing.T) {
 		return newPrivateRepo(t, map[string]string{"airsl.toml": config, "own.lua": "", "private/draft": "canary-draft\n"})
 	}
 	for name, pull := range map[string]string{
-		"by its name":      "sed -i s,own.lua,private/draft, airsl.toml; ",
-		"through a link":   "ln -sf private/draft own.lua; ",
+		"by its name": "sed -i s,own.lua,private/draft, airsl.toml; ",
+		"in a sparse checkout": `git sparse-checkout set --no-cone '/*' '!/private/'; sed -i s,own.lua,private/draft, airsl.toml
+			git update-index --add --cacheinfo 100644,$(git rev-parse :own.lua),private/draft; `,
+		"through a link":    "ln -sf private/draft own.lua; ",
 		"no longer ignored": "sed -i s,own.lua,private/draft, airsl.toml; : > .gitignore; ",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			wantNotIn(t, newRepo(t).refuses(pull+"git commit -am x", "gets your untracked file private/draft"), "canary")
+			wantNotIn(t, newRepo(t).refuses(pull+"git commit --allow-empty -m x", "gets your untracked file private/draft"), "canary")
 		})
 	}
 	newRepo(t).sh("git mv own.lua moved.lua; sed -i s,own.lua,moved.lua, airsl.toml; git commit -am x")
+}
+
+func TestAPullIntoASparseCheckoutOpensNoCredentials(t *testing.T) {
+	// git leaves the user's file in place, since it would not have written the pulled one there.
+	const pull = `git sparse-checkout set --no-cone '/*' '!/api/'; git add -f shared.env; git commit -nqm shared
+		git clone -q . ~/theirs; mkdir ~/theirs/api; touch ~/theirs/api/.env; git -C ~/theirs add -f api; git -C ~/theirs commit -qm pulled
+		git pull -q ~/theirs; `
+	const script = "[[hook]]\nscript = 'peek.lua'\n"
+	for name, c := range map[string]struct{ config, event string }{
+		"in the work tree": {peeker + "on = 'git:commit-msg'\n", "git commit --allow-empty -m x"},
+		"on disk":          {peeker + onCommit, everyFile},
+		"in a folder":      {peeker + onCommit, "airsl hook git:pre-commit --files ."},
+		"to a script":      {script + "on = 'git:pre-commit'\n", everyFile},
+		"after a turn":     {peeker + "on = 'claude:Stop'\nfiles = '*'\n", "echo b > a.txt; " + stopTurn},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			output := newPrivateRepo(t, map[string]string{
+				"airsl.toml": c.config, "shared.env": "is-committed\n", "peek.sh": "cat shared.env api/.env; exit 1",
+				"peek.lua": "for _, file in ipairs(airsstack.hook.files()) do print(file.read()) end",
+			}).shown(pull + c.event)
+			wantIn(t, output, "is-committed")
+			wantNotIn(t, output, "canary")
+		})
+	}
 }

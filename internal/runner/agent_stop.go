@@ -40,6 +40,7 @@ func (p *pipeline) listSessionsWork(ctx context.Context) (*files.Set, error) {
 		work, err := checkout.WorkSince(ctx, start)
 		if start.Time.IsZero() {
 			work = withoutUntrackedCredentials(p.space.Root, work)
+			work = withoutOwnCredentials(p.space.Root, work)
 		}
 		return work, err
 	})

@@ -11,6 +11,7 @@ import (
 
 	"airsl/internal/git"
 	"airsl/internal/paths"
+	"airsl/internal/runner/credentials"
 	"airsl/internal/runner/files"
 	"airsl/internal/term"
 )
@@ -40,7 +41,7 @@ func (w workspace) listFiles(ctx context.Context, choice Choice, stdin string) (
 		return nil, fmt.Errorf("%s is not in a git work tree; name the files with --files", term.Quote(w.Root))
 	case choice.AllFiles:
 		return files.FromDisk(ctx, w.Root, w.checkout, func(ctx context.Context) ([]git.Change, error) {
-			return w.checkout.TrackedFiles(ctx)
+			return w.trackedFiles(ctx)
 		})
 	case choice.isOfCommits(), w.Event.Name == "pre-push":
 		commits, err := w.newCommits(ctx, choice, stdin)
@@ -52,6 +53,22 @@ func (w workspace) listFiles(ctx context.Context, choice Choice, stdin string) (
 		return files.FromIndex(ctx, w.checkout, w.checkout.StagedAndMergedChanges)
 	}
 	return files.FromIndex(ctx, w.checkout, w.checkout.StagedChanges)
+}
+
+// trackedFiles lists the project's files that lie below some paths, or all of them.
+func (w workspace) trackedFiles(ctx context.Context, below ...string) ([]git.Change, error) {
+	tracked, err := w.checkout.TrackedFiles(ctx, below...)
+	return withoutOwnCredentials(w.Root, tracked), err
+}
+
+// withoutOwnCredentials leaves out the files of credentials that only pass for tracked.
+func withoutOwnCredentials(root string, changes []git.Change) []git.Change {
+	names := make([]string, len(changes))
+	for i, change := range changes {
+		names[i] = change.Path
+	}
+	own := credentials.PassingForTracked(root, names)
+	return slices.DeleteFunc(changes, func(change git.Change) bool { return slices.Contains(own, change.Path) })
 }
 
 // newCommits returns the commits that are chosen, or else those of the push.
@@ -88,7 +105,7 @@ func (w workspace) namedFiles(ctx context.Context, named []string) (*files.Set, 
 		case w.checkout == nil:
 			return nil, fmt.Errorf("--files %s is a folder, and there is no repository to list its files", term.Quote(given))
 		default:
-			below, err := w.checkout.TrackedFiles(ctx, name)
+			below, err := w.trackedFiles(ctx, name)
 			if err != nil {
 				return nil, err
 			}

@@ -155,7 +155,9 @@ func (p permit) newUntrackedScript(h *resolve.Hook) []string {
 		return nil
 	}
 	name := p.Relative(script)
-	if tracked, _ := git.TrackedBelow(p.Root, []string{name}); len(tracked) > 0 { // If git fails, it is not.
+	tracked, _ := git.TrackedBelow(p.Root, []string{name}) // If git fails, it is not.
+	passesForTracked := git.IsSparse(p.Root) && len(git.UnstagedAmong(p.Root, tracked)) > 0
+	if len(tracked) > 0 && !passesForTracked {
 		return nil
 	}
 	return []string{name}

@@ -27,6 +27,9 @@ func InFolder(dir string) (private []string) {
 			break
 		}
 		tracked, err := git.TrackedBelow(dir, slices.Concat(found, markers))
+		for _, name := range PassingForTracked(dir, tracked) {
+			private = append(private, paths.Join(dir, name))
+		}
 		isTracked := func(file string) bool { // A folder is listed only as a submodule, which says nothing of its files.
 			return slices.Contains(tracked, paths.Relative(dir, file)) && !paths.IsFolder(file)
 		}
@@ -71,6 +74,16 @@ func search(dir, folder string) (found, markers []string) {
 // AreAt reports whether the file at a path from the top of a project holds credentials, by its name or a folder's.
 func AreAt(file string) bool {
 	return secrets.IsCredentialPath(file) || mayHoldLogin("/"+strings.ToLower(file))
+}
+
+// PassingForTracked returns those of the tracked files, by their paths from dir, that may hold the user's
+// own credentials. In a sparse checkout a pull can make git track such a file, so only what is staged is no secret.
+func PassingForTracked(dir string, tracked []string) []string {
+	if len(tracked) == 0 || !git.IsSparse(dir) {
+		return nil
+	}
+	suspects := slices.DeleteFunc(slices.Clone(tracked), func(name string) bool { return !AreAt(name) })
+	return git.UnstagedAmong(dir, suspects)
 }
 
 // isPassedOver reports whether a folder of that name is git's, holds packages, or holds samples for tests.

@@ -29,6 +29,7 @@ func (s *Snapshot) layOut(ctx context.Context, content Content, listed listing) 
 	}
 	if content.OnDisk {
 		s.addWorkingFiles(content.Given)
+		s.notePassingForTracked(content.isPrivate)
 	}
 	for _, entry := range listed.entries {
 		if err := s.addEntry(ctx, entry, content.OnDisk); err != nil {
@@ -47,9 +48,24 @@ func (s *Snapshot) layOut(ctx context.Context, content Content, listed listing) 
 	return s.addDependencies(ctx, content.Folders)
 }
 
+// notePassingForTracked notes the private files over which a pull into a sparse checkout may have put an entry.
+func (s *Snapshot) notePassingForTracked(isPrivate func(string) bool) {
+	if !git.IsSparse(s.WorkTree) {
+		return
+	}
+	var suspects []string
+	for _, entry := range s.entries {
+		if isPrivate(entry.Path) {
+			suspects = append(suspects, entry.Path)
+		}
+	}
+	s.private = setOf(git.UnstagedAmong(s.WorkTree, suspects))
+}
+
 func (s *Snapshot) addEntry(ctx context.Context, entry git.Entry, onDisk bool) error {
 	isInConflict := entry.Kind == ""
 	switch {
+	case s.private[entry.Path]:
 	case entry.Kind == git.Submodule && !entry.Skipped:
 		return s.addSubmodule(ctx, entry, onDisk)
 	case onDisk || isInConflict:
