@@ -30,6 +30,12 @@ func TestAPulledSubmoduleOpensNoForkOfTheUsers(t *testing.T) {
 	wantIn(t, output, "shared")
 	wantNotIn(t, output, "canary")
 
+	const moveName = "git config submodule.private.url ./elsewhere; mkdir -p .git/modules/private; "
+	wantNotIn(t, newPrivateRepo(t, files).shown(fork+moveName+pull+everyFile), "canary")
+
+	const nameFile = "echo edited > private/rules; airsl hook git:pre-commit --files private/rules"
+	wantIn(t, newPrivateRepo(t, files).shown(fork+pull+nameFile), "edited")
+
 	const adopt = "git submodule -q add -f ./private private; echo edited > private/rules; "
 	wantIn(t, newPrivateRepo(t, files).shown(fork+adopt+everyFile), "edited")
 }

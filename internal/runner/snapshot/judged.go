@@ -28,7 +28,6 @@ func (s *Snapshot) layOut(ctx context.Context, content Content, listed listing) 
 		return err
 	}
 	if content.OnDisk {
-		s.addWorkingFiles(content.Given)
 		s.notePassingForTracked(content.isPrivate)
 	}
 	for _, entry := range listed.entries {
@@ -37,6 +36,7 @@ func (s *Snapshot) layOut(ctx context.Context, content Content, listed listing) 
 		}
 	}
 	if content.OnDisk {
+		s.addWorkingFiles(content.Given)
 		s.addUntracked(listed.unignored, content.isPrivate)
 	}
 	if s.Checkout == nil && !s.holdsHome() {
@@ -86,6 +86,9 @@ func (s *Snapshot) addSubmodule(ctx context.Context, entry git.Entry, onDisk boo
 	}
 	holders, err := s.Checkout.SubmoduleAt(ctx, entry, s.exported())
 	for name, file := range holders {
+		if onDisk && s.given[name] { // as the work tree has it, later
+			continue
+		}
 		if from, ok := s.heldBy(name, file); ok {
 			s.layout.add(name, from)
 		}
