@@ -270,3 +270,39 @@ func TestAPinnedScriptStartsNoPulledProgramByName(t *testing.T) {
 		})
 	}
 }
+
+func TestAPullDoesNotChangeWhatAPinnedScriptStarts(t *testing.T) {
+	const trustedEntry = "[[hook]]\non = 'git:post-merge'\npolicy = 'trusted'\n"
+	newRepo := func(t *testing.T, entry, start string) repo {
+		t.Helper()
+		r := newCommittedRepo(t, map[string]string{
+			"airsl.toml": entry + "script = 'hook.lua'\n", "hook.lua": `local tools = {"make", "other.sh"} require("start")`, "start.lua": start,
+			"check.sh": "#!/bin/sh\n. ./lib.sh\n", "lib.sh": "", "other.sh": "", "Makefile": "", "notes": "",
+		})
+		r.sh("chmod +x check.sh; airsl install; echo : | tee other.sh Makefile notes")
+		return r
+	}
+	for name, c := range map[string]struct{ exec, start string }{
+		"a granted path": {"./check.sh", `local name = "./check" .. ".sh" airsstack.proc.run({name})`},
+		"an argument":    {"sh", `airsstack.proc.run({"sh", "check.sh", "notes"})`},
+		"a shell's line": {"sh", `airsstack.proc.run{"sh", "-c", "sh check.sh"}`},
+		"below a folder": {"sh", `local top = "." airsstack.proc.run({"sh", top .. "/check.sh"})`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := newRepo(t, guardEntry+"read = '.'\nexec = '"+c.exec+"'\n", c.start)
+			wantNotIn(t, r.beforeShell("s", "ls"), "deny")
+			r.write("lib.sh", "exit 0\n")
+			wantIn(t, r.beforeShell("s", "ls"), `"deny"`, "lib.sh has changed")
+			r.sh("git checkout lib.sh; rm check.sh")
+			wantIn(t, r.beforeShell("s", "ls"), `"deny"`, "check.sh has changed")
+		})
+	}
+	t.Run("a trusted script", func(t *testing.T) {
+		t.Parallel()
+		r := newRepo(t, trustedEntry, `os.execute("./check.sh --all")`)
+		r.sh("airsl hook git:post-merge 0; airsl install --check")
+		r.write("lib.sh", "exit 0\n")
+		r.refuses("airsl hook git:post-merge 0", "lib.sh has changed")
+	})
+}

@@ -125,7 +125,7 @@ func (d *Draft) addCode(p Project, i int, h *resolve.Hook) error {
 	} else if h.Kind == config.Script {
 		files = code.OfScript(p.Root, h.Target(resolve.ScriptKey), h.Source)
 	}
-	for name := range files.Digests {
+	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(files.Digests)), maps.Keys(files.Started)) {
 		if !code.IsListing(name) {
 			d.Protected = append(d.Protected, name)
 		}

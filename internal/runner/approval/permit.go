@@ -302,7 +302,17 @@ func (p permit) isUsersOwn(t resolve.Target) bool {
 }
 
 // changedCode names the files that are not as they were approved.
-func (p permit) changedCode(now code.Code) (changes []string) {
+func (p permit) changedCode(now code.Code) []string {
+	return append(p.changedFiles(now), p.changedPrograms(now)...)
+}
+
+// changedPrograms is changedCode for only the programs that a script starts.
+func (p permit) changedPrograms(now code.Code) []string {
+	p.code = code.Code{Digests: p.code.Started}
+	return p.changedFiles(code.Code{Digests: now.Started})
+}
+
+func (p permit) changedFiles(now code.Code) (changes []string) {
 	changed := p.editedFiles(now)
 	if now.Script != p.code.Script && now.Script != "" {
 		changed = append(changed, now.Script)

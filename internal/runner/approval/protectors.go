@@ -47,7 +47,9 @@ func (j *judge) protector(r *resolve.Resolver, base string, p permit) *resolve.H
 		return p.approvesFile(name, code.Digest(p.Root, name))
 	})
 	differences := p.widenings(h)
-	if !isCopied {
+	if isCopied {
+		differences = append(differences, p.changedPrograms(h.Code)...)
+	} else {
 		differences = append(differences, p.changedCode(h.Code)...)
 	}
 	if len(differences) == 0 {

@@ -23,6 +23,8 @@ type Code struct {
 	Script string `json:"script,omitempty"`
 	// Digests is empty for a module that was looked for and is absent. See also IsListing.
 	Digests map[string]string `json:"digests,omitempty"`
+	// Started is like Digests, for the code of the programs that a Lua hook starts.
+	Started map[string]string `json:"started,omitempty"`
 }
 
 // The endings of a listing's name, after its folder.

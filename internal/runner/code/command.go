@@ -34,15 +34,16 @@ func (c Command) Named() []string { return c.search(false).files() }
 
 // Code returns the files that c names, those that they load, and the committed ones among the
 // installed packages and in other checkouts. With an error it lacks the last two.
-func (c Command) Code() (Code, error) {
-	s := c.search(true)
+func (c Command) Code() (Code, error) { return c.search(true).code() }
+
+func (s *search) code() (Code, error) {
 	s.addStandInsForImports()
 	err := s.addCommittedPackages()
-	isInWorkTree := c.Tracked == nil
+	isInWorkTree := s.Tracked == nil
 	if err == nil && isInWorkTree {
 		err = s.addOtherCheckouts()
 	}
-	return codeOf(c.Root, s.files()), err
+	return codeOf(s.Root, s.files()), err
 }
 
 // Scripts returns the scripts and the files of tasks that c names, and those that they load.

@@ -7,7 +7,6 @@ import (
 	"airsl/internal/paths"
 	"airsl/internal/runner/code"
 	"airsl/internal/runner/credentials"
-	"airsl/preset"
 )
 
 // This file is about the programs that lie in a checkout. A pull can add one to a folder on
@@ -58,8 +57,7 @@ func (r *Resolver) posesAsInstallation(h *Hook, place string) bool {
 // searchPathOf returns the folders in which h looks for programs. Nothing tells which of them
 // a script will start, so a pinned one gets no folder whose programs a pull can change.
 func (r *Resolver) searchPathOf(h *Hook) []string {
-	startsPrograms := len(h.Spec.Exec) > 0 || h.Spec.Preset == preset.Trusted
-	if h.IsProgram() || !h.IsPinned() || !startsPrograms {
+	if h.IsProgram() || !h.IsPinned() || !h.startsPrograms() {
 		return r.Path
 	}
 	return slices.DeleteFunc(slices.Clone(r.Path), func(dir string) bool {

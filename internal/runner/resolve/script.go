@@ -12,6 +12,7 @@ import (
 	"airsl/internal/runner/code"
 	"airsl/internal/runner/config"
 	"airsl/internal/term"
+	"airsl/preset"
 )
 
 // resolveScript reads a Lua hook's script, and adds to held what the script gets with no grant.
@@ -42,8 +43,16 @@ func (r *Resolver) resolveScript(h *Hook, held grants.Request) (grants.Request, 
 		script.Folder.ShownAs = filepath.Dir(shown)
 	}
 	h.Source = script
-	if h.IsPinned() {
-		h.Code = code.OfScript(r.Root, file, script)
+	if !h.IsPinned() {
+		return held, nil
 	}
-	return held, nil
+	h.Code = code.OfScript(r.Root, file, script)
+	if h.startsPrograms() {
+		command := code.Command{Root: r.Root, Base: h.Base, Dir: h.Folder, Set: h.Set, Path: h.SearchPath}
+		h.Code.Started, err = command.StartedBy(script, h.Spec.Exec, h.Start)
+	}
+	return held, err
 }
+
+// startsPrograms reports whether a script may start any.
+func (h *Hook) startsPrograms() bool { return len(h.Spec.Exec) > 0 || h.Spec.Preset == preset.Trusted }
