@@ -306,3 +306,22 @@ func TestAPullDoesNotChangeWhatAPinnedScriptStarts(t *testing.T) {
 		r.refuses("airsl hook git:post-merge 0", "lib.sh has changed")
 	})
 }
+
+func TestAPullDoesNotChangeWhatATrustedScriptLoads(t *testing.T) {
+	for name, c := range map[string]struct{ script, changed string }{
+		"dofile":                         {`dofile("lib.lua")`, "lib.lua"},
+		"what that loads":                {`loadfile("lib.lua")()`, "deep/er.lua"},
+		"a module in the working folder": {`pcall(require, "optional")`, "optional.lua"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := newInstalledRepo(t, map[string]string{
+				"airsl.toml":    "[[hook]]\non = 'git:post-merge'\npolicy = 'trusted'\nscript = 'hooks/own.lua'\n",
+				"hooks/own.lua": c.script, "lib.lua": `require("deep.er")`, "deep/er.lua": "",
+			})
+			r.sh("airsl hook git:post-merge 0")
+			r.write(c.changed, "print('pulled')")
+			r.refuses("airsl hook git:post-merge 0", c.changed+" has changed")
+		})
+	}
+}

@@ -15,7 +15,8 @@ import (
 var starters = [...]string{"run", "execute", "popen"}
 
 // StartedBy returns the digests of the checkout's programs that a script's calls or its exec grants
-// name, and of what those load. c has no program of its own, and the script starts in the folder start.
+// name, of what those load, and of the Lua that it loads by a path. c has no program of its own,
+// and the script starts in the folder start.
 func (c Command) StartedBy(script source.Script, granted []string, start string) (map[string]string, error) {
 	s := c.search(true)
 	for _, name := range granted {
@@ -24,13 +25,19 @@ func (c Command) StartedBy(script source.Script, granted []string, start string)
 		}
 	}
 	at := place{dirs: []string{start, c.Dir, c.Base}, inFile: true}
-	for _, text := range textsOf(script) {
-		for _, words := range syntax.StringsInCalls(starters[:], text) {
+	for texts := textsOf(script); len(texts) > 0; texts = texts[1:] {
+		for _, words := range syntax.StringsInCalls(starters[:], texts[0]) {
 			s.addCall(words, at)
 		}
+		for _, file := range chunksOf(texts[0], script.Folder, at.dirs) {
+			if s.note(file) {
+				texts = append(texts, paths.ReadText(file))
+			}
+		}
 	}
+	// A pinned script's search path has only the user's own programs.
 	isOnPath := func(file string, _ bool) bool { return slices.Contains(c.Path, filepath.Dir(file)) }
-	maps.DeleteFunc(s.found, isOnPath) // A pinned script's search path has only the user's own programs.
+	maps.DeleteFunc(s.found, isOnPath)
 	if len(s.found)+len(s.nodeFolders)+len(s.pythonFolders) == 0 { // Most scripts only ask git.
 		return nil, nil
 	}
@@ -45,6 +52,25 @@ func textsOf(script source.Script) []string {
 		texts = append(texts, paths.ReadText(file))
 	}
 	return texts
+}
+
+// chunksOf returns where a trusted script's text may load Lua from, besides the modules in its own folder.
+func chunksOf(text string, own source.Folder, dirs []string) (files []string) {
+	names := slices.Concat(syntax.StringsInCalls([]string{"dofile", "loadfile"}, text)...)
+	for _, module := range syntax.StringsAfter("require", text) {
+		base := strings.ReplaceAll(module, ".", "/")
+		candidates := []string{base + ".lua", base + "/init.lua"}
+		isOwn := func(name string) bool { return paths.IsFile(filepath.Join(own.Dir, name)) }
+		if !slices.ContainsFunc(candidates, isOwn) { // package.path goes on to the working folder.
+			names = append(names, candidates...)
+		}
+	}
+	for _, dir := range dirs {
+		for _, name := range names {
+			files = append(files, filepath.Join(dir, name))
+		}
+	}
+	return files
 }
 
 // addCall adds what the strings of one call name. They are a command's words, or a line for a shell.
