@@ -126,3 +126,24 @@ func TestATrustedHookThatUsesItsOwnWorktreeNeedsNoSecondInstall(t *testing.T) {
 		r.sh(makeVenv + addWorktree + `venv .venv; . .venv/bin/activate; cd "$tree"; airsl hook git:post-merge 0`)
 	})
 }
+
+func TestAPinnedHookRunsAnotherWorktreesApprovedCode(t *testing.T) {
+	needProgram(t, "python3")
+	const (
+		setUp = makeVenv + addScript + `venv .venv; add bin/tool 'test ! -e ${0%/*}/lib.sh || . ${0%/*}/lib.sh'; add bin/lib.sh :; git commit -nqm tool
+			export PATH="$PWD/bin:$PWD/.venv/bin:$PATH"; airsl install; `
+		event = `(cd "$tree"; airsl hook git:post-merge 0); `
+	)
+	for name, c := range map[string]struct{ run, pull, changed string }{
+		"its environment":      {`['python3', '-c', '']`, "add .venv/bin/python3 :", "python3"},
+		"its bin":              {`['tool']`, "add bin/lib.sh 'exit 0'", "bin/lib.sh"},
+		"a file that has gone": {`['tool']`, "git rm -q bin/lib.sh", "bin/tool"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inEachWorktree(t, func(t *testing.T, addWorktree string) {
+				r := newCommittedRepo(t, map[string]string{"airsl.toml": "[[hook]]\non = 'git:post-merge'\npolicy = 'trusted'\nrun = " + c.run + "\n"})
+				r.refuses(setUp+addWorktree+event+"echo passed; "+c.pull+"; "+event, "passed", c.changed+" has changed")
+			})
+		})
+	}
+}

@@ -332,7 +332,8 @@ func (p permit) changedFiles(now code.Code) (changes []string) {
 // editedFiles lists the approved files that have changed or gone, of those that known leaves out.
 func (p permit) editedFiles(known code.Code) (edited []string) {
 	for name, was := range p.code.Digests {
-		if _, isKnown := known.Digests[name]; !isKnown && code.Digest(p.Root, name) != was {
+		_, isKnown := known.Digests[name]
+		if !isKnown && code.Digest(p.Root, name) != was && !p.isInstalledOnlyElsewhere(name) {
 			edited = append(edited, name)
 		}
 	}
@@ -343,5 +344,5 @@ func (p permit) approvesFile(name, digest string) bool {
 	if was, isListed := p.code.Digests[name]; isListed {
 		return was == digest
 	}
-	return p.approvesUnlisted(name, digest)
+	return p.approvesUnlisted(name, digest) || p.isApprovedElsewhere(name, digest)
 }
