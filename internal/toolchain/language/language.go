@@ -84,6 +84,7 @@ type Job struct {
 	Registries []Registry
 
 	// Run runs a step to its end, confined, in Source or else in Scratch. It returns the standard output.
+	// A step may leave links anywhere in Dir and Scratch, so airsl itself writes there only before the first.
 	Run func(Step) (string, error)
 }
 

@@ -70,6 +70,10 @@ func (python) Activate(dir string, interpreter Interpreter) (path, variables []s
 }
 
 func (python) Install(job Job) ([]string, error) {
+	options, err := pythonOptions(job) // before any step, since it writes a file
+	if err != nil {
+		return nil, err
+	}
 	makeEnvironment := withPip
 	if uv := job.Path.Tool("uv"); uv != "" {
 		makeEnvironment = func(job Job) (Step, error) { return withUV(job, uv) }
@@ -86,10 +90,6 @@ func (python) Install(job Job) ([]string, error) {
 		return nil, nil
 	}
 
-	options, err := pythonOptions(job)
-	if err != nil {
-		return nil, err
-	}
 	install.Args = slices.Concat(install.Args, options, []string{"--"}, requirements)
 	if _, err := job.Run(install); err != nil {
 		return nil, err
