@@ -39,7 +39,7 @@ func (s Set) Cutouts() Cutouts {
 			switch {
 			case l.protection.IsOrHoldsGitDirs(grant):
 				inGitDirs = append(inGitDirs, grant)
-			case l.protection.Around(grant) != nil && s.namesPlacesAround(grant):
+			case l.protection.Unsteered().Around(grant) != nil && s.namesPlacesAround(grant):
 				c.Named = append(c.Named, grant)
 			}
 		}

@@ -125,7 +125,7 @@ func (l *layer) isProtectedWhole(folder string) bool {
 	isThatPlace := func(place protected.Place) bool {
 		return place.Path == folder && place.Reason != protected.HoldsCommits
 	}
-	return !protected.IsDotGit(folder) && slices.ContainsFunc(l.protection.Around(folder), isThatPlace)
+	return !protected.IsDotGit(folder) && slices.ContainsFunc(l.protection.Unsteered().Around(folder), isThatPlace)
 }
 
 // checkCarried refuses to move a folder if something in it is protected where it is, or

@@ -19,6 +19,8 @@ import (
 type Files struct {
 	// Places are protected by their path. Some may not exist.
 	Places []Place
+	// Steered are the paths of those Places that a checkout may have chosen, by a link or a command.
+	Steered []string
 	// Projects are the work trees that were found at launch. The names on the list are
 	// protected in them, as in any other work tree that is older than Launch.
 	Projects []string
@@ -103,6 +105,15 @@ func (f *Files) Around(target string) []Place {
 		found = append(found, Place{gitDirs[0], HoldsCommits})
 	}
 	return found
+}
+
+// Unsteered returns f without the Steered places. Only those that are left let a grant name the places in them:
+// a pull could make a steered place of any folder that is granted.
+func (f *Files) Unsteered() *Files {
+	isSteered := func(place Place) bool { return slices.Contains(f.Steered, place.Path) }
+	unsteered := *f
+	unsteered.Places = slices.DeleteFunc(slices.Clone(f.Places), isSteered)
+	return &unsteered
 }
 
 func (f *Files) aroundInPrivate(target string) (found []Place) {

@@ -79,16 +79,30 @@ func (s survey) add(name string, tops []string, reason string) []string {
 	}
 	var found []string
 	for _, top := range tops {
-		target, err := paths.Trace(top, name, func(link string) { s.addReal(link, reason) })
+		isSteered := reason == protected.RunByHook
+		target, err := paths.Trace(top, name, func(link string) {
+			s.addReal(link, reason)
+			isSteered = isSteered || s.isCheckedOut(link)
+		})
 		// Hooks that are kept in the top folder don't make all of it off limits.
 		isTooWide := slices.Contains(s.Projects, target) || paths.Within(s.Home, target)
 		isDevice := paths.Within(target, "/dev")
-		if err == nil && !isTooWide && !isDevice {
-			s.addReal(target, reason)
-			found = append(found, target)
+		if err != nil || isTooWide || isDevice {
+			continue
 		}
+		if isSteered {
+			s.Steered = append(s.Steered, target)
+		}
+		s.addReal(target, reason)
+		found = append(found, target)
 	}
 	return found
+}
+
+// isCheckedOut reports whether an entry lies among a project's files. The home folder is the user's own.
+func (s survey) isCheckedOut(entry string) bool {
+	top := s.ProjectAround(path.Dir(entry))
+	return top != "" && !paths.Within(s.Home, top) && !git.EntersDotGit(paths.Relative(top, entry))
 }
 
 // realStart returns a folder at the start of an absolute path that is known to be real, and so needs no look.
