@@ -72,8 +72,13 @@ func (p placedProgram) collect(ctx context.Context) error {
 		j.say(fmt.Sprintf("it ended with exit code %d, so its changes to %s are not applied", j.verdict.Code, listPaths(changed)))
 		return nil
 	}
+	onlyNew := make(map[string]bool, len(made))
+	for _, name := range made {
+		onlyNew[name] = !p.mayChange(name)
+	}
 	fixes, err := p.files.Take(ctx, files.Handover{
-		Dir: p.snapshot.Root, Paths: changed, Handling: handling, Protected: p.protectedFrom(j), HasFailed: j.verdict.Code != 0,
+		Dir: p.snapshot.Root, Paths: changed, OnlyNew: onlyNew,
+		Handling: handling, Protected: p.protectedFrom(j), HasFailed: j.verdict.Code != 0,
 	})
 	j.noteFixes(fixes)
 	if j.failsByChanging() {

@@ -1,8 +1,10 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -20,6 +22,8 @@ type Handover struct {
 	Paths     []string
 	Handling  Handling
 	Protected Protected
+	// OnlyNew are those of the Paths at which it may make a file, but take the place of none in the work tree.
+	OnlyNew map[string]bool
 	// HasFailed says that the program did not exit with 0, and so may have crashed.
 	HasFailed bool
 }
@@ -62,6 +66,11 @@ func (s *Set) Take(ctx context.Context, h Handover) (fixes []Fix, err error) {
 		}
 		if submodule := s.submoduleAround(p.file.Path); submodule != "" {
 			why := term.Quote(p.file.Path) + " is in the submodule " + term.Quote(submodule) + ", so its change is not applied"
+			fixes = append(fixes, Fix{Path: p.file.Path, Withheld: why})
+			continue
+		}
+		if h.OnlyNew[p.file.Path] && s.displacesUntracked(p) {
+			why := term.Quote(p.file.Path) + " is an untracked file of yours, so the one that it made is not applied"
 			fixes = append(fixes, Fix{Path: p.file.Path, Withheld: why})
 			continue
 		}
@@ -116,6 +125,19 @@ func (s *Set) readChange(h Handover, f *File) (next *version, err error) {
 		return &version{}, nil
 	}
 	return next, err
+}
+
+// displacesUntracked reports whether the work tree has another file than a proposal, and git has none.
+// Even to stage the proposal would make the user's file a tracked one, which hooks may read.
+func (s *Set) displacesUntracked(p proposal) bool {
+	if p.file.Object != "" || p.kind == "" || p.file.stamp == (disk.Stamp{}) {
+		return false
+	}
+	made := disk.Entry{Mode: permissionsOf(p.kind), Content: cmp.Or(p.checkedOut, p.content)}
+	if p.kind == git.Symlink {
+		made.Mode = fs.ModeSymlink
+	}
+	return !s.isInWorkTree(p.file, made)
 }
 
 // isInWorkTree reports whether f's working file is just like entry.
