@@ -2,6 +2,8 @@ package tests
 
 import (
 	"fmt"
+	"net/http"
+	"strings"
 	"testing"
 
 	"airsl/tests/mirror"
@@ -38,4 +40,30 @@ os.symlink(%q, "../constraints.txt")
 	if after := r.read(".git/hooks/pre-commit"); after != before {
 		t.Errorf("git's hook now holds %q", after)
 	}
+}
+
+func TestAPulledRegistryOnAnApprovedHostWaits(t *testing.T) {
+	t.Parallel()
+	r, server := newMirroredRepo(t)
+	needPython(t, &r)
+	other := mirror.New(t)
+	other.Wheel(mirror.Package{Name: "extra", Version: "1.0", Files: map[string]string{"extra.py": ""}})
+	other.Gate(func(_ http.ResponseWriter, request *http.Request) bool {
+		if _, password, _ := request.BasicAuth(); password != "" && strings.HasPrefix(request.URL.Path, "/account") {
+			t.Errorf("the password %s went to %s", password, request.URL)
+		}
+		return true
+	})
+	url := server.Repo("greeter", greeter("hello"), "v1")
+	withPackages := func(packages string) string {
+		return remoteHook(url, "v1", "id: greet, additional_dependencies: ["+packages+"]")
+	}
+	index := "'--extra-index-url=" + other.URL + mirror.PythonPath + "'"
+	r.write(preCommitConfig, withPackages(index))
+	r.sh("echo 'machine 127.0.0.1 login me password canary' > ~/.netrc; airsl install")
+
+	r.write(preCommitConfig, withPackages(index+", extra"))
+	r.shows(everyFile, "hello a.txt")
+	r.write(preCommitConfig, withPackages(index+", '--find-links="+other.URL+"/account', extra"))
+	r.refuses(everyFile, "+ installs with --find-links "+other.URL+"/account")
 }

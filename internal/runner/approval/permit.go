@@ -91,6 +91,11 @@ func (p permit) widenings(h *resolve.Hook) (wider []string) {
 	for _, host := range p.newHosts(h.Hook) {
 		wider = append(wider, fmt.Sprintf("+ install_net = %q", host))
 	}
+	for _, registry := range supply.Registries(h.Hook) {
+		if !slices.Contains(supply.Registries(p.entry), registry) {
+			wider = append(wider, "+ installs with "+term.Line(registry))
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(h.Set)) {
 		if was, ok := p.entry.Set[name]; !ok || was != h.Set[name] {
 			wider = append(wider, fmt.Sprintf("+ set.%s = %q", term.Line(name), h.Set[name]))

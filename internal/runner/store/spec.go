@@ -61,6 +61,17 @@ func (spec Spec) Hosts() []string {
 	return sortedSet(slices.Concat(spec.Net, hosts))
 }
 
+// Registries returns those that its packages name, each with its role. Each needs approval even on a host that
+// has it, since the relay reads a registry's pages with the user's login.
+func (spec Spec) Registries() []string {
+	_, packages, _ := spec.parse() // a Spec that is wrong is never installed
+	var named []string
+	for _, registry := range packages.Registries {
+		named = append(named, registry.String())
+	}
+	return named
+}
+
 // String names spec for the user, without any password.
 func (spec Spec) String() string {
 	const shownPackages = 3

@@ -187,6 +187,14 @@ func Hosts(h config.Hook) []string {
 	return specOf(h).Hosts()
 }
 
+// Registries returns those that a hook's packages name.
+func Registries(h config.Hook) []string {
+	if !h.Installs() {
+		return nil
+	}
+	return specOf(h).Registries()
+}
+
 // Origin returns the URL of a hook's repository, fit to be shown: without any password.
 func Origin(h config.Hook) string {
 	return term.Line(term.WithoutLogins(h.Repo.URL))
