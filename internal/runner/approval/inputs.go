@@ -69,6 +69,7 @@ func (j *judge) read(ctx context.Context, mayFetch func(config.Hook) bool) (conf
 	loader := j.Loader(j.in.Stages)
 	// Until airsl has taken its place, pre-commit itself runs the config of a branch that has no other.
 	loader.Implies = slices.ContainsFunc(j.in.Versions, Version.replacesPreCommit)
+	loader.IsDiscreet = j.Repo.WorkTree != ""
 	path := j.Absolute(j.in.Name)
 	if isThere, err := loader.Finds(path); !isThere {
 		return config.Config{}, err // A checkout with no config has no hooks.

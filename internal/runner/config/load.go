@@ -33,6 +33,8 @@ type Loader struct {
 	Stages []string
 	// Find returns a hook's repository. If it fails, or is nil, the hook is Unavailable.
 	Find func(Hook) (Fetched, error)
+	// IsDiscreet keeps errors from quoting a file that may be the user's private one.
+	IsDiscreet bool
 	// Check, if not nil, refuses a hook that can't be fetched or installed on any machine.
 	Check func(Hook) error
 	// Lock, if not nil, returns the digest of the project's lock.
@@ -89,11 +91,14 @@ func (l Loader) Load(name string) (Config, error) {
 	default:
 		toml, err = tomlfile.Read("the config file", name)
 	}
-	if err != nil {
-		return Config{}, err
+	if err == nil {
+		c, err = a.assemble(toml, machineReader{a.Dir, l})
 	}
-	if c, err = a.assemble(toml, machineReader{a.Dir, l}); err != nil || l.Check == nil {
-		return c, err
+	if err != nil {
+		return Config{}, l.withoutQuotes(err, a.Config)
+	}
+	if l.Check == nil {
+		return c, nil
 	}
 	for _, h := range c.Hooks {
 		if err := l.Check(h); err != nil {
