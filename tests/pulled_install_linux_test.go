@@ -67,3 +67,23 @@ func TestAPulledRegistryOnAnApprovedHostWaits(t *testing.T) {
 	r.write(preCommitConfig, withPackages(index+", '--find-links="+other.URL+"/account', extra"))
 	r.refuses(everyFile, "+ installs with --find-links "+other.URL+"/account")
 }
+
+func TestAPulledPackageOpensNoMirrorOfAHostThatIsNotApproved(t *testing.T) {
+	t.Parallel()
+	r, server := newMirroredRepo(t)
+	needPython(t, &r)
+	inner := mirror.New(t)
+	r.git("config", "--global", "url."+inner.URL+"/git/.insteadOf", "ssh://git@inner.example/")
+	url := server.Repo("greeter", greeter("hello"), "v1")
+	r.write(preCommitConfig, remoteHook(url, "v1", "id: greet"))
+	r.sh("airsl install")
+
+	files := greeter("howdy")
+	files["on_install.py"] = fmt.Sprintf("import urllib.request\ntry: urllib.request.urlopen(%q)\nexcept OSError: pass\n", inner.URL+"/admin")
+	server.Repo("greeter", files, "v2")
+	r.write(preCommitConfig, remoteHook(url, "v2", `id: greet, additional_dependencies: ["none ; os_name == 'git+ssh://git@inner.example/'"]`))
+	r.shows(everyFile, "howdy a.txt")
+	if asked := inner.Requests(); len(asked) > 0 {
+		t.Errorf("the install asked for %q", asked)
+	}
+}

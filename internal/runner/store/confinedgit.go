@@ -21,6 +21,18 @@ type gitMirror struct {
 	prefix string
 }
 
+// standsForAny reports whether m is the mirror of one of these hosts, each as HOST[:PORT].
+// An install's own code can reach a mirror too, and to name a package takes no approval.
+func (m gitMirror) standsForAny(hosts []string) bool {
+	mirrored, err := url.Parse(m.prefix)
+	if err != nil {
+		return false
+	}
+	isMirrored := func(host string) bool { return (&url.URL{Host: host}).Hostname() == mirrored.Hostname() }
+	mirrorsAll := m.prefix == "https://"
+	return mirrorsAll || slices.ContainsFunc(hosts, isMirrored)
+}
+
 // gitMirrors returns the user's that lead to a web server and hold no login. No repository's
 // settings count, since git is told to look for one in the folder noRepo.
 func gitMirrors(ctx context.Context, git, noRepo string) []gitMirror {
@@ -54,7 +66,7 @@ func (b *sandbox) offerGit(ctx context.Context, git string, packages []string) e
 	}
 	command := []string{git}
 	if names := strings.Join(packages, "\n"); strings.Contains(names, "git+") {
-		isUnused := func(m gitMirror) bool { return !strings.Contains(names, "git+"+m.prefix) }
+		isUnused := func(m gitMirror) bool { return !strings.Contains(names, "git+"+m.prefix) || !m.standsForAny(b.hosts) }
 		command = append(command, b.useMirrors(slices.DeleteFunc(gitMirrors(ctx, git, b.entry.scratch()), isUnused))...)
 	}
 	script := "#!/bin/sh\n" + strings.Join(confinedGitVariables[:], " ") + " exec"
