@@ -22,6 +22,13 @@ func IsSparse(dir string) bool {
 	return strings.TrimSpace(answer) != "false" // If git fails, it may be.
 }
 
+// SurelyTracks reports whether git tracks a file in dir, and it does not merely pass for tracked. If git fails, it does not.
+func SurelyTracks(dir, file string) bool {
+	tracked, _ := TrackedBelow(dir, []string{file})
+	passesForTracked := IsSparse(dir) && len(UnstagedAmong(dir, tracked)) > 0
+	return len(tracked) > 0 && !passesForTracked
+}
+
 // UnstagedAmong returns those of the tracked files, by their paths from dir, that may
 // hold something else than the index does. If git fails, all may.
 func UnstagedAmong(dir string, files []string) (unstaged []string) {

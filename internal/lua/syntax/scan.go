@@ -29,7 +29,8 @@ func StringsInCalls(names []string, source string) (calls [][]string) {
 	for p.open(source); p.token != endOfFile; p.next() {
 		opens := p.token == openParen || p.token == openBrace
 		isString := p.token == stringLiteral
-		if depth == 0 && followsName && (opens || isString) {
+		startsCall := followsName && (opens || isString)
+		if startsCall && depth == 0 {
 			calls = append(calls, nil)
 		}
 		switch isInCall := depth > 0 || followsName; {

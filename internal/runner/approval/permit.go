@@ -156,13 +156,12 @@ func (p permit) newUntracked(h *resolve.Hook) []string {
 // It could be any file of the user's, and an error would quote it.
 func (p permit) newUntrackedScript(h *resolve.Hook) []string {
 	script := h.Target(resolve.ScriptKey)
-	if !p.holds(script) || !paths.IsFile(script) || script == p.approvedTarget(p.entry.Script) || h.Repo.HoldsCode {
+	isProjectsFile := !h.Repo.HoldsCode && p.holds(script) && paths.IsFile(script)
+	if !isProjectsFile || script == p.approvedTarget(p.entry.Script) {
 		return nil
 	}
 	name := p.Relative(script)
-	tracked, _ := git.TrackedBelow(p.Root, []string{name}) // If git fails, it is not.
-	passesForTracked := git.IsSparse(p.Root) && len(git.UnstagedAmong(p.Root, tracked)) > 0
-	if len(tracked) > 0 && !passesForTracked {
+	if git.SurelyTracks(p.Root, name) {
 		return nil
 	}
 	return []string{name}

@@ -58,7 +58,5 @@ func (l Loader) mayBePrivate(file string) bool {
 	if name := filepath.Base(target); name == DefaultName || slices.Contains(precommit.ConfigNames(), name) {
 		return false
 	}
-	tracked, _ := git.TrackedBelow(l.Root, []string{target})
-	passesForTracked := git.IsSparse(l.Root) && len(git.UnstagedAmong(l.Root, tracked)) > 0
-	return len(tracked) == 0 || passesForTracked
+	return !git.SurelyTracks(l.Root, target)
 }
